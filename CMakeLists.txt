@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.25)
+project(PassWalk VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(cmake/Layers.cmake)
+
+add_subdirectory(engine)
+add_subdirectory(views)
+add_subdirectory(app)
+
+enable_testing()
+add_subdirectory(tests)

@@ -1,0 +1,13 @@
+passwalk_plain_library(passwalk_trace
+  action.cpp
+  codec.cpp
+  diff.cpp
+  marks.cpp
+  option.cpp
+  report.cpp
+  request.cpp
+  scene_json.cpp
+  settings.cpp
+  source_lines.cpp
+  trace.cpp
+  words.cpp)

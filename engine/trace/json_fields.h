@@ -1,0 +1,31 @@
+#pragma once
+
+// Shared by the files that map structs to JSON. A field's JSON name is its C++ name.
+
+#include "engine/trace/scene.h"
+
+#include <nlohmann/json.hpp>
+
+#define PASSWALK_JSON NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE
+#define PASSWALK_JSON_ENUM NLOHMANN_JSON_SERIALIZE_ENUM
+
+namespace passwalk {
+
+PASSWALK_JSON_ENUM(Tone, {{Tone::Plain, "plain"},
+                          {Tone::Quiet, "quiet"},
+                          {Tone::Blue, "blue"},
+                          {Tone::Orange, "orange"},
+                          {Tone::Green, "green"},
+                          {Tone::Purple, "purple"},
+                          {Tone::Sky, "sky"},
+                          {Tone::Red, "red"}})
+PASSWALK_JSON_ENUM(Dash,
+                   {{Dash::Solid, "solid"}, {Dash::Dashed, "dashed"}, {Dash::Dotted, "dotted"}})
+
+PASSWALK_JSON(Edit, firstLine, lastLine, text)
+PASSWALK_JSON(Action, option, value, edits, step)
+
+void to_json(nlohmann::json& json, const Scene& scene);
+void from_json(const nlohmann::json& json, Scene& scene);
+
+} // namespace passwalk

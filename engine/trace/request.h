@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace passwalk {
+
+enum class Language { C, Cxx, OpenCl, Hip, Ir, Bitcode };
+
+/// By extension, in any letter case.
+std::optional<Language> languageOf(const std::string& path);
+
+/// The extensions that `languageOf` knows, as advice.
+inline std::string extensionAdvice() {
+  return "end it in .c, .cpp, .cl, .hip, .cu, .ll or .bc";
+}
+
+/// Everything that a trace depends on.
+struct Request {
+  /// Empty for the first lab.
+  std::string lab;
+  /// Gives the language, and the folder of `#include "…"`. The file itself is never read.
+  std::string path;
+  /// UTF-8 text, or bitcode.
+  std::string source;
+  /// Contents by path, read in place of the files on disk.
+  std::map<std::string, std::string> headers;
+  std::vector<std::string> includeDirectories;
+  std::vector<std::string> defines;
+  /// The lab's options, and `function`.
+  std::map<std::string, std::string> options;
+  /// A choice that the program no longer has falls back to the default instead of being an error.
+  /// That is what someone wants who is in the middle of an edit.
+  bool forgiving = false;
+};
+
+} // namespace passwalk

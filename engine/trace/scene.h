@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/trace/scenes/checklist.h"
+#include "engine/trace/scenes/details.h"
+#include "engine/trace/scenes/graph.h"
+#include "engine/trace/scenes/lattice.h"
+#include "engine/trace/scenes/listing.h"
+#include "engine/trace/scenes/table.h"
+
+#include <string>
+#include <variant>
+
+namespace passwalk {
+
+/// The vocabulary of pictures. No kind knows anything of a lab.
+using SceneContent = std::variant< //
+    Checklist,                     //
+    Details,                       //
+    Graph,                         //
+    Lattice,                       //
+    Listing,                       //
+    Table>;
+
+struct Scene {
+  std::string title;
+  std::string subtitle;
+  SceneContent content;
+};
+
+} // namespace passwalk

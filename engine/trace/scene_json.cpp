@@ -1,0 +1,81 @@
+#include "engine/trace/json_fields.h"
+
+#include <array>
+
+namespace passwalk {
+
+// The macros define inline functions, which nlohmann finds only in the structs' own namespace.
+// NOLINTBEGIN(misc-use-internal-linkage)
+PASSWALK_JSON_ENUM(Syntax, {{Syntax::Plain, "plain"},
+                            {Syntax::C, "c"},
+                            {Syntax::Ir, "ir"},
+                            {Syntax::Assembly, "assembly"}})
+PASSWALK_JSON(Point, x, y)
+
+PASSWALK_JSON_ENUM(Verdict, {{Verdict::Holds, "holds"},
+                             {Verdict::Fails, "fails"},
+                             {Verdict::Partly, "partly"},
+                             {Verdict::Note, "note"}})
+PASSWALK_JSON(ChecklistItem, verdict, text, detail, explanation, entity, indent, decisive, action)
+PASSWALK_JSON(Checklist, items)
+
+PASSWALK_JSON(Details, hint)
+
+PASSWALK_JSON(Box, centre, width, height)
+PASSWALK_JSON(GraphNode, title, lines, entity, tone, cluster, action, box)
+PASSWALK_JSON(GraphEdge, from, to, label, entity, tone, dash, backward, curve, labelCentre)
+PASSWALK_JSON(GraphCluster, title, tone, box)
+PASSWALK_JSON(Graph, nodes, edges, clusters, width, height)
+
+PASSWALK_JSON_ENUM(LatticeShape::Kind, {{LatticeShape::Kind::Hull, "hull"},
+                                        {LatticeShape::Kind::Tile, "tile"},
+                                        {LatticeShape::Kind::Line, "line"}})
+PASSWALK_JSON(LatticeAxis, name, ticks, labels)
+PASSWALK_JSON(LatticeLayer, marks, places, across, down, fixedTick, slice, followsSelection)
+PASSWALK_JSON(LatticeShape, kind, points, tone, label, outward)
+PASSWALK_JSON(LatticePanel, title, across, down, layers, shapes)
+PASSWALK_JSON(Lattice, panels)
+
+PASSWALK_JSON(ListingLine, text, margin, note, help, entity, tone, action)
+PASSWALK_JSON(Listing, syntax, lines)
+
+PASSWALK_JSON(TableRow, cells, entity, tone, dash, action)
+PASSWALK_JSON(Table, headings, rows)
+// NOLINTEND(misc-use-internal-linkage)
+
+namespace {
+
+/// In the order of SceneContent.
+constexpr auto kindNames = std::to_array<std::string_view>({
+    "checklist",
+    "details",
+    "graph",
+    "lattice",
+    "listing",
+    "table",
+});
+static_assert(kindNames.size() == std::variant_size_v<SceneContent>);
+
+template <std::size_t... Kinds>
+void readContent(const nlohmann::json& json, SceneContent& content,
+                 std::index_sequence<Kinds...> /*kinds*/) {
+  const auto& kind = json.at("kind").get_ref<const std::string&>();
+  ((kind == kindNames[Kinds] ? from_json(json, content.emplace<Kinds>()) : void()), ...);
+}
+
+} // namespace
+
+void to_json(nlohmann::json& json, const Scene& scene) {
+  std::visit([&](const auto& content) { to_json(json, content); }, scene.content);
+  json["kind"] = kindNames.at(scene.content.index());
+  json["title"] = scene.title;
+  json["subtitle"] = scene.subtitle;
+}
+
+void from_json(const nlohmann::json& json, Scene& scene) {
+  json.at("title").get_to(scene.title);
+  json.at("subtitle").get_to(scene.subtitle);
+  readContent(json, scene.content, std::make_index_sequence<kindNames.size()>());
+}
+
+} // namespace passwalk

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "engine/trace/style.h"
+
+#include <string>
+#include <vector>
+
+namespace passwalk {
+
+struct Point {
+  double x = 0;
+  double y = 0;
+
+  bool operator==(const Point&) const = default;
+};
+
+struct LatticeAxis {
+  std::string name;
+  /// Ascending, and drawn evenly spaced, so an axis may skip values. Empty: there is no such axis.
+  std::vector<int> ticks;
+  /// Replaces the tick values as labels.
+  std::vector<std::string> labels;
+
+  bool operator==(const LatticeAxis&) const = default;
+};
+
+/// Places one mark set in a panel.
+struct LatticeLayer {
+  std::string marks;
+  /// A set of equal length whose coordinates are used instead, when the marks have moved.
+  std::string places;
+  /// Which coordinates run along the axes. With -1, marks sit at `fixedTick` of that axis.
+  int across = -1;
+  int down = -1;
+  int fixedTick = 0;
+  /// A full set of coordinates. Marks that differ from it off the two axes lie in another slice.
+  std::vector<int> slice;
+  /// Show the slice that the selection is in or touches, rather than `slice`.
+  bool followsSelection = false;
+};
+
+struct LatticeShape {
+  enum class Kind { Hull, Tile, Line };
+  Kind kind = Kind::Hull;
+  /// In axis values: the corners of a convex polygon, or the two ends of a line.
+  std::vector<Point> points;
+  Tone tone = Tone::Blue;
+  std::string label;
+  /// For a line, the direction in which its label is out of the way.
+  Point outward;
+};
+
+struct LatticePanel {
+  std::string title;
+  LatticeAxis across;
+  LatticeAxis down;
+  std::vector<LatticeLayer> layers;
+  std::vector<LatticeShape> shapes;
+};
+
+/// Marks on integer grids: iteration domains, and arrays. Arrows come from the step's mark links,
+/// and may cross from one panel to another.
+struct Lattice {
+  std::vector<LatticePanel> panels;
+};
+
+} // namespace passwalk

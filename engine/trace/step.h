@@ -1,0 +1,62 @@
+#pragma once
+
+#include "engine/trace/action.h"
+
+#include <string>
+#include <vector>
+
+namespace passwalk {
+
+/// How a step knows what it says.
+enum class Evidence {
+  /// Read from LLVM.
+  Observed,
+  /// LLVM gives no reason; ours agrees with what it did.
+  Derived,
+  /// We ran the code.
+  Executed,
+  /// LLVM's outcome, which our reasoning does not account for.
+  Unexplained
+};
+
+/// Scenes stacked from top to bottom, by id.
+struct Column {
+  std::vector<std::string> scenes;
+  /// This column's share of the width.
+  double weight = 1;
+};
+
+/// The compiler's own text behind a step, shown on demand.
+struct RawText {
+  /// Completes "Show …": "isl relation", "IR".
+  std::string name;
+  std::string text;
+  /// Prints the same facts. It may read the trace's files.
+  std::string command;
+};
+
+struct Step {
+  /// The same from one request to the next, so that the window keeps its place.
+  std::string id;
+  std::string title;
+  /// At most about 60 words, with program text between backticks.
+  std::string text;
+  Evidence evidence = Evidence::Observed;
+  /// Neighbouring steps of one group stand under its name in the step list.
+  std::string group;
+  std::vector<Column> columns;
+  /// The entities that the step is about. Their source lines light up too.
+  std::vector<std::string> focus;
+  /// The mark that is selected until the user picks one.
+  std::string selection;
+  /// The mark links in play.
+  std::vector<std::string> links;
+  /// Mark sets that can be played, mark by mark, in the order of their ranks.
+  std::vector<std::string> sequence;
+  /// The options whose controls stand above the picture.
+  std::vector<std::string> controls;
+  std::vector<Offer> offers;
+  RawText raw;
+};
+
+} // namespace passwalk

@@ -1,0 +1,45 @@
+#pragma once
+
+// Small helpers for writing captions.
+
+#include <concepts>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace passwalk {
+
+std::string fillIn(std::string_view pattern, const std::vector<std::string>& values);
+
+inline std::string asText(std::string_view text) {
+  return std::string(text);
+}
+std::string asText(std::integral auto number) {
+  return std::to_string(number);
+}
+
+/// Fills each `{}` in turn; g++ 12 has no std::format.
+template <typename... Values>
+std::string say(std::string_view pattern, const Values&... values) {
+  return fillIn(pattern, {asText(values)...});
+}
+
+/// Marks program text inside a caption, which views set in the code font.
+std::string code(std::string_view text);
+/// "1 loop", "3 loops".
+std::string counted(std::int64_t count, std::string_view singular, std::string_view plural = {});
+/// "1st", "12th", "23rd".
+std::string ordinal(std::int64_t number);
+/// "a, b and c"; past `most` items, "a, b and 4 more".
+std::string listed(std::vector<std::string> items, std::size_t most = 6);
+/// Cuts to at most `most` bytes, between characters, and marks the cut with an ellipsis.
+std::string shortened(std::string_view text, std::size_t most);
+
+std::string join(const std::vector<std::string>& items, std::string_view separator);
+std::vector<std::string> split(std::string_view text, char separator);
+std::string trimmed(std::string_view text);
+std::optional<int> parseInteger(std::string_view text);
+
+} // namespace passwalk
