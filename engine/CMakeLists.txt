@@ -1,0 +1,6 @@
+add_subdirectory(trace)
+add_subdirectory(passes)
+add_subdirectory(frontend)
+add_subdirectory(layout)
+add_subdirectory(labs)
+add_subdirectory(worker)

@@ -1,0 +1,13 @@
+passwalk_llvm_library(passwalk_frontend
+  bare_loop.cpp
+  clang_compiler.cpp
+  functions.cpp
+  ir_reader.cpp
+  lines.cpp
+  program.cpp
+  size_macros.cpp
+  tokens.cpp)
+target_link_libraries(passwalk_frontend PRIVATE passwalk_passes clang-cpp)
+# Clang finds its own headers relative to this path. The program itself never runs.
+set_source_files_properties(clang_compiler.cpp PROPERTIES
+  COMPILE_DEFINITIONS PASSWALK_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang")

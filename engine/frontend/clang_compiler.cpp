@@ -1,0 +1,191 @@
+// Runs clang in this process, as far as unoptimised IR.
+
+#include "engine/frontend/bare_loop.h"
+#include "engine/frontend/readers.h"
+#include "engine/frontend/size_macros.h"
+#include "engine/trace/words.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/CodeGen/CodeGenAction.h>
+#include <clang/Driver/CreateInvocationFromArgs.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+namespace passwalk {
+namespace {
+
+class DiagnosticList : public clang::DiagnosticConsumer {
+public:
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                        const clang::Diagnostic& info) override {
+    DiagnosticConsumer::HandleDiagnostic(level, info);
+    if (level < clang::DiagnosticsEngine::Warning)
+      return;
+    llvm::SmallString<128> message;
+    info.FormatDiagnostic(message);
+    Diagnostic& diagnostic = diagnostics.emplace_back();
+    diagnostic.message = message.str();
+    if (level == clang::DiagnosticsEngine::Warning)
+      diagnostic.severity = Diagnostic::Severity::Warning;
+    if (info.hasSourceManager() && info.getLocation().isValid())
+      locate(diagnostic, info.getSourceManager(), info.getLocation());
+  }
+
+  std::vector<Diagnostic> diagnostics;
+
+private:
+  /// A problem in a header is shown at the `#include` that leads to it.
+  static void locate(Diagnostic& diagnostic, const clang::SourceManager& sources,
+                     clang::SourceLocation location) {
+    location = sources.getExpansionLoc(location);
+    if (!sources.isWrittenInMainFile(location)) {
+      const clang::PresumedLoc place = sources.getPresumedLoc(location);
+      diagnostic.message =
+          say("in {}, line {}: {}", place.getFilename(), place.getLine(), diagnostic.message);
+    }
+    while (location.isValid() && !sources.isWrittenInMainFile(location))
+      location = sources.getIncludeLoc(sources.getFileID(location));
+    if (location.isInvalid())
+      return;
+    diagnostic.line = static_cast<int>(sources.getSpellingLineNumber(location));
+    diagnostic.column = static_cast<int>(sources.getSpellingColumnNumber(location));
+  }
+};
+
+/// Clang emits no `static` or `inline` function that nothing calls, but a user may want to see one.
+class KeepUnusedFunctions : public clang::ASTConsumer {
+public:
+  bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+    for (clang::Decl* declaration : group)
+      keep(*declaration);
+    return true;
+  }
+  void HandleInlineFunctionDefinition(clang::FunctionDecl* function) override { keep(*function); }
+
+private:
+  static void keep(clang::Decl& declaration) {
+    clang::ASTContext& context = declaration.getASTContext();
+    if (!context.getSourceManager().isInMainFile(declaration.getLocation()))
+      return;
+    if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration)) {
+      if (function->doesThisDeclarationHaveABody() && !function->isTemplated())
+        declaration.addAttr(clang::UsedAttr::CreateImplicit(context));
+    } else if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration)) {
+      for (clang::Decl* inner : llvm::cast<clang::DeclContext>(declaration).decls())
+        keep(*inner);
+    }
+  }
+};
+
+class EmitModule : public clang::EmitLLVMOnlyAction {
+public:
+  EmitModule(const CompileOptions& options, Program& program)
+      : EmitLLVMOnlyAction(program.context.get()), options_(options), program_(program) {}
+
+protected:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        llvm::StringRef file) override {
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(std::make_unique<KeepUnusedFunctions>());
+    consumers.push_back(
+        watchSizeMacros(compiler.getPreprocessor(), options_.sizes, program_.sizeMacros));
+    consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
+    if (!consumers.back())
+      return nullptr;
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
+  }
+
+private:
+  const CompileOptions& options_;
+  Program& program_;
+};
+
+std::vector<std::string> commandLine(const Request& request, const CompileOptions& options,
+                                     Language language) {
+  static const std::map<Language, std::string> names{
+      {Language::C, "c"}, {Language::Cxx, "c++"}, {Language::OpenCl, "cl"}, {Language::Hip, "hip"}};
+  std::vector<std::string> words{PASSWALK_CLANG,
+                                 "-x",
+                                 names.at(language),
+                                 "-g",
+                                 "-Xclang",
+                                 "-disable-llvm-passes",
+                                 "-fno-discard-value-names",
+                                 "-fno-caret-diagnostics"};
+  if (language == Language::Cxx)
+    words.emplace_back("-std=gnu++20");
+  if (!options.triple.empty() && language != Language::Hip)
+    words.push_back("--target=" + options.triple);
+  words.insert(words.end(), options.flags.begin(), options.flags.end());
+  words.insert(words.end(), {"--", request.path});
+  return words;
+}
+
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> fileSystem(const Request& request,
+                                                           const CompileOptions& options) {
+  auto overlay =
+      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
+  auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  overlay->pushOverlay(memory);
+  memory->addFile(request.path, 0, llvm::MemoryBuffer::getMemBuffer(request.source));
+  for (const auto* headers : {&request.headers, &options.headers})
+    for (const auto& [path, text] : *headers)
+      memory->addFile(path, 0, llvm::MemoryBuffer::getMemBuffer(text));
+  return overlay;
+}
+
+void emitModule(const Request& request, const CompileOptions& options, Program& program,
+                DiagnosticList& diagnostics) {
+  const std::vector<std::string> words = commandLine(request, options, program.language);
+  const auto arguments = llvm::map_to_vector(words, [](const auto& word) { return word.c_str(); });
+  const auto files = fileSystem(request, options);
+  clang::DiagnosticOptions driverOptions;
+  std::shared_ptr<clang::CompilerInvocation> invocation =
+      clang::createInvocation(arguments, {.Diags = clang::CompilerInstance::createDiagnostics(
+                                              *files, driverOptions, &diagnostics, false),
+                                          .VFS = files});
+  if (!invocation)
+    return;
+  // These bypass the command line, where a user's text could pass for a flag.
+  for (const std::string& define : request.defines)
+    invocation->getPreprocessorOpts().addMacroDef(define);
+  for (const std::string& directory : request.includeDirectories)
+    invocation->getHeaderSearchOpts().AddPath(directory, clang::frontend::Angled, false, true);
+
+  clang::CompilerInstance compiler(invocation);
+  compiler.createVirtualFileSystem(files, &diagnostics);
+  compiler.createDiagnostics(&diagnostics, false);
+  EmitModule action(options, program);
+  if (compiler.ExecuteAction(action))
+    program.module = action.takeModule();
+}
+
+Failure explainFailure(const Request& request, const std::vector<Diagnostic>& diagnostics) {
+  if (std::optional<Failure> bareLoop = offerToWrapBareLoop(request.source))
+    return *bareLoop;
+  const auto first =
+      std::ranges::find(diagnostics, Diagnostic::Severity::Error, &Diagnostic::severity);
+  if (first == diagnostics.end())
+    return {.message = "clang could not compile the file"};
+  return {.message = first->message, .line = first->line};
+}
+
+} // namespace
+
+void compileWithClang(Job& job, const CompileOptions& options, Program& program) {
+  program.source = SourceLines(job.request.source);
+  DiagnosticList list;
+  emitModule(job.request, options, program, list);
+  if (!options.quiet || !program.module)
+    for (const Diagnostic& diagnostic : list.diagnostics)
+      job.report.diagnostic(diagnostic);
+  if (!program.module)
+    job.report.fail(explainFailure(job.request, list.diagnostics));
+}
+
+} // namespace passwalk

@@ -1,0 +1,32 @@
+#include "engine/frontend/lines.h"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Instruction.h>
+#include <llvm/Support/Path.h>
+
+namespace passwalk {
+
+bool isInUserFile(const llvm::DIScope& scope) {
+  const auto* local = llvm::dyn_cast<llvm::DILocalScope>(&scope);
+  const llvm::DICompileUnit* unit = local ? local->getSubprogram()->getUnit() : nullptr;
+  // Clang splits one path into folder and name differently for the unit and for its scopes.
+  return unit && llvm::sys::path::filename(unit->getFilename()) ==
+                     llvm::sys::path::filename(scope.getFilename());
+}
+
+const llvm::DILocation* userLocation(const llvm::DILocation* location) {
+  while (location && (location->getLine() == 0 || !isInUserFile(*location->getScope())))
+    location = location->getInlinedAt();
+  return location;
+}
+
+int userLine(const llvm::DILocation* location) {
+  const llvm::DILocation* own = userLocation(location);
+  return own ? static_cast<int>(own->getLine()) : 0;
+}
+
+int userLine(const llvm::Instruction& instruction) {
+  return userLine(instruction.getDebugLoc().get());
+}
+
+} // namespace passwalk

@@ -1,0 +1,23 @@
+#pragma once
+
+// From IR back to the user's file. For IR input, lines are those of the .ll file itself.
+
+namespace llvm {
+class DILocation;
+class DIScope;
+class Instruction;
+} // namespace llvm
+
+namespace passwalk {
+
+/// False for what came from a header.
+bool isInUserFile(const llvm::DIScope& scope);
+
+/// For code inlined from a header, the call in the user's file. Null when there is none.
+const llvm::DILocation* userLocation(const llvm::DILocation* location);
+
+/// The line of `userLocation`, or 0.
+int userLine(const llvm::DILocation* location);
+int userLine(const llvm::Instruction& instruction);
+
+} // namespace passwalk

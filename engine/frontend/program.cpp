@@ -1,0 +1,49 @@
+#include "engine/frontend/program.h"
+
+#include "engine/frontend/readers.h"
+#include "engine/trace/limits.h"
+#include "engine/trace/words.h"
+
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
+
+namespace passwalk {
+
+Program::Program() : context(std::make_unique<llvm::LLVMContext>()) {}
+Program::Program(Program&& other) noexcept = default;
+Program::~Program() = default;
+
+Program& Program::operator=(Program&& other) noexcept {
+  // Swapping keeps each module alive no longer than its context.
+  context.swap(other.context);
+  module.swap(other.module);
+  language = other.language;
+  source = std::move(other.source);
+  sizeMacros = std::move(other.sizeMacros);
+  return *this;
+}
+
+std::optional<Program> loadProgram(Job& job, const CompileOptions& options) {
+  const std::optional<Language> language = languageOf(job.request.path);
+  if (!language) {
+    job.report.fail(
+        {.message = "the file's name does not tell its language; " + extensionAdvice()});
+    return std::nullopt;
+  }
+  if (job.request.source.size() > largestSourceBytes) {
+    job.report.fail({Failure::Kind::Limit,
+                     say("the file is larger than {} MB; keep just the function that you want",
+                         largestSourceBytes >> 20)});
+    return std::nullopt;
+  }
+
+  Program program;
+  program.language = *language;
+  job.report.phase(program.isIr() ? "reading the IR" : "compiling the source");
+  (program.isIr() ? readIr : compileWithClang)(job, options, program);
+  if (job.report.failed())
+    return std::nullopt;
+  return program;
+}
+
+} // namespace passwalk

@@ -1,0 +1,2 @@
+passwalk_plain_library(passwalk_lab_loops loops_lab.cpp)
+target_link_libraries(passwalk_lab_loops PRIVATE passwalk_frontend passwalk_layout)

@@ -1,0 +1,46 @@
+#include "engine/labs/registry.h"
+
+#include "engine/labs/loops/loops_lab.h"
+#include "engine/trace/words.h"
+
+#include <algorithm>
+
+namespace passwalk {
+namespace {
+
+/// In the order of the window's tabs.
+std::vector<Lab> allLabs() {
+  return {
+      loops::lab(),
+  };
+}
+
+} // namespace
+
+std::vector<LabInfo> describeLabs() {
+  std::vector<LabInfo> infos;
+  for (const Lab& lab : allLabs())
+    infos.push_back(lab.info);
+  return infos;
+}
+
+void runLab(const Request& request, const Report::Sink& sink) {
+  Report report(sink);
+  const std::vector<Lab> labs = allLabs();
+  const auto lab = std::ranges::find_if(
+      labs, [&](const Lab& each) { return request.lab.empty() || each.info.name == request.lab; });
+  if (lab == labs.end()) {
+    report.fail({Failure::Kind::BadUsage,
+                 say("there is no lab '{}'; 'passwalk labs' lists them", request.lab)});
+  } else {
+    report.lab(lab->info.name);
+    Settings settings(lab->info, request, report);
+    Job job{request, settings, report};
+    if (!report.failed())
+      lab->run(job);
+    settings.reportUnused();
+  }
+  report.finish();
+}
+
+} // namespace passwalk

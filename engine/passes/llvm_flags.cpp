@@ -1,0 +1,25 @@
+#include "engine/passes/llvm_flags.h"
+
+#include "engine/trace/words.h"
+
+#include <llvm/Support/CommandLine.h>
+
+namespace passwalk {
+
+void applyFlags(const std::vector<LlvmFlag>& flags) {
+  for (const auto& [name, value] : flags) {
+    llvm::cl::Option* option = llvm::cl::getRegisteredOptions().lookup(name);
+    if (!option || option->addOccurrence(0, name, value))
+      llvm::reportFatalInternalError(llvm::Twine("this LLVM does not take -") + name);
+  }
+}
+
+std::string spellFlags(const std::vector<LlvmFlag>& flags) {
+  std::vector<std::string> words;
+  words.reserve(flags.size());
+  for (const auto& [name, value] : flags)
+    words.push_back(value == "true" ? "-" + name : say("-{}={}", name, value));
+  return join(words, " ");
+}
+
+} // namespace passwalk

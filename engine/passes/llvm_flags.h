@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace passwalk {
+
+/// One of `opt`'s command-line options, without its dash.
+struct LlvmFlag {
+  std::string name;
+  std::string value;
+};
+
+/// Sets LLVM's global options, for the rest of the process.
+void applyFlags(const std::vector<LlvmFlag>& flags);
+
+/// The same flags as they would be typed after `opt-22`.
+std::string spellFlags(const std::vector<LlvmFlag>& flags);
+
+} // namespace passwalk

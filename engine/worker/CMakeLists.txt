@@ -1,0 +1,2 @@
+add_executable(passwalk-engine main.cpp)
+target_link_libraries(passwalk-engine PRIVATE passwalk_engine passwalk_passes passwalk_llvm)

@@ -1,0 +1,63 @@
+// passwalk-engine: reads one request from standard input, streams its trace, and exits.
+//
+//     passwalk-engine MEGABYTES     serve a request under this memory cap
+//     passwalk-engine --labs        describe the labs
+
+#include "engine/labs/registry.h"
+#include "engine/passes/target.h"
+#include "engine/trace/codec.h"
+#include "engine/trace/limits.h"
+#include "engine/trace/words.h"
+
+#include <llvm/Support/ErrorHandling.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/raw_ostream.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+#include <csignal>
+#include <unistd.h>
+
+namespace {
+
+void limitMemory([[maybe_unused]] rlim_t megabytes) {
+  std::set_new_handler([] { _exit(passwalk::outOfMemoryExitCode); });
+  llvm::install_bad_alloc_error_handler(
+      [](void*, const char*, bool) { _exit(passwalk::outOfMemoryExitCode); });
+#ifndef __SANITIZE_ADDRESS__ // The sanitizer reserves terabytes.
+  const rlimit cap{megabytes << 20, megabytes << 20};
+  setrlimit(RLIMIT_DATA, &cap);
+#endif
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+  using namespace passwalk;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // Passes print to standard output at times, so the trace gets a private copy of it.
+  llvm::raw_fd_ostream out(dup(STDOUT_FILENO), /*shouldClose=*/true, /*unbuffered=*/true);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+
+  const std::string argument = argc == 2 ? argv[1] : "";
+  if (argument == "--labs") {
+    out << encode(describeLabs());
+    return 0;
+  }
+  const std::optional<int> megabytes = parseInteger(argument);
+  if (!megabytes) {
+    llvm::errs() << "passwalk-engine is started by passwalk; try 'passwalk --help'\n";
+    return 2;
+  }
+
+  // A spare worker gets this far, and waits here.
+  initializeTargets();
+  const auto input = llvm::MemoryBuffer::getSTDIN();
+  const std::optional<Request> request =
+      input ? decodeRequest((*input)->getBuffer()) : std::nullopt;
+  if (!request)
+    return 2;
+  limitMemory(*megabytes);
+  runLab(*request, [&](const Trace& part) { out << encodeFrame(part); });
+  _exit(0); // Tearing down LLVM would only take time.
+}
