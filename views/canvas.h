@@ -1,0 +1,59 @@
+#pragma once
+
+#include "views/frame.h"
+#include "views/theme.h"
+
+#include <QPainter>
+
+namespace passwalk {
+
+/// What is being shown.
+struct Subject {
+  const Trace& trace;
+  const Step& step;
+  const Highlight& highlight;
+};
+
+/// A move from one frame to the next.
+struct Transition {
+  const Frame* from = nullptr;
+  /// From 0 to 1. Exports and resting pictures are at 1.
+  double progress = 1;
+};
+
+/// What scene painters draw on. It makes only vector calls, so it serves screen, PNG and SVG.
+class Canvas : public Subject {
+public:
+  Canvas(QPainter& painter, const Theme& theme, const Subject& subject, Transition transition = {})
+      : Subject(subject), painter(painter), theme(theme), transition(transition) {}
+
+  /// One line, cut short with an ellipsis if it does not fit.
+  void text(const QRectF& rect, const QString& text, const QFont& font, const QColor& color,
+            Qt::Alignment alignment = Qt::AlignLeft);
+  void box(const QRectF& rect, const QColor& fill, double radius = 6, const QPen& pen = Qt::NoPen);
+  /// A label on its own background, which stays readable over marks.
+  void pill(QPointF centre, const QString& text, const QFont& font, Tone tone);
+  void glyph(Glyph glyph, QPointF centre, double radius);
+  void arrowHead(QPointF tip, QPointF direction, double size, const QColor& color);
+  void arrow(QPointF from, QPointF to, const QPen& pen);
+  QPen pen(Tone tone, double width = 1.4, Dash dash = Dash::Solid) const;
+
+  /// Makes `rect` answer clicks and hovering.
+  void hit(const QRectF& rect, const std::string& entity, const Action& action = {},
+           const std::string& help = {});
+  /// Where to draw the thing called `key` now, on its way from its last place to `target`.
+  QPointF glide(const std::string& key, QPointF target);
+  /// Moves `places` likewise, and makes the marks answer clicks.
+  void glideMarks(const std::string& set, std::vector<QPointF>& places, double reach);
+  /// The part of the scene that is scrolled into view.
+  QRectF visible() const;
+
+  QPainter& painter;
+  const Theme& theme;
+  const Transition transition;
+  Frame frame;
+};
+
+double textWidth(const QString& text, const QFont& font);
+
+} // namespace passwalk

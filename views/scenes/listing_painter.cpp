@@ -1,0 +1,104 @@
+#include "views/scenes/painters.h"
+#include "views/syntax.h"
+
+namespace passwalk {
+namespace {
+
+constexpr double lineHeight = 23;
+constexpr double padding = 8;
+
+QString expanded(const std::string& text) {
+  return qs(text).replace('\t', QStringLiteral("  "));
+}
+
+/// Where the columns of margin, text and note end.
+struct Columns {
+  explicit Columns(const Listing& listing) {
+    qsizetype margins = 0;
+    qsizetype texts = 0;
+    qsizetype notedTexts = 0;
+    double notes = 0;
+    for (const ListingLine& line : listing.lines) {
+      margins = std::max(margins, qs(line.margin).size());
+      texts = std::max(texts, expanded(line.text).size());
+      if (!line.note.empty()) {
+        notedTexts = std::max(notedTexts, expanded(line.text).size());
+        notes = std::max(notes, textWidth(qs(line.note), textFont(13)) + 16);
+      }
+    }
+    marginEnd = padding + margins * character + (margins > 0 ? 10 : 0);
+    noteStart = marginEnd + notedTexts * character + 16;
+    width = std::max(marginEnd + texts * character, noteStart - 16 + notes) + padding;
+  }
+
+  const double character = textWidth(QStringLiteral("0"), codeFont(14));
+  double marginEnd = 0;
+  double noteStart = 0;
+  double width = 0;
+};
+
+void paintCode(Canvas& canvas, const ListingLine& line, Syntax syntax, QPointF start,
+               double character) {
+  const QString text = expanded(line.text);
+  canvas.painter.setFont(codeFont(14));
+  int done = 0;
+  const auto paintUpTo = [&](int end, Tone tone) {
+    // SVG drops the blanks at the start of a text.
+    while (done < end && text[done] == ' ')
+      ++done;
+    canvas.painter.setPen(canvas.theme.textColor(line.tone == Tone::Quiet ? Tone::Quiet : tone));
+    canvas.painter.drawText(start + QPointF(done * character, 16.5), text.mid(done, end - done));
+    done = end;
+  };
+  for (const SyntaxSpan& span : syntaxSpans(text, syntax)) {
+    paintUpTo(span.start, Tone::Plain);
+    paintUpTo(span.start + span.length, span.tone);
+  }
+  paintUpTo(static_cast<int>(text.size()), Tone::Plain);
+}
+
+bool isTinted(const ListingLine& line) {
+  return line.tone != Tone::Plain && line.tone != Tone::Quiet;
+}
+
+} // namespace
+
+Extent measure(const Listing& listing, const Subject& subject, double /*width*/) {
+  Extent extent{.size = {Columns(listing).width, listing.lines.size() * lineHeight + 2 * padding}};
+  auto first = std::ranges::find_if(listing.lines, [&](const ListingLine& line) {
+    return subject.highlight.lights(line.entity);
+  });
+  if (first == listing.lines.end())
+    first = std::ranges::find_if(listing.lines, isTinted);
+  if (first != listing.lines.end())
+    extent.anchor = (first - listing.lines.begin()) * lineHeight;
+  return extent;
+}
+
+void paint(const Listing& listing, Canvas& canvas, const QRectF& area) {
+  const Columns columns(listing);
+  const Theme& theme = canvas.theme;
+  const QRectF visible = canvas.visible();
+  canvas.box(area, theme.well, 8);
+  QRectF rect(area.left(), area.top() + padding - lineHeight, area.width(), lineHeight);
+  for (const ListingLine& line : listing.lines) {
+    rect.translate(0, lineHeight);
+    if (!rect.intersects(visible))
+      continue;
+    const bool lit = canvas.highlight.lights(line.entity);
+    if (lit || isTinted(line))
+      canvas.box(rect.adjusted(3, 0.5, -3, -0.5),
+                 theme.tint(isTinted(line) ? line.tone : Tone::Blue, 0.2), 4);
+    if (lit)
+      canvas.box({rect.left() + 2, rect.top(), 3.5, lineHeight}, theme.accent(), 1);
+    canvas.text({rect.left(), rect.top(), columns.marginEnd - 10, lineHeight}, qs(line.margin),
+                codeFont(13), theme.muted, Qt::AlignRight);
+    paintCode(canvas, line, listing.syntax, rect.topLeft() + QPointF(columns.marginEnd, 0),
+              columns.character);
+    canvas.text(rect.adjusted(columns.noteStart, 0, 0, 0), qs(line.note), textFont(13),
+                theme.textColor(isTinted(line) ? line.tone : Tone::Quiet));
+    canvas.hit(rect, line.entity, line.action, line.help);
+  }
+}
+
+} // namespace passwalk

@@ -1,0 +1,36 @@
+#pragma once
+
+// Each kind of scene has two functions: the room that it needs, and its painting.
+
+#include "views/canvas.h"
+
+namespace passwalk {
+
+struct Extent {
+  /// The least room in which the scene is readable. With less, its pane scrolls.
+  QSizeF size;
+  /// The scene grows to fill what room there is, and the wheel zooms it.
+  bool stretches = false;
+  /// How far down the scene's most important part is, for scrolling to it.
+  std::optional<double> anchor;
+};
+
+Extent measure(const Checklist& checklist, const Subject& subject, double width);
+void paint(const Checklist& checklist, Canvas& canvas, const QRectF& area);
+
+Extent measure(const Details& details, const Subject& subject, double width);
+void paint(const Details& details, Canvas& canvas, const QRectF& area);
+
+Extent measure(const Graph& graph, const Subject& subject, double width);
+void paint(const Graph& graph, Canvas& canvas, const QRectF& area);
+
+Extent measure(const Lattice& lattice, const Subject& subject, double width);
+void paint(const Lattice& lattice, Canvas& canvas, const QRectF& area);
+
+Extent measure(const Listing& listing, const Subject& subject, double width);
+void paint(const Listing& listing, Canvas& canvas, const QRectF& area);
+
+Extent measure(const Table& table, const Subject& subject, double width);
+void paint(const Table& table, Canvas& canvas, const QRectF& area);
+
+} // namespace passwalk
