@@ -1,0 +1,49 @@
+add_library(passwalk_app STATIC
+  cli/arguments.cpp
+  cli/commands.cpp
+  cli/text_output.cpp
+  client/engine_client.cpp
+  client/player.cpp
+  client/source_file.cpp
+  client/walk.cpp
+  editor/code_editor.cpp
+  editor/code_highlighter.cpp
+  editor/find_bar.cpp
+  library/examples.cpp
+  library/glossary.cpp
+  window/caption_card.cpp
+  window/file_commands.cpp
+  window/flow_layout.cpp
+  window/gallery.cpp
+  window/main_window.cpp
+  window/offer_bar.cpp
+  window/option_control.cpp
+  window/option_panel.cpp
+  window/options_dialog.cpp
+  window/picture_card.cpp
+  window/preferences.cpp
+  window/raw_pane.cpp
+  window/source_card.cpp
+  window/status_banner.cpp
+  window/step_list.cpp
+  window/style.cpp)
+set_target_properties(passwalk_app PROPERTIES AUTOMOC ON)
+passwalk_use_qt(passwalk_app)
+target_link_libraries(passwalk_app
+  PUBLIC passwalk_views
+  PRIVATE tomlplusplus::tomlplusplus)
+
+add_executable(passwalk main.cpp)
+target_link_libraries(passwalk PRIVATE passwalk_app)
+target_compile_definitions(passwalk PRIVATE QT_NO_KEYWORDS PASSWALK_VERSION="${PROJECT_VERSION}")
+add_dependencies(passwalk passwalk-engine)
+
+# Resources are built into the program, so that it runs from anywhere.
+set(resources ${PROJECT_SOURCE_DIR}/resources)
+file(GLOB_RECURSE content CONFIGURE_DEPENDS ${resources}/examples/* ${resources}/glossary/*)
+qt_add_resources(passwalk_app content PREFIX / BASE ${resources} FILES ${resources}/style.qss ${content})
+
+find_path(BOOTSTRAP_ICONS play-fill.svg PATHS /usr/share/bootstrap-icons/svg REQUIRED)
+set(icons caret-left-fill caret-right-fill pause-fill play-fill)
+list(TRANSFORM icons REPLACE ".+" "${BOOTSTRAP_ICONS}/\\0.svg")
+qt_add_resources(passwalk_app icons PREFIX /icons BASE ${BOOTSTRAP_ICONS} FILES ${icons})

@@ -1,0 +1,73 @@
+#include "app/cli/text_output.h"
+
+#include "engine/trace/codec.h"
+#include "engine/trace/words.h"
+
+#include <algorithm>
+
+namespace passwalk {
+namespace {
+
+std::string offersText(const std::vector<Offer>& offers) {
+  std::string text;
+  for (const auto& [label, action] : offers) {
+    text += say("    Try: {}", label);
+    text += action.option.empty() ? "\n" : say(" (--set {}={})\n", action.option, action.value);
+    for (const Edit& edit : action.edits) {
+      text += edit.firstLine == edit.lastLine
+                  ? say("      replace line {} with:\n", edit.firstLine)
+                  : say("      replace lines {} to {} with:\n", edit.firstLine, edit.lastLine);
+      for (const std::string& line : split(edit.text, '\n'))
+        text += say("        {}\n", line);
+    }
+  }
+  return text;
+}
+
+std::string place(const std::string& file, int line, int column = 0) {
+  return file + (line > 0 ? say(":{}", line) : "") + (column > 0 ? say(":{}", column) : "");
+}
+
+} // namespace
+
+std::string traceText(const Trace& trace) {
+  if (trace.steps.empty())
+    return {};
+  std::string text = say("{}, function {}\n\n", trace.lab, trace.function);
+  int number = 0;
+  for (const Step& step : trace.steps)
+    text += say("{}. {}  [{}, {}]\n    {}\n{}\n", ++number, step.title, step.id,
+                evidenceName(step.evidence), step.text, offersText(step.offers));
+  return text;
+}
+
+std::string problemsText(const Trace& trace, const std::string& file) {
+  std::string text;
+  // A failure that comes with a fix says more than the errors behind it.
+  const bool hasFix = trace.failure && !trace.failure->offers.empty();
+  for (const Diagnostic& diagnostic : hasFix ? std::vector<Diagnostic>{} : trace.diagnostics)
+    text += say("{}: {}: {}\n", place(file, diagnostic.line, diagnostic.column),
+                diagnostic.severity == Diagnostic::Severity::Error ? "error" : "warning",
+                diagnostic.message);
+  if (!trace.failure ||
+      std::ranges::count(trace.diagnostics, trace.failure->message, &Diagnostic::message) > 0)
+    return text;
+  const Failure& failure = *trace.failure;
+  return text +
+         say("{}: error: {}\n{}",
+             failure.kind == Failure::Kind::BadUsage ? "passwalk" : place(file, failure.line),
+             failure.message, offersText(failure.offers));
+}
+
+std::string labsText(const std::vector<LabInfo>& labs) {
+  std::string text;
+  for (const LabInfo& lab : labs) {
+    text += say("{}{}: {}\n", text.empty() ? "" : "\n", lab.name, lab.summary);
+    for (const Option& option : lab.options)
+      text += say("  {}={}{}\n      {}\n", option.name, option.range(),
+                  option.value.empty() ? "" : say(" (default {})", option.value), option.help);
+  }
+  return text;
+}
+
+} // namespace passwalk

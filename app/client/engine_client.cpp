@@ -1,0 +1,156 @@
+#include "app/client/engine_client.h"
+
+#include "engine/trace/codec.h"
+#include "engine/trace/words.h"
+
+#include <QCoreApplication>
+#include <QEventLoop>
+
+#include <utility>
+
+namespace passwalk {
+namespace {
+
+/// LLVM explains most of its aborts on standard error.
+std::string lastWords(QProcess& process) {
+  const QList<QByteArray> lines = process.readAllStandardError().trimmed().split('\n');
+  return shortened(lines.last().toStdString(), 200);
+}
+
+} // namespace
+
+EngineClient::EngineClient(QObject* parent) : QObject(parent) {
+  deadline_.setSingleShot(true);
+  connect(&deadline_, &QTimer::timeout, this, [this] {
+    stop(Failure::Kind::Limit,
+         say("stopped after {} s while {}; try smaller code, or allow more time",
+             QString::number(limits_.deadlineSeconds).toStdString(), phase()));
+  });
+}
+
+EngineClient::~EngineClient() {
+  for (QProcess* process : findChildren<QProcess*>()) {
+    process->disconnect();
+    process->kill();
+    process->waitForFinished();
+  }
+}
+
+QString EngineClient::enginePath() {
+  return QCoreApplication::applicationDirPath() + "/passwalk-engine";
+}
+
+std::vector<LabInfo> EngineClient::labs() {
+  QProcess process;
+  process.start(enginePath(), {"--labs"});
+  process.waitForFinished();
+  return decodeLabs(process.readAllStandardOutput().toStdString());
+}
+
+void EngineClient::setLimits(const EngineLimits& limits) {
+  if (limits.memoryMegabytes != limits_.memoryMegabytes)
+    retire(spare_);
+  limits_ = limits;
+}
+
+void EngineClient::keepSpare() {
+  keepsSpare_ = true;
+}
+
+QProcess* EngineClient::startWorker() {
+  auto* process = new QProcess(this);
+  process->start(enginePath(), {QString::number(limits_.memoryMegabytes)});
+  return process;
+}
+
+void EngineClient::retire(QProcess*& process) {
+  if (!process)
+    return;
+  process->disconnect(this);
+  if (process->state() == QProcess::NotRunning)
+    process->deleteLater();
+  connect(process, &QProcess::finished, process, &QObject::deleteLater);
+  std::exchange(process, nullptr)->kill();
+}
+
+std::shared_ptr<const Trace> EngineClient::submit(const Request& request) {
+  retire(worker_);
+  unread_.clear();
+  trace_ = std::make_shared<Trace>();
+  trace_->lab = request.lab;
+  if (spare_ && spare_->state() == QProcess::NotRunning)
+    retire(spare_);
+  worker_ = spare_ ? std::exchange(spare_, nullptr) : startWorker();
+  if (!worker_->waitForStarted()) {
+    QTimer::singleShot(0, worker_, [this, failed = worker_] {
+      if (worker_ == failed)
+        stop(Failure::Kind::Crash, say("cannot start {}: {}", enginePath().toStdString(),
+                                       worker_->errorString().toStdString()));
+    });
+    return trace_;
+  }
+  connect(worker_, &QProcess::readyReadStandardOutput, this, &EngineClient::readFrames);
+  connect(worker_, &QProcess::finished, this, &EngineClient::explainExit);
+  worker_->write(QByteArray::fromStdString(encode(request)));
+  worker_->closeWriteChannel();
+  deadline_.start(qRound(limits_.deadlineSeconds * 1000));
+  if (keepsSpare_)
+    spare_ = startWorker();
+  return trace_;
+}
+
+std::shared_ptr<const Trace> EngineClient::run(const Request& request) {
+  std::shared_ptr<const Trace> trace = submit(request);
+  QEventLoop loop;
+  connect(this, &EngineClient::progressed, &loop, [&] {
+    if (trace->complete)
+      loop.quit();
+  });
+  loop.exec();
+  return trace;
+}
+
+void EngineClient::cancel() {
+  if (worker_)
+    stop(Failure::Kind::Limit, say("cancelled while {}", phase()));
+}
+
+void EngineClient::readFrames() {
+  unread_ += worker_->readAllStandardOutput();
+  std::string_view rest(unread_.constData(), unread_.size());
+  while (std::optional<Trace> part = takeFrame(rest))
+    trace_->append(std::move(*part));
+  if (rest.size() == unread_.size())
+    return;
+  unread_ = unread_.last(static_cast<qsizetype>(rest.size()));
+  if (trace_->complete) {
+    deadline_.stop();
+    retire(worker_);
+  }
+  Q_EMIT progressed();
+}
+
+void EngineClient::explainExit() {
+  if (worker_->exitStatus() == QProcess::NormalExit && worker_->exitCode() == outOfMemoryExitCode) {
+    stop(Failure::Kind::Limit,
+         say("reached the memory cap of {} MB while {}; try smaller code, or allow more memory",
+             limits_.memoryMegabytes, phase()));
+    return;
+  }
+  const std::string words = lastWords(*worker_);
+  stop(Failure::Kind::Crash,
+       say("LLVM crashed while {}{}", phase(), words.empty() ? "" : ": " + words));
+}
+
+void EngineClient::stop(Failure::Kind kind, const std::string& message) {
+  deadline_.stop();
+  retire(worker_);
+  trace_->append({.failure = Failure{kind, message}, .complete = true});
+  Q_EMIT progressed();
+}
+
+std::string EngineClient::phase() const {
+  return trace_->phase.empty() ? "starting" : trace_->phase;
+}
+
+} // namespace passwalk

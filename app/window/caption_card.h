@@ -1,0 +1,43 @@
+#pragma once
+
+#include "app/client/player.h"
+#include "app/library/glossary.h"
+#include "app/window/style.h"
+
+#include <QSlider>
+
+namespace passwalk {
+
+/// The step's title, evidence and caption, over back, play, forward and the scrubber.
+class CaptionCard : public QFrame {
+  Q_OBJECT
+
+public:
+  CaptionCard(Walk& walk, Player& player);
+
+  void setLook(const Theme& theme, double zoom);
+  QPushButton& rawButton() { return *raw_; }
+
+private:
+  QLayout* makeTransport();
+  void refresh();
+  void refreshTransport();
+  void explain(const QString& term);
+
+  Walk& walk_;
+  Player& player_;
+  Theme theme_ = Theme::light();
+  std::string glossaryLab_;
+  Glossary glossary_;
+  QLabel* title_ = makeLabel("title");
+  QLabel* evidence_ = makeLabel("badge");
+  QLabel* text_ = makeLabel("caption");
+  QLabel* position_ = makeLabel("muted");
+  QPushButton* raw_ = makeButton("raw", {}, "link");
+  QPushButton* back_ = makeButton("back", {}, "transport");
+  QPushButton* play_ = makeButton("play", {}, "play");
+  QPushButton* forward_ = makeButton("forward", {}, "transport");
+  QSlider* scrubber_ = new QSlider(Qt::Horizontal);
+};
+
+} // namespace passwalk

@@ -1,0 +1,89 @@
+#include "app/window/picture_card.h"
+
+#include "app/window/flow_layout.h"
+#include "app/window/option_panel.h"
+
+#include <QVBoxLayout>
+
+namespace passwalk {
+
+PictureCard::PictureCard(Walk& walk, Player& player)
+    : walk_(walk), player_(player), banner_(new StatusBanner(walk)),
+      controls_(new OptionPanel(walk, new FlowLayout, [&walk] {
+        return walk.step() ? walk.step()->controls : std::vector<std::string>{};
+      })) {
+  setProperty("role", "card");
+  controls_->layout()->setSpacing(16);
+  view_->setObjectName("picture");
+
+  // The banner floats, so that the picture does not jump as errors come and go.
+  auto* overlay = new QVBoxLayout(view_);
+  overlay->addWidget(banner_);
+  overlay->addStretch();
+
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins(0, 4, 0, 4);
+  column->setSpacing(0);
+  const auto addInset = [&](QWidget* widget) {
+    auto* inset = new QVBoxLayout;
+    inset->setContentsMargins(14, 4, 14, 2);
+    inset->addWidget(widget);
+    column->addLayout(inset);
+  };
+  addInset(controls_);
+  addInset(sequenceBar_);
+  column->addWidget(view_, 1);
+  addInset(offers_);
+
+  connect(view_, &PictureView::selected, this, [this](const std::string& entity) {
+    player_.stop();
+    walk_.select(entity);
+  });
+  connect(view_, &PictureView::activated, this, &PictureCard::activated);
+  connect(offers_, &OfferBar::activated, this, &PictureCard::activated);
+  connect(banner_, &StatusBanner::activated, this, &PictureCard::activated);
+  connect(&walk, &Walk::changed, this, &PictureCard::refresh);
+  connect(&player, &Player::changed, this, &PictureCard::refreshSequence);
+}
+
+QWidget* PictureCard::makeSequenceBar() {
+  time_->setObjectName("time");
+  time_->setAccessibleName(tr("Time"));
+  time_->setToolTip(tr("Shift+← and Shift+→ move by one"));
+  time_->setPageStep(1);
+  timeLabel_->setObjectName("position");
+  auto* bar = new QWidget(this);
+  auto* row = new QHBoxLayout(bar);
+  row->setContentsMargins({});
+  row->addWidget(run_);
+  row->addWidget(time_, 1);
+  row->addWidget(timeLabel_);
+  connect(run_, &QPushButton::clicked, this, [this] { player_.toggle(Player::Mode::Sequence); });
+  connect(time_, &QSlider::valueChanged, this, [this](int position) {
+    player_.stop();
+    player_.seek(position);
+  });
+  return bar;
+}
+
+void PictureCard::refresh() {
+  const Step* step = walk_.step();
+  view_->display(walk_.trace(), step ? step->id : "", walk_.selection());
+  view_->setDimmed(walk_.isStale());
+  controls_->setVisible(!controls_->isEmpty());
+  offers_->display(step ? step->offers : std::vector<Offer>{});
+  // An edit is meant for the text that was traced.
+  offers_->setEnabled(!walk_.isStale());
+}
+
+void PictureCard::refreshSequence() {
+  const int count = static_cast<int>(player_.sequence().size());
+  const QSignalBlocker quiet(time_);
+  sequenceBar_->setVisible(count > 0);
+  time_->setRange(0, count - 1);
+  time_->setValue(player_.position());
+  timeLabel_->setText(tr("%1 of %2").arg(player_.position() + 1).arg(count));
+  run_->setText(player_.mode() == Player::Mode::Sequence ? tr("Pause") : tr("Run"));
+}
+
+} // namespace passwalk

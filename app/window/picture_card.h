@@ -1,0 +1,43 @@
+#pragma once
+
+#include "app/client/player.h"
+#include "app/window/status_banner.h"
+#include "views/picture_view.h"
+
+#include <QSlider>
+
+namespace passwalk {
+
+class OptionPanel;
+
+/// The picture, under the step's own controls and over its offers.
+class PictureCard : public QFrame {
+  Q_OBJECT
+
+public:
+  PictureCard(Walk& walk, Player& player);
+
+  PictureView& view() { return *view_; }
+  StatusBanner& banner() { return *banner_; }
+
+Q_SIGNALS:
+  void activated(const passwalk::Action& action);
+
+private:
+  QWidget* makeSequenceBar();
+  void refresh();
+  void refreshSequence();
+
+  Walk& walk_;
+  Player& player_;
+  PictureView* view_ = new PictureView;
+  StatusBanner* banner_;
+  OptionPanel* controls_;
+  OfferBar* offers_ = new OfferBar;
+  QPushButton* run_ = makeButton("run", {}, "offer");
+  QSlider* time_ = new QSlider(Qt::Horizontal);
+  QLabel* timeLabel_ = makeLabel("muted");
+  QWidget* sequenceBar_ = makeSequenceBar();
+};
+
+} // namespace passwalk

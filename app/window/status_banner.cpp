@@ -1,0 +1,88 @@
+#include "app/window/status_banner.h"
+
+#include <QGridLayout>
+#include <QStyle>
+
+namespace passwalk {
+namespace {
+
+constexpr int patienceMilliseconds = 300;
+
+QString sentence(const std::string& text) {
+  QString capitalised = qs(text);
+  if (!capitalised.isEmpty())
+    capitalised[0] = capitalised[0].toUpper();
+  return capitalised;
+}
+
+} // namespace
+
+StatusBanner::StatusBanner(Walk& walk) : walk_(walk) {
+  setObjectName("banner");
+  message_->setObjectName("status");
+  message_->setWordWrap(true);
+  message_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  auto* grid = new QGridLayout(this);
+  grid->setContentsMargins(14, 6, 8, 6);
+  grid->addWidget(message_, 0, 0);
+  grid->addWidget(button_, 0, 1);
+  grid->addWidget(offers_, 1, 0, 1, 2);
+  grid->setColumnStretch(0, 1);
+  hide();
+
+  patience_.setSingleShot(true);
+  connect(&patience_, &QTimer::timeout, this, [this] {
+    isSlow_ = true;
+    refresh();
+  });
+  connect(button_, &QPushButton::clicked, this, [this] {
+    if (!complaint_.isEmpty())
+      complain({});
+    else if (!walk_.latest().complete)
+      walk_.client().cancel();
+    else if (walk_.latest().failure)
+      Q_EMIT lineRequested(walk_.latest().failure->line);
+  });
+  connect(offers_, &OfferBar::activated, this, &StatusBanner::activated);
+  connect(&walk, &Walk::changed, this, &StatusBanner::refresh);
+}
+
+void StatusBanner::complain(const QString& message) {
+  complaint_ = sentence(message.toStdString());
+  refresh();
+}
+
+void StatusBanner::refresh() {
+  const Trace& trace = walk_.latest();
+  if (trace.complete) {
+    patience_.stop();
+    isSlow_ = false;
+  } else if (!isSlow_ && complaint_.isEmpty()) {
+    // Most runs end before anyone could read a message, so what is shown stays for now.
+    if (!patience_.isActive())
+      patience_.start(patienceMilliseconds);
+    return;
+  }
+
+  const Failure failure = trace.failure.value_or(Failure{});
+  const bool isProgress = complaint_.isEmpty() && !trace.complete;
+  if (!complaint_.isEmpty()) {
+    message_->setText(complaint_);
+    button_->setText(tr("Dismiss"));
+  } else if (isProgress) {
+    message_->setText(sentence(trace.phase.empty() ? "starting" : trace.phase) + "…");
+    button_->setText(tr("Cancel"));
+  } else {
+    message_->setText(failure.line > 0
+                          ? tr("Line %1: %2").arg(failure.line).arg(qs(failure.message))
+                          : sentence(failure.message));
+    button_->setText(failure.line > 0 ? tr("Go to line") : QString());
+  }
+  button_->setVisible(!button_->text().isEmpty());
+  offers_->display(complaint_.isEmpty() ? failure.offers : std::vector<Offer>{});
+  setProperty("alarm", !isProgress);
+  style()->polish(this);
+  setVisible(!message_->text().isEmpty());
+}
+
+} // namespace passwalk

@@ -1,0 +1,81 @@
+#include "app/window/style.h"
+
+#include "app/library/resource.h"
+
+#include <QPainter>
+#include <QPalette>
+#include <QRegularExpression>
+#include <QSvgRenderer>
+
+namespace passwalk {
+
+QString styleSheetFor(const Theme& theme, double zoom) {
+  const std::map<QString, QColor> colors{{"window", theme.window},
+                                         {"card", theme.card},
+                                         {"well", theme.well},
+                                         {"border", theme.border},
+                                         {"ink", theme.ink},
+                                         {"muted", theme.muted},
+                                         {"faint", theme.faint},
+                                         {"accent", theme.accent()},
+                                         {"picked", theme.tint(Tone::Blue, 0.12)},
+                                         {"alarm", theme.tint(Tone::Red, 0.12)}};
+  static const QRegularExpression variable(R"(@(\w+)|(\d+)px)");
+  const QString sheet = qs(resourceText("style.qss"));
+  QString filled;
+  qsizetype done = 0;
+  for (const QRegularExpressionMatch& match : variable.globalMatch(sheet)) {
+    filled += sheet.mid(done, match.capturedStart() - done);
+    filled += match.hasCaptured(1)
+                  ? colors.at(match.captured(1)).name()
+                  : QString::number(qRound(match.captured(2).toInt() * zoom)) + "px";
+    done = match.capturedEnd();
+  }
+  return filled + sheet.mid(done);
+}
+
+QPalette paletteFor(const Theme& theme) {
+  QPalette palette(theme.ink, theme.card, theme.card, theme.faint, theme.border, theme.ink,
+                   theme.ink, theme.card, theme.card);
+  palette.setColor(QPalette::Highlight, theme.accent());
+  palette.setColor(QPalette::HighlightedText, theme.card);
+  palette.setColor(QPalette::PlaceholderText, theme.muted);
+  return palette;
+}
+
+QIcon icon(const std::string& name, const QColor& color) {
+  QSvgRenderer svg(QByteArray::fromStdString(resourceText("icons/" + name + ".svg"))
+                       .replace("currentColor", color.name().toLatin1()));
+  QPixmap pixmap(128, 128);
+  pixmap.fill(Qt::transparent);
+  QPainter painter(&pixmap);
+  svg.render(&painter);
+  return pixmap;
+}
+
+QFrame* makeCard() {
+  auto* card = new QFrame;
+  card->setProperty("role", "card");
+  return card;
+}
+
+QLabel* makeLabel(const char* role, const QString& text) {
+  auto* label = new QLabel;
+  label->setTextFormat(Qt::PlainText);
+  label->setText(text);
+  label->setProperty("role", role);
+  return label;
+}
+
+QPushButton* makeButton(const QString& name, const QString& text, const char* role) {
+  auto* button = new QPushButton(QString(text).replace('&', "&&"));
+  button->setObjectName(name);
+  button->setProperty("role", role);
+  button->setCursor(Qt::PointingHandCursor);
+  // A click leaves the focus alone, so that the arrow keys keep stepping.
+  button->setFocusPolicy(Qt::TabFocus);
+  button->setAutoDefault(false);
+  return button;
+}
+
+} // namespace passwalk
