@@ -1,0 +1,20 @@
+add_library(passwalk_test_support STATIC
+  support/tracing.cpp
+  support/window_driver.cpp)
+passwalk_use_qt(passwalk_test_support)
+target_link_libraries(passwalk_test_support PUBLIC passwalk_app Qt6::Test)
+
+# passwalk_test(engine/loops_test.cpp [helpers…]) makes the program and the test `loops_test`.
+function(passwalk_test source)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source} ${ARGN})
+  set_target_properties(${name} PROPERTIES AUTOMOC ON)
+  target_link_libraries(${name} PUBLIC passwalk_test_support)
+  target_compile_definitions(${name} PRIVATE QT_NO_KEYWORDS)
+  passwalk_share_headers(${name} test <QtTest> <QtWidgets> <nlohmann/json.hpp>)
+  add_dependencies(${name} passwalk)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+endfunction()
+
+passwalk_test(app/examples_test.cpp)

@@ -1,0 +1,96 @@
+#include "tests/support/window_driver.h"
+
+#include "tests/support/tracing.h"
+
+#include <QComboBox>
+#include <QSettings>
+#include <QTest>
+
+namespace passwalk::test {
+namespace {
+
+constexpr int patienceMilliseconds = 120'000;
+
+void require(bool holds, const std::string& what) {
+  if (!holds)
+    qFatal("%s", what.c_str());
+}
+
+} // namespace
+
+WindowDriver::WindowDriver(const std::string& lab, const QString& file) {
+  QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, scratchFile("settings"));
+  QCoreApplication::setOrganizationName("PassWalk");
+  QSettings().clear();
+  Preferences{.animated = false, .limits = {.deadlineSeconds = 300}}.save();
+  window_ = std::make_unique<MainWindow>();
+  window_->resize(1280, 720);
+  window_->start(file, {.lab = lab});
+  window_->show();
+  require(QTest::qWaitForWindowActive(window_.get()), "the window did not appear");
+  settle();
+}
+
+void WindowDriver::settle() {
+  QCoreApplication::processEvents();
+  require(QTest::qWaitFor([this] { return !walk().isBusy(); }, patienceMilliseconds),
+          "the engine did not finish");
+  QCoreApplication::processEvents();
+  picture().repaint();
+}
+
+void WindowDriver::type(const QString& source) {
+  QTest::mouseClick(editor().viewport(), Qt::LeftButton);
+  QTest::keyClick(&editor(), Qt::Key_A, Qt::ControlModifier);
+  for (const QString& line : source.split('\n')) {
+    QTest::keyClicks(&editor(), line.trimmed());
+    QTest::keyClick(&editor(), Qt::Key_Return);
+  }
+  settle();
+}
+
+void WindowDriver::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {
+  QWidget* focused = QApplication::focusWidget();
+  QTest::keyClick(focused ? focused : window_.get(), key, modifiers);
+  settle();
+}
+
+void WindowDriver::clickButton(const QString& name) {
+  auto* button = find<QAbstractButton>(name);
+  QTest::mouseClick(button, Qt::LeftButton, {}, {8, button->height() / 2});
+  settle();
+}
+
+void WindowDriver::clickStep(const std::string& id) {
+  const auto heading = std::ranges::find(walk().outline(), id, &StepHeading::id);
+  require(heading != walk().outline().end(), "there is no step " + id);
+  auto* list = find<QListWidget>("steps");
+  const int index = static_cast<int>(heading - walk().outline().begin());
+  const QModelIndex row = list->model()->match(list->model()->index(0, 0), Qt::UserRole, index)[0];
+  list->scrollTo(row);
+  QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, list->visualRect(row).center());
+  settle();
+}
+
+void WindowDriver::clickEntity(const std::string& entity) {
+  const Frame& frame = picture().frame();
+  const std::optional<Mark> mark = findMark(*walk().trace(), entity);
+  const auto hit = std::ranges::find(frame.hits, entity, &Hit::entity);
+  const bool isPlaced = mark && frame.marks.contains(mark->set);
+  require(isPlaced || hit != frame.hits.end(), "the picture shows no " + entity);
+  const QPointF place =
+      isPlaced ? frame.marks.at(mark->set).places[mark->index] : hit->rect.center();
+  QTest::mouseClick(&picture(), Qt::LeftButton, {}, place.toPoint());
+  settle();
+}
+
+void WindowDriver::choose(const QString& option, const QString& value) {
+  auto* box = find<QComboBox>("option:" + option);
+  const int wanted = box->findData(value);
+  require(wanted >= 0, "there is no choice " + value.toStdString());
+  while (box->currentIndex() != wanted)
+    QTest::keyClick(box, box->currentIndex() < wanted ? Qt::Key_Down : Qt::Key_Up);
+  settle();
+}
+
+} // namespace passwalk::test

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "app/window/main_window.h"
+
+namespace passwalk::test {
+
+/// A real main window at 1280×720 with fresh preferences, worked by clicks and keys. Each method
+/// that may start the engine returns once the window has settled.
+class WindowDriver {
+public:
+  explicit WindowDriver(const std::string& lab = {}, const QString& file = {});
+
+  MainWindow& window() { return *window_; }
+  Walk& walk() { return window_->walk(); }
+  CodeEditor& editor() { return *find<CodeEditor>("editor"); }
+  PictureView& picture() { return *find<PictureView>("picture"); }
+  std::string stepId() { return walk().step() ? walk().step()->id : ""; }
+
+  /// By object name. An option's input is "option:NAME".
+  template <typename Widget>
+  Widget* find(const QString& name) {
+    for (Widget* widget : window_->findChildren<Widget*>(name))
+      if (widget->isVisible())
+        return widget;
+    qFatal("the window shows no '%s'", qPrintable(name));
+  }
+
+  void settle();
+  /// Replaces all that is in the editor.
+  void type(const QString& source);
+  void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+  void clickButton(const QString& name);
+  void clickStep(const std::string& id);
+  /// A mark or any other entity in the picture.
+  void clickEntity(const std::string& entity);
+  /// Picks from a drop-down list with the arrow keys.
+  void choose(const QString& option, const QString& value);
+
+private:
+  std::unique_ptr<MainWindow> window_;
+};
+
+} // namespace passwalk::test
