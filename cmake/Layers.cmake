@@ -61,6 +61,15 @@ function(passwalk_llvm_library target)
     <llvm/IR/PassManager.h>)
 endfunction()
 
+# An engine library that calls Polly and isl too.
+function(passwalk_polly_library target)
+  add_library(${target} STATIC ${ARGN})
+  target_link_libraries(${target} PUBLIC passwalk_trace PRIVATE passwalk_llvm)
+  passwalk_share_headers(${target} polly
+    <llvm/Analysis/ScalarEvolutionExpressions.h> <llvm/IR/DebugInfo.h> <llvm/IR/InstIterator.h>
+    <llvm/IR/Module.h> <polly/DependenceInfo.h> <polly/ScopInfo.h>)
+endfunction()
+
 # Gives a target Qt, and nothing of the engine but its traces.
 function(passwalk_use_qt target)
   target_link_libraries(${target} PUBLIC passwalk_trace Qt6::Widgets Qt6::Svg)

@@ -1,0 +1,176 @@
+#pragma once
+
+// Polly's model as plain data, in the user's names and coordinates, at the sizes shown.
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace passwalk::polyhedral {
+
+using Coordinates = std::vector<int>;
+
+/// Distinct points, numbered in the order in which they were added.
+class PointList {
+public:
+  int add(std::span<const int> point) {
+    const auto [entry, isNew] = indices_.emplace(Coordinates(point.begin(), point.end()), size());
+    if (isNew)
+      points_.push_back(entry->first);
+    return entry->second;
+  }
+  std::optional<int> find(std::span<const int> point) const {
+    const auto found = indices_.find({point.begin(), point.end()});
+    return found == indices_.end() ? std::nullopt : std::optional(found->second);
+  }
+  int size() const { return static_cast<int>(points_.size()); }
+  const Coordinates& operator[](int index) const { return points_[index]; }
+  const std::vector<Coordinates>& all() const { return points_; }
+
+private:
+  std::vector<Coordinates> points_;
+  std::map<Coordinates, int> indices_;
+};
+
+struct Loop {
+  std::string iterator;
+  int line = 0;
+  int depth = 0;
+  bool countsDown = false;
+};
+
+struct Array {
+  std::string name;
+  /// 0 for a scalar.
+  int dimensions = 0;
+  PointList cells;
+};
+
+struct Access {
+  int array = 0;
+  bool writes = false;
+  /// A write under a condition that Polly cannot model.
+  bool isUncertain = false;
+  /// The subscript is not affine, so no cells are listed.
+  bool touchesAnyCell = false;
+  std::string relation;
+  /// Point, cell, point, cell, …
+  std::vector<int> pairs;
+};
+
+struct Statement {
+  std::string name;
+  /// Of its store, and of all its accesses.
+  int line = 0;
+  std::vector<int> lines;
+  /// Indices into the region's loops, outermost first.
+  std::vector<int> loops;
+  std::string domain;
+  /// The points are only a corner of the domain.
+  bool truncated = false;
+  PointList points;
+  /// When each point runs, among all the region's.
+  std::vector<int> ranks;
+  std::vector<Access> accesses;
+};
+
+enum class DependenceKind { Raw, War, Waw };
+
+/// The dependences of one kind between two statements, on one array, carried by one loop.
+struct Dependence {
+  DependenceKind kind = DependenceKind::Raw;
+  int from = 0;
+  int to = 0;
+  int array = 0;
+  /// The loop that carries it, or -1 if both ends are in the same iteration of all shared loops.
+  int carrier = -1;
+  /// For each shared loop: a number, or "+", "−" or "*" where it varies.
+  std::vector<std::string> distance;
+  /// For each shared loop: "<", "=", ">", "≤", "≥" or "*".
+  std::vector<std::string> direction;
+  /// Source point, target point, …, and for each pair the cell that they share (or -1).
+  std::vector<int> pairs;
+  std::vector<int> cells;
+};
+
+struct Dependences {
+  /// False when isl ran out of its quota.
+  bool known = false;
+  /// Some pairs were left out.
+  bool truncated = false;
+  /// As isl text, by kind.
+  std::map<DependenceKind, std::string> relations;
+  std::vector<Dependence> all;
+  /// Polly's verdict on each of the region's loops.
+  std::vector<bool> parallel;
+};
+
+struct Region {
+  int firstLine = 0;
+  int lastLine = 0;
+  std::vector<Loop> loops;
+  std::vector<Array> arrays;
+  std::vector<Statement> statements;
+  /// The parameters that matter here, with their values.
+  std::vector<std::pair<std::string, int>> sizes;
+  /// False if Polly's run-time check would fail at these sizes.
+  bool assumptionsHold = true;
+  std::string schedule;
+  Dependences dependences;
+
+  int pointCount() const;
+  bool truncated() const;
+  std::vector<std::string> iterators(const Statement& statement) const;
+};
+
+/// Something that Polly takes for granted in its model, and checks before the new code runs.
+struct Assumption {
+  /// Polly's word: "Inbounds", "No-overflows", …
+  std::string kind;
+  int line = 0;
+  /// Empty unless it is short enough to read.
+  std::string condition;
+  /// The check fails when the condition holds, rather than when it does not.
+  bool isRestriction = false;
+};
+
+struct Assumptions {
+  std::vector<Assumption> conditions;
+  /// Each a written array, then the arrays that must not overlap it.
+  std::vector<std::vector<std::string>> aliasGroups;
+  std::string raw;
+};
+
+struct Rejection {
+  enum class Cause {
+    Call,
+    Subscript,
+    RowPointers,
+    Bound,
+    Exits,
+    Overlap,
+    Volatile,
+    Assumption,
+    NothingAffine,
+    Other
+  };
+  Cause cause = Cause::Other;
+  int line = 0;
+  int column = 0;
+  /// The callee, the arrays, or the kind of assumption.
+  std::vector<std::string> names;
+  bool inInnerLoop = false;
+  /// In Polly's words.
+  std::string message;
+};
+
+struct Preparation {
+  std::vector<std::string> inlined;
+  std::vector<std::string> keptInMemory;
+  std::vector<std::string> promoted;
+  bool rotated = false;
+};
+
+} // namespace passwalk::polyhedral

@@ -1,0 +1,52 @@
+#include "engine/polyhedral/model/assumptions.h"
+
+#include "engine/trace/words.h"
+
+#include <isl/options.h>
+
+namespace passwalk::polyhedral {
+namespace {
+
+/// Remarks have their sets as text only.
+std::string readCondition(const std::string& text, const Vocabulary& words) {
+  const std::unique_ptr<isl_ctx, void (*)(isl_ctx*)> context(isl_ctx_alloc(), isl_ctx_free);
+  isl_options_set_on_error(context.get(), ISL_ON_ERROR_CONTINUE);
+  const isl::set set(context.get(), text);
+  // Conditions about overflow run to twenty digits, and teach nothing.
+  if (set.is_null() || !std::ranges::search_n(text, 7, true, {}, llvm::isDigit).empty())
+    return {};
+  const std::string condition = formula(set, words);
+  return condition.size() < 60 ? condition : "";
+}
+
+} // namespace
+
+Assumptions findAssumptions(ScopView& view, const DetectedRegion& detected) {
+  Assumptions found;
+  for (const Remark& remark : detected.remarks) {
+    if (remark.name != "AssumpRestrict")
+      continue;
+    // "Inbounds assumption:<tab>[n] -> {  : n <= 6 }"
+    const auto [heading, set] = llvm::StringRef(remark.message).split('\t');
+    const std::string condition = readCondition(set.str(), view.parameters.vocabulary());
+    found.conditions.push_back({.kind = heading.split(' ').first.str(),
+                                .line = remark.line,
+                                .condition = condition,
+                                .isRestriction = heading.ends_with("restriction:")});
+    found.raw += remark.message + "\n";
+  }
+  for (const auto& [written, read] : view.scop.getAliasGroups()) {
+    std::vector<std::string>& group = found.aliasGroups.emplace_back();
+    polly::Scop::MinMaxVectorTy ranges = written;
+    ranges.append(read);
+    for (const auto& [first, last] : ranges) {
+      const int array = view.arrayIndex(polly::ScopArrayInfo::getFromAccessFunction(first));
+      group.push_back(view.region.arrays[array].name);
+    }
+  }
+  found.raw += say("Assumed context: {}\nInvalid context: {}", view.scop.getAssumedContextStr(),
+                   view.scop.getInvalidContextStr());
+  return found;
+}
+
+} // namespace passwalk::polyhedral

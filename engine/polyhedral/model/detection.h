@@ -1,0 +1,43 @@
+#pragma once
+
+#include "engine/passes/pipeline.h"
+#include "engine/passes/remarks.h"
+#include "engine/polyhedral/facts.h"
+
+#include <polly/ScopInfo.h>
+
+namespace passwalk::polyhedral {
+
+struct DetectedRegion {
+  const llvm::Region* region = nullptr;
+  /// Null if Polly dismissed the region while it built the model.
+  polly::Scop* scop = nullptr;
+  /// What Polly said while it built the model.
+  std::vector<Remark> remarks;
+};
+
+/// Polly's first phases on one function: find the regions, and model each.
+class Detection {
+public:
+  /// Unless the IR is to be taken as it stands, first splits the entry block, as Polly does.
+  Detection(llvm::Function& function, Pipeline& pipeline, RemarkLog& log, bool asItStands);
+
+  /// The regions that have a model with something in it, in the order of the function.
+  std::vector<const DetectedRegion*> modelled() const;
+  /// Whether the loop is one of a model's dimensions.
+  bool models(const llvm::Loop& loop) const;
+  /// Why it is not.
+  Rejection rejection(const llvm::Loop& loop) const;
+
+  llvm::Function& function;
+  llvm::LoopInfo& loops;
+  llvm::RegionInfo regions;
+
+private:
+  bool asItStands_;
+  polly::ScopDetection detection_;
+  std::optional<polly::ScopInfo> models_;
+  std::vector<DetectedRegion> detected_;
+};
+
+} // namespace passwalk::polyhedral

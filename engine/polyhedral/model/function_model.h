@@ -1,0 +1,36 @@
+#pragma once
+
+// Where each Polly lab starts: one of the user's functions, prepared and modelled.
+
+#include "engine/frontend/program.h"
+#include "engine/polyhedral/model/detection.h"
+#include "engine/polyhedral/model/scop_view.h"
+#include "engine/polyhedral/options.h"
+
+namespace passwalk::polyhedral {
+
+/// Settles the `function` option, preferring a function in which Polly finds a region.
+llvm::Function* choosePollyFunction(Job& job, Program& program, const PollyOptions& options);
+
+class FunctionModel {
+public:
+  /// `morePreparation` may change the function before Polly sees it. Reports `preparedFile`.
+  FunctionModel(Job& job, Program& program, llvm::Function& function, const PollyOptions& options,
+                const std::function<void(Pipeline&)>& morePreparation = {});
+
+  /// Settles the `region` and `param.*` options, and lists every region's points.
+  /// Null if there is no region.
+  ScopView* chooseRegion();
+  const DetectedRegion& detected(const ScopView& view) const;
+
+  Pipeline pipeline;
+  RemarkLog log;
+  Preparation preparation;
+  std::optional<Detection> detection;
+  std::deque<ScopView> views;
+
+private:
+  Job& job_;
+};
+
+} // namespace passwalk::polyhedral

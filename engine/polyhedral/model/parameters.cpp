@@ -1,0 +1,224 @@
+#include "engine/polyhedral/model/parameters.h"
+
+#include "engine/trace/words.h"
+
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/IR/Dominators.h>
+
+namespace passwalk::polyhedral {
+namespace {
+
+/// Polly reads unsigned comparisons as signed ones too, and checks that at run time.
+isl::set compare(llvm::CmpInst::Predicate predicate, const isl::pw_aff& left,
+                 const isl::pw_aff& right) {
+  if (llvm::ICmpInst::isEquality(predicate))
+    return predicate == llvm::CmpInst::ICMP_EQ ? left.eq_set(right) : left.ne_set(right);
+  if (llvm::ICmpInst::isGT(predicate) || llvm::ICmpInst::isGE(predicate))
+    return compare(llvm::CmpInst::getSwappedPredicate(predicate), right, left);
+  return llvm::ICmpInst::isLT(predicate) ? left.lt_set(right) : left.le_set(right);
+}
+
+} // namespace
+
+/// One walk over an expression. Given `sizes`, variables are numbers, and so products are affine.
+struct Parameters::Conversion {
+  Parameters& owner;
+  isl::space space;
+  llvm::ArrayRef<const llvm::Loop*> loops;
+  bool mayAddVariables = false;
+  const Sizes* sizes = nullptr;
+
+  isl::pw_aff operator()(const llvm::SCEV* expression) const {
+    if (const auto* number = llvm::dyn_cast<llvm::SCEVConstant>(expression))
+      return constant(space, number->getAPInt().trySExtValue().value_or(0));
+    if (const auto* cast = llvm::dyn_cast<llvm::SCEVCastExpr>(expression))
+      return (*this)(cast->getOperand());
+    if (const auto* unknown = llvm::dyn_cast<llvm::SCEVUnknown>(expression))
+      return convertValue(*unknown);
+    if (const auto* steps = llvm::dyn_cast<llvm::SCEVAddRecExpr>(expression))
+      return !steps->isAffine() ? isl::pw_aff()
+                                : combine(llvm::scAddExpr, (*this)(steps->getStart()),
+                                          combine(llvm::scMulExpr, (*this)(steps->getOperand(1)),
+                                                  tripNumber(*steps->getLoop())));
+    if (llvm::isa<llvm::SCEVCouldNotCompute>(expression))
+      return {};
+    isl::pw_aff result = (*this)(expression->operands().front());
+    for (const llvm::SCEV* operand : expression->operands().drop_front())
+      result = combine(expression->getSCEVType(), result, (*this)(operand));
+    return result;
+  }
+
+  static isl::pw_aff combine(llvm::SCEVTypes operation, const isl::pw_aff& left,
+                             const isl::pw_aff& right) {
+    if (left.is_null() || right.is_null())
+      return {};
+    switch (operation) {
+    case llvm::scAddExpr:
+      return left.add(right);
+    case llvm::scMulExpr:
+      return left.is_cst() || right.is_cst() ? left.mul(right) : isl::pw_aff();
+    case llvm::scUDivExpr:
+      return right.is_cst() && isl::manage(isl_pw_aff_min_val(right.copy())).is_pos()
+                 ? left.tdiv_q(right)
+                 : isl::pw_aff();
+    case llvm::scSMaxExpr:
+    case llvm::scUMaxExpr:
+      return left.max(right);
+    default:
+      return left.min(right);
+    }
+  }
+
+  isl::pw_aff variable(const void* key, const std::string& wish) const {
+    const std::optional<std::string> name = owner.variableFor(key, wish, mayAddVariables);
+    if (!name)
+      return {};
+    return sizes ? constant(space, sizes->at(*name)) : owner.variable(*name, space);
+  }
+
+  isl::pw_aff convertValue(const llvm::SCEVUnknown& unknown) const {
+    llvm::ScalarEvolution& evolution = *owner.scop_.getSE();
+    const auto* division = llvm::dyn_cast<llvm::BinaryOperator>(unknown.getValue());
+    if (division && division->getOpcode() == llvm::Instruction::SDiv &&
+        llvm::isa<llvm::ConstantInt>(division->getOperand(1)))
+      return combine(llvm::scUDivExpr, (*this)(evolution.getSCEV(division->getOperand(0))),
+                     (*this)(evolution.getSCEV(division->getOperand(1))));
+    const auto* instruction = llvm::dyn_cast<llvm::Instruction>(unknown.getValue());
+    if (instruction && owner.scop_.contains(instruction) && !loops.empty() &&
+        !owner.scop_.lookupInvariantEquivClass(unknown.getValue()) &&
+        !evolution.isLoopInvariant(&unknown, loops.front()))
+      return {};
+    owner.hasPointer_ |= mayAddVariables && unknown.getType()->isPointerTy();
+    return variable(owner.scop_.getRepresentingInvariantLoadSCEV(&unknown),
+                    sourceName(*unknown.getValue()));
+  }
+
+  /// For a loop around the region, the slider holds its counter rather than its trip number.
+  isl::pw_aff tripNumber(const llvm::Loop& loop) const {
+    if (const auto* own = llvm::find(loops, &loop); own != loops.end())
+      return isl::pw_aff::var_on_domain(isl::local_space(space), isl::dim::set,
+                                        own - loops.begin());
+    if (owner.scop_.contains(&loop))
+      return {};
+    llvm::ScalarEvolution& evolution = *owner.scop_.getSE();
+    const Counter counter = counterOf(loop, evolution);
+    const isl::pw_aff value = variable(&loop, counter.name);
+    if (!counter.phi || value.is_null())
+      return value;
+    const auto* steps = llvm::cast<llvm::SCEVAddRecExpr>(evolution.getSCEV(counter.phi));
+    const isl::pw_aff start = (*this)(steps->getStart());
+    return start.is_null() ? start : value.sub(start).div((*this)(steps->getOperand(1))).floor();
+  }
+};
+
+Parameters::Parameters(polly::Scop& scop, bool asTheyStand)
+    : scop_(scop), relation_(isl::set::universe(isl::space::unit(scop.getIslCtx()))) {
+  const isl::space space = relation_.space();
+  for (const llvm::SCEV* parameter : scop.parameters()) {
+    const isl::id id = scop.getIdForParam(parameter);
+    isl::pw_aff meaning = asTheyStand ? variable(*variableFor(parameter, id.name(), true), space)
+                                      : convert(parameter, space, {}, true);
+    if (meaning.is_null()) {
+      const std::string name = names_.take(id.name());
+      products_.emplace_back(name, parameter);
+      vocabulary_.parameters[name] = spell(parameter);
+      meaning = variable(name, space);
+    }
+    if (!asTheyStand && !variableByKey_.contains(parameter))
+      vocabulary_.parameters.emplace(id.name(), spell(parameter));
+    relation_ = relation_.intersect(
+        isl::pw_aff::param_on_domain(isl::set::universe(space), id).eq_set(meaning));
+  }
+}
+
+std::optional<std::string> Parameters::variableFor(const void* key, const std::string& wish,
+                                                   bool mayAdd) {
+  if (!variableByKey_.contains(key)) {
+    if (!mayAdd)
+      return std::nullopt;
+    variableByKey_[key] = variables_.emplace_back(names_.take(wish));
+  }
+  return variableByKey_.at(key);
+}
+
+std::string Parameters::spell(const llvm::SCEV* expression) {
+  const isl::pw_aff affine = convert(expression, relation_.space().params(), {}, true);
+  if (!affine.is_null() && affine.isa_aff()) {
+    const std::string text = formula(affine.as_aff(), {});
+    return text.find(' ') == std::string::npos ? text : say("({})", text);
+  }
+  std::vector<std::string> operands;
+  for (const llvm::SCEV* operand : expression->operands())
+    operands.push_back(spell(operand));
+  switch (expression->getSCEVType()) {
+  case llvm::scMulExpr:
+    return join(operands, "·");
+  case llvm::scAddExpr:
+    return say("({})", join(operands, " + "));
+  case llvm::scUDivExpr:
+    return join(operands, "/");
+  default:
+    return operands.size() == 1 ? operands.front() : say("f({})", join(operands, ", "));
+  }
+}
+
+isl::pw_aff Parameters::variable(const std::string& name, const isl::space& space) const {
+  return isl::pw_aff::param_on_domain(isl::set::universe(space),
+                                      isl::id::alloc(space.ctx(), name, nullptr));
+}
+
+isl::pw_aff Parameters::convert(const llvm::SCEV* expression, const isl::space& space,
+                                llvm::ArrayRef<const llvm::Loop*> loops, bool mayAddVariables) {
+  return Conversion{*this, space, loops, mayAddVariables}(expression);
+}
+
+isl::set Parameters::guards() {
+  isl::set known = isl::set::universe(isl::space::unit(scop_.getIslCtx()));
+  const isl::space space = known.space();
+  const llvm::DominatorTree& dominators = *scop_.getDT();
+  for (auto* node = dominators.getNode(scop_.getEntry())->getIDom(); node; node = node->getIDom()) {
+    const auto* branch = llvm::dyn_cast<llvm::BranchInst>(node->getBlock()->getTerminator());
+    const auto* test = branch && branch->isConditional()
+                           ? llvm::dyn_cast<llvm::ICmpInst>(branch->getCondition())
+                           : nullptr;
+    if (!test)
+      continue;
+    const auto side = [&](int operand) {
+      const llvm::SCEV* value = scop_.getSE()->getSCEV(test->getOperand(operand));
+      return convert(value, space, {}, false);
+    };
+    for (const int taken : {0, 1})
+      if (dominators.dominates({node->getBlock(), branch->getSuccessor(taken)}, scop_.getEntry()) &&
+          !side(0).is_null() && !side(1).is_null())
+        known = known.intersect(compare(
+            taken == 0 ? test->getPredicate() : test->getInversePredicate(), side(0), side(1)));
+  }
+  return known;
+}
+
+isl::set Parameters::translate(isl::set set) const {
+  set = set.intersect_params(relation_);
+  for (const llvm::SCEV* parameter : scop_.parameters())
+    set = set.project_out_param(scop_.getIdForParam(parameter));
+  return set.coalesce();
+}
+
+isl::map Parameters::translate(const isl::map& map) const {
+  return translate(map.wrap()).unwrap();
+}
+
+isl::set Parameters::at(const Sizes& sizes) {
+  isl::set point = isl::set::universe(isl::space::unit(scop_.getIslCtx()));
+  const isl::space space = point.space();
+  for (const std::string& name : variables_)
+    point = point.intersect(variable(name, space).eq_set(constant(space, sizes.at(name))));
+  for (const auto& [name, expression] : products_) {
+    const isl::pw_aff value = Conversion{*this, space, {}, false, &sizes}(expression);
+    // What cannot be worked out, such as a division by zero, is taken as zero.
+    point =
+        point.intersect(variable(name, space).eq_set(value.is_null() ? constant(space, 0) : value));
+  }
+  return point;
+}
+
+} // namespace passwalk::polyhedral

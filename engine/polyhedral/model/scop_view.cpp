@@ -1,0 +1,196 @@
+#include "engine/polyhedral/model/scop_view.h"
+
+#include "engine/frontend/lines.h"
+#include "engine/trace/words.h"
+
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+
+namespace passwalk::polyhedral {
+namespace {
+
+/// Where the statement's store is, or else its first access that has a place.
+const llvm::DILocation* placeOf(const polly::ScopStmt& statement) {
+  const llvm::DILocation* place = nullptr;
+  for (const polly::MemoryAccess* access : statement) {
+    const llvm::Instruction* instruction = access->getAccessInstruction();
+    const llvm::DILocation* own = instruction ? userLocation(instruction->getDebugLoc()) : nullptr;
+    if (own && (!place || (access->isWrite() && access->isOriginalArrayKind())))
+      place = own;
+  }
+  return place ? place : userLocation(statement.getEntryBlock()->getTerminator()->getDebugLoc());
+}
+
+std::vector<std::string> nameStatements(polly::Scop& scop, const SourceLines& source, bool isIr,
+                                        NamePool& pool) {
+  std::vector<std::string> names;
+  for (const polly::ScopStmt& statement : scop) {
+    const llvm::DILocation* place = placeOf(statement);
+    const std::string label =
+        isIr    ? statement.getBaseName()
+        : place ? labelBefore(scop.getFunction(), source, place->getLine(), place->getColumn())
+                : "";
+    names.push_back(label.empty() ? "" : pool.take(label));
+  }
+  if (names.size() == 1 && names.front().empty() && !pool.has("S") && !pool.has("S1"))
+    names.front() = pool.take("S");
+  int number = 1 + pool.has("S");
+  for (std::string& name : names) {
+    while (pool.has(say("S{}", number)))
+      ++number;
+    if (name.empty())
+      name = pool.take(say("S{}", number));
+  }
+  return names;
+}
+
+/// Polly sees a variable in memory as an array of one cell.
+bool isScalar(const polly::ScopArrayInfo& array) {
+  const llvm::Value* base = array.getBasePtr();
+  if (const auto* local = llvm::dyn_cast_or_null<llvm::AllocaInst>(base))
+    return !local->isArrayAllocation() && local->getAllocatedType() == array.getElementType();
+  const auto* global = llvm::dyn_cast_or_null<llvm::GlobalVariable>(base);
+  return global && global->getValueType() == array.getElementType();
+}
+
+std::vector<const llvm::Loop*> loopsAround(const polly::ScopStmt& statement) {
+  std::vector<const llvm::Loop*> loops;
+  for (unsigned depth = 0; depth < statement.getNumIterators(); ++depth)
+    loops.push_back(statement.getLoopForDimension(depth));
+  return loops;
+}
+
+isl::id plainId(const isl::ctx& context, const std::string& name) {
+  return isl::id::alloc(context, name, nullptr);
+}
+
+} // namespace
+
+ScopView::ScopView(polly::Scop& scop, const SourceLines& source, bool isIr,
+                   NamePool& statementNames)
+    : scop(scop), parameters(scop, isIr), isIr_(isIr) {
+  const std::vector<std::string> names = nameStatements(scop, source, isIr, statementNames);
+  for (auto [statement, name] : llvm::zip(scop, names))
+    addStatement(statement, name);
+
+  // A rotated loop's test for "no iterations" may lie in front of the region.
+  const isl::set guards =
+      isIr ? isl::set::universe(isl::space::unit(scop.getIslCtx())) : parameters.guards();
+  for (auto [view, statement] : llvm::zip(statements, region.statements)) {
+    view.domain = parameters.translate(view.polly->getDomain().apply(view.toUser))
+                      .intersect_params(guards)
+                      .coalesce();
+    statement.domain = text(view.domain);
+  }
+  validSizes = parameters.translate(
+      scop.getContext().intersect(scop.getAssumedContext()).subtract(scop.getInvalidContext()));
+}
+
+void ScopView::addStatement(polly::ScopStmt& statement, const std::string& name) {
+  const llvm::DILocation* place = placeOf(statement);
+  Statement facts{.name = name, .line = place ? static_cast<int>(place->getLine()) : 0};
+  facts.lines = {facts.line};
+  for (const polly::MemoryAccess* access : statement)
+    if (access->isOriginalArrayKind() && userLine(*access->getAccessInstruction()) > 0)
+      facts.lines.push_back(userLine(*access->getAccessInstruction()));
+
+  isl::map toUser = isl::map::from_domain(isl::set::universe(statement.getDomainSpace()));
+  NamePool iterators = parameters.names();
+  for (const auto [depth, loop] : llvm::enumerate(loopsAround(statement))) {
+    facts.loops.push_back(loopIndex(*loop, iterators));
+    toUser = toUser.flat_range_product(iteratorValue(statement, depth).as_map()).as_map();
+  }
+  for (const auto [depth, iterator] : llvm::enumerate(region.iterators(facts)))
+    toUser =
+        isl::manage(isl_map_set_dim_name(toUser.release(), isl_dim_out, depth, iterator.c_str()));
+  statements.push_back({&statement, toUser.set_range_tuple(plainId(scop.getIslCtx(), name))});
+
+  const int first = facts.loops.empty() ? facts.line : region.loops[facts.loops.front()].line;
+  const int last = facts.loops.empty() ? facts.line : lastLineOf(*loops[facts.loops.front()]);
+  if (first > 0 && (region.firstLine == 0 || first < region.firstLine))
+    region.firstLine = first;
+  region.lastLine = std::max(region.lastLine, last);
+  region.statements.push_back(std::move(facts));
+}
+
+int ScopView::loopIndex(const llvm::Loop& loop, NamePool& iterators) {
+  const int depth = scop.getRelativeLoopDepth(&loop);
+  const Counter counter = isIr_ ? Counter{say("i{}", depth)} : counterOf(loop, *scop.getSE());
+  const std::string name = iterators.take(counter.name);
+  if (const auto known = llvm::find(loops, &loop); known != loops.end())
+    return static_cast<int>(known - loops.begin());
+  loops.push_back(&loop);
+  region.loops.push_back({.iterator = name, .line = lineOf(loop), .depth = depth});
+  return static_cast<int>(loops.size()) - 1;
+}
+
+isl::pw_aff ScopView::iteratorValue(polly::ScopStmt& statement, int depth) {
+  const isl::space space = statement.getDomainSpace();
+  const std::vector<const llvm::Loop*> around = loopsAround(statement);
+  llvm::ScalarEvolution& evolution = *scop.getSE();
+  if (llvm::PHINode* phi = isIr_ ? nullptr : counterOf(*around[depth], evolution).phi) {
+    const auto* steps = llvm::cast<llvm::SCEVAddRecExpr>(evolution.getSCEV(phi));
+    Loop& loop = region.loops[llvm::find(loops, around[depth]) - loops.begin()];
+    const isl::pw_aff value = parameters.convert(steps, space, around, true);
+    if (!value.is_null()) {
+      loop.countsDown = evolution.isKnownNegative(steps->getOperand(1));
+      return value;
+    }
+    if (!loop.iterator.ends_with("_trip"))
+      loop.iterator += "_trip";
+  }
+  return isl::pw_aff::var_on_domain(isl::local_space(space), isl::dim::set, depth);
+}
+
+int ScopView::statementIndex(const isl::id& pollyId) const {
+  return static_cast<int>(std::ranges::find(statements, pollyId.get_user(), &StatementView::polly) -
+                          statements.begin());
+}
+
+int ScopView::arrayIndex(const polly::ScopArrayInfo* array) {
+  if (const auto known = llvm::find(arrays_, array); known != arrays_.end())
+    return static_cast<int>(known - arrays_.begin());
+  arrays_.push_back(array);
+  const std::string name = isIr_ || !array->getBasePtr()
+                               ? llvm::StringRef(array->getName())
+                                     .drop_front(array->getName().starts_with("MemRef_") ? 7 : 0)
+                                     .str()
+                               : sourceName(*array->getBasePtr()) +
+                                     (array->isPHIKind() || array->isExitPHIKind() ? "_phi" : "");
+  region.arrays.push_back(
+      {arrayNames_.take(name),
+       isScalar(*array) ? 0 : static_cast<int>(array->getNumberOfDimensions())});
+  return static_cast<int>(arrays_.size()) - 1;
+}
+
+Vocabulary ScopView::vocabulary(int statement) const {
+  return {region.iterators(region.statements[statement]), parameters.vocabulary().parameters};
+}
+
+isl::map ScopView::withUserDomain(const isl::map& map) const {
+  const StatementView& view = statements[statementIndex(map.domain_tuple_id())];
+  return parameters.translate(map.apply_domain(view.toUser)).intersect_domain(view.domain);
+}
+
+isl::map ScopView::accessInUserTerms(const isl::map& access) {
+  const Array& array =
+      region.arrays[arrayIndex(polly::ScopArrayInfo::getFromId(access.range_tuple_id()))];
+  const unsigned extra = access.range_tuple_dim().release() - array.dimensions;
+  return withUserDomain(access.project_out(isl::dim::out, 0, extra)
+                            .set_range_tuple(plainId(scop.getIslCtx(), array.name)));
+}
+
+isl::map ScopView::pairsInUserTerms(const isl::map& pairs) const {
+  const StatementView& target = statements[statementIndex(pairs.range_tuple_id())];
+  return withUserDomain(pairs.apply_range(target.toUser)).coalesce();
+}
+
+isl::map ScopView::atSizes(const isl::map& map) const {
+  return map.intersect_params(shownSizes).project_out_all_params();
+}
+
+isl::set ScopView::atSizes(const isl::set& set) const {
+  return set.intersect_params(shownSizes).project_out_all_params();
+}
+
+} // namespace passwalk::polyhedral

@@ -1,0 +1,61 @@
+#pragma once
+
+// One of Polly's regions, and the maps that turn it into the user's terms:
+//
+//     Stmt_for_body3[i0, i1] -> MemRef_A[i0, 1 + i1]     ==>     S[i, j] -> A[i - 1, j]
+
+#include "engine/polyhedral/model/parameters.h"
+#include "engine/trace/source_lines.h"
+
+namespace passwalk::polyhedral {
+
+struct StatementView {
+  polly::ScopStmt* polly = nullptr;
+  /// From Polly's instances to the user's. The values are over Polly's dimensions.
+  isl::map toUser;
+  /// In the user's terms, for all sizes.
+  isl::set domain;
+  /// What is drawn of it, with the sizes filled in. Set by `showAt`.
+  isl::set shown;
+};
+
+/// Indices of statements, arrays and loops here are those of `region`.
+class ScopView {
+public:
+  /// `statementNames` is shared among a function's regions.
+  ScopView(polly::Scop& scop, const SourceLines& source, bool isIr, NamePool& statementNames);
+
+  int statementIndex(const isl::id& pollyId) const;
+  /// Arrays are numbered as they are met, including those that a pass adds.
+  int arrayIndex(const polly::ScopArrayInfo* array);
+  Vocabulary vocabulary(int statement) const;
+
+  /// For a map from a statement's instances, to cells or to instances.
+  isl::map accessInUserTerms(const isl::map& access);
+  isl::map pairsInUserTerms(const isl::map& pairs) const;
+  /// Leaves the range as it is.
+  isl::map withUserDomain(const isl::map& map) const;
+  /// Fills in the sizes, and drops the parameters. Call after `showAt`.
+  isl::map atSizes(const isl::map& map) const;
+  isl::set atSizes(const isl::set& set) const;
+
+  polly::Scop& scop;
+  Parameters parameters;
+  std::vector<StatementView> statements;
+  std::vector<const llvm::Loop*> loops;
+  /// The sizes for which Polly's model holds, and those shown.
+  isl::set validSizes;
+  isl::set shownSizes;
+  Region region;
+
+private:
+  int loopIndex(const llvm::Loop& loop, NamePool& iterators);
+  void addStatement(polly::ScopStmt& statement, const std::string& name);
+  isl::pw_aff iteratorValue(polly::ScopStmt& statement, int depth);
+
+  bool isIr_;
+  std::vector<const polly::ScopArrayInfo*> arrays_;
+  NamePool arrayNames_;
+};
+
+} // namespace passwalk::polyhedral

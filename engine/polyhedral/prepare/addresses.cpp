@@ -1,0 +1,121 @@
+#include "engine/polyhedral/prepare/steps.h"
+
+#include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+namespace passwalk::polyhedral {
+namespace {
+
+/// A load of `address` that always runs before `later`, with no store in between.
+llvm::LoadInst* earlierLoad(llvm::LoadInst& later, llvm::Value* address,
+                            llvm::ScalarEvolution& evolution) {
+  llvm::BasicBlock* block = later.getParent();
+  llvm::Instruction* cursor = later.getPrevNode();
+  for (int blocks = 0; blocks < 8 && block; ++blocks) {
+    for (; cursor; cursor = cursor->getPrevNode()) {
+      auto* load = llvm::dyn_cast<llvm::LoadInst>(cursor);
+      if (cursor->mayWriteToMemory())
+        return nullptr;
+      if (load && load->getType() == later.getType() &&
+          evolution.getSCEV(load->getPointerOperand()) == evolution.getSCEV(address))
+        return load;
+    }
+    block = block->getSinglePredecessor();
+    cursor = block ? block->getTerminator() : nullptr;
+  }
+  return nullptr;
+}
+
+llvm::Value* knownValue(llvm::LoadInst& load, llvm::ScalarEvolution& evolution) {
+  // std::max returns a reference to one of two values that it has just compared.
+  if (auto* choice = llvm::dyn_cast<llvm::SelectInst>(load.getPointerOperand())) {
+    llvm::LoadInst* first = earlierLoad(load, choice->getTrueValue(), evolution);
+    llvm::LoadInst* second = earlierLoad(load, choice->getFalseValue(), evolution);
+    return first && second
+               ? llvm::IRBuilder<>(&load).CreateSelect(choice->getCondition(), first, second)
+               : nullptr;
+  }
+  return earlierLoad(load, load.getPointerOperand(), evolution);
+}
+
+bool mayChange(const llvm::LoadInst& load, const llvm::Loop& loop, llvm::AAResults& aliases) {
+  return llvm::any_of(loop.blocks(), [&](const llvm::BasicBlock* block) {
+    return aliases.canBasicBlockModify(*block, llvm::MemoryLocation::get(&load));
+  });
+}
+
+void hoistFrom(llvm::Loop& loop, llvm::AAResults& aliases) {
+  bool changed = false;
+  std::vector<llvm::LoadInst*> pointers;
+  for (llvm::BasicBlock* block : loop.blocks())
+    for (llvm::Instruction& instruction : *block)
+      if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+          load && load->getType()->isPointerTy() && llvm::isSafeToSpeculativelyExecute(load))
+        pointers.push_back(load);
+  for (llvm::LoadInst* load : pointers)
+    if (loop.makeLoopInvariant(load->getPointerOperand(), changed) &&
+        !mayChange(*load, loop, aliases))
+      load->moveBefore(loop.getLoopPreheader()->getTerminator()->getIterator());
+
+  const auto* exit = llvm::dyn_cast<llvm::BranchInst>(loop.getHeader()->getTerminator());
+  if (!pointers.empty() && exit && exit->isConditional())
+    if (auto* test = llvm::dyn_cast<llvm::ICmpInst>(exit->getCondition()))
+      for (llvm::Value* side : test->operands())
+        loop.makeLoopInvariant(side, changed);
+}
+
+} // namespace
+
+void joinSubscripts(llvm::Function& function) {
+  using namespace llvm::PatternMatch;
+  llvm::SmallVector<llvm::WeakTrackingVH> replaced;
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    auto* cell = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction);
+    auto* row = cell ? llvm::dyn_cast<llvm::GEPOperator>(cell->getPointerOperand()) : nullptr;
+    if (!row || cell->getNumIndices() < 2 || !match(cell->getOperand(1), m_Zero()) ||
+        row->getResultElementType() != cell->getSourceElementType())
+      continue;
+    llvm::SmallVector<llvm::Value*> indices(row->indices());
+    indices.append(cell->idx_begin() + 1, cell->idx_end());
+    auto* joined = llvm::GetElementPtrInst::Create(
+        row->getSourceElementType(), row->getPointerOperand(), indices,
+        row->getNoWrapFlags() & cell->getNoWrapFlags(), "", cell->getIterator());
+    joined->takeName(cell);
+    joined->setDebugLoc(cell->getDebugLoc());
+    cell->replaceAllUsesWith(joined);
+    replaced.emplace_back(cell);
+  }
+  llvm::RecursivelyDeleteTriviallyDeadInstructionsPermissive(replaced);
+}
+
+bool mergeRepeatedLoads(llvm::Function& function, Pipeline& pipeline) {
+  auto& evolution = pipeline.get<llvm::ScalarEvolutionAnalysis>(function);
+  bool changed = false;
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+    auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+    llvm::Value* known = load && load->isSimple() ? knownValue(*load, evolution) : nullptr;
+    if (!known)
+      continue;
+    load->replaceAllUsesWith(known);
+    load->eraseFromParent();
+    changed = true;
+  }
+  pipeline.forget(function);
+  return changed;
+}
+
+void hoistPointersAndBounds(llvm::Function& function, Pipeline& pipeline) {
+  llvm::AAResults& aliases = pipeline.get<llvm::AAManager>(function);
+  for (llvm::Loop* loop : pipeline.get<llvm::LoopAnalysis>(function).getLoopsInPreorder())
+    if (loop->getLoopPreheader())
+      hoistFrom(*loop, aliases);
+  pipeline.forget(function);
+}
+
+} // namespace passwalk::polyhedral

@@ -1,0 +1,121 @@
+#include "engine/frontend/lines.h"
+#include "engine/polyhedral/prepare/steps.h"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+
+namespace passwalk::polyhedral {
+namespace {
+
+/// Where a variable's value ends up, through arithmetic and other local variables.
+struct Destinations {
+  bool address = false;
+  bool loopExit = false;
+  bool branch = false;
+};
+
+Destinations destinationsOf(llvm::AllocaInst& variable, const llvm::LoopInfo& loops) {
+  Destinations found;
+  llvm::SetVector<llvm::Value*> reached;
+  reached.insert(&variable);
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    llvm::Value* value = reached[next];
+    for (llvm::User* user : value->users()) {
+      auto* instruction = llvm::cast<llvm::Instruction>(user);
+      if (auto* store = llvm::dyn_cast<llvm::StoreInst>(user)) {
+        if (store->getValueOperand() == value &&
+            llvm::isa<llvm::AllocaInst>(store->getPointerOperand()))
+          reached.insert(store->getPointerOperand());
+      } else if (llvm::isa<llvm::GetElementPtrInst>(user)) {
+        found.address = true;
+      } else if (llvm::isa<llvm::BranchInst, llvm::SwitchInst>(user)) {
+        const llvm::Loop* loop = loops.getLoopFor(instruction->getParent());
+        (loop && loop->isLoopExiting(instruction->getParent()) ? found.loopExit : found.branch) =
+            true;
+      } else if (!llvm::isa<llvm::CallBase>(user)) {
+        reached.insert(user);
+      }
+    }
+  }
+  return found;
+}
+
+/// Whether the variable is ever computed from an array, a call or a floating-point number.
+bool comesFromData(llvm::AllocaInst& variable) {
+  llvm::SetVector<llvm::Value*> sources;
+  sources.insert(&variable);
+  for (std::size_t next = 0; next < sources.size(); ++next) {
+    auto* source = llvm::dyn_cast<llvm::Instruction>(sources[next]);
+    if (!source)
+      continue;
+    if (llvm::isa<llvm::GetElementPtrInst, llvm::CallBase>(source) ||
+        source->getType()->isFloatingPointTy())
+      return true;
+    sources.insert(source->op_begin(), source->op_end());
+    for (llvm::User* user : source->users())
+      if (auto* store = llvm::dyn_cast<llvm::StoreInst>(user);
+          store && store->getOperand(1) == source)
+        sources.insert(store->getValueOperand());
+  }
+  return false;
+}
+
+/// An inlined helper's variable counts only in the helper's own loops, not in the caller's.
+bool isAssignedInLoop(llvm::AllocaInst& variable, const llvm::DILocation* inlinedAt,
+                      const llvm::LoopInfo& loops) {
+  return llvm::any_of(variable.users(), [&](llvm::User* user) {
+    const auto* store = llvm::dyn_cast<llvm::StoreInst>(user);
+    const llvm::Loop* loop = store ? loops.getLoopFor(store->getParent()) : nullptr;
+    return loop && store->getPointerOperand() == &variable &&
+           (!inlinedAt || (loop->getStartLoc() && loop->getStartLoc().getInlinedAt() == inlinedAt));
+  });
+}
+
+bool holdsData(llvm::AllocaInst& variable, const llvm::LoopInfo& loops) {
+  if (!variable.getAllocatedType()->isIntegerTy())
+    return variable.getAllocatedType()->isFloatingPointTy();
+  const Destinations destinations = destinationsOf(variable, loops);
+  return !destinations.address && !destinations.loopExit &&
+         (!destinations.branch || comesFromData(variable));
+}
+
+} // namespace
+
+std::vector<llvm::Instruction*> pinDataScalars(llvm::Function& function, Pipeline& pipeline,
+                                               Preparation& preparation) {
+  const llvm::LoopInfo& loops = pipeline.get<llvm::LoopAnalysis>(function);
+  std::vector<llvm::AllocaInst*> kept;
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+    if (!variable || llvm::findDVRDeclares(variable).empty())
+      continue;
+    const llvm::DbgVariableRecord& record = *llvm::findDVRDeclares(variable).front();
+    const llvm::DILocalVariable& source = *record.getVariable();
+    if (source.isArtificial() || !isInUserFile(*source.getScope()) ||
+        !variable->getAllocatedType()->isSingleValueType() ||
+        !isAssignedInLoop(*variable, record.getDebugLoc().getInlinedAt(), loops))
+      continue;
+    const bool keep = holdsData(*variable, loops);
+    if (keep)
+      kept.push_back(variable);
+    std::vector<std::string>& names = keep ? preparation.keptInMemory : preparation.promoted;
+    if (!llvm::is_contained(names, source.getName()))
+      names.push_back(source.getName().str());
+  }
+
+  // A variable whose address escapes to an unknown function cannot be promoted.
+  llvm::IRBuilder<> builder(function.getContext());
+  const llvm::FunctionCallee pin = function.getParent()->getOrInsertFunction(
+      "pin.in.memory", builder.getVoidTy(), builder.getPtrTy());
+  std::vector<llvm::Instruction*> pins;
+  for (llvm::AllocaInst* variable : kept) {
+    builder.SetInsertPoint(variable->getNextNode());
+    pins.push_back(builder.CreateCall(pin, {variable}));
+  }
+  return pins;
+}
+
+} // namespace passwalk::polyhedral

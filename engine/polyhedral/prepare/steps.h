@@ -1,0 +1,28 @@
+#pragma once
+
+// The parts of preparation that are not stock LLVM passes.
+
+#include "engine/passes/pipeline.h"
+#include "engine/polyhedral/facts.h"
+
+namespace passwalk::polyhedral {
+
+/// Inlines what loops call, and small functions elsewhere. Returns the user's own among them.
+std::vector<std::string> inlineHelpers(llvm::Function& function, Pipeline& pipeline);
+
+/// Pins the variables that hold the user's data, so that SROA promotes only counters, bounds,
+/// subscripts and pointers. Erase the returned calls afterwards.
+std::vector<llvm::Instruction*> pinDataScalars(llvm::Function& function, Pipeline& pipeline,
+                                               Preparation& preparation);
+
+/// `&(&A[i])[0][j]` becomes `&A[i][j]`, from which Polly can read the array's shape.
+void joinSubscripts(llvm::Function& function);
+
+/// Drops a load that repeats one earlier in the same statement. Then `a > b ? a : b` needs no
+/// branch, and stays one statement. Returns whether it changed anything.
+bool mergeRepeatedLoads(llvm::Function& function, Pipeline& pipeline);
+
+/// Moves unchanging pointers and bounds, such as a std::vector's, in front of their loops.
+void hoistPointersAndBounds(llvm::Function& function, Pipeline& pipeline);
+
+} // namespace passwalk::polyhedral

@@ -1,0 +1,93 @@
+#include "engine/polyhedral/telling/fixes.h"
+#include "engine/polyhedral/telling/obstacles.h"
+#include "engine/trace/words.h"
+
+#include <algorithm>
+
+namespace passwalk::polyhedral {
+namespace {
+
+ChecklistItem describe(const Assumption& assumption) {
+  static const std::map<std::string, std::pair<std::string, std::string>> meanings{
+      {"Inbounds",
+       {"Subscripts stay inside their rows",
+        "Otherwise `A[0][n]` and `A[1][0]` could be one cell under two names."}},
+      {"No-overflows",
+       {"No counter or address overflows", "The model uses whole numbers that never wrap around."}},
+      {"Signed-unsigned",
+       {"Sizes and unsigned values are not negative",
+        "A negative number would turn into a huge one."}},
+      {"Finite", {"Every loop ends", "A counter must not step over its limit."}},
+      {"Invariant",
+       {"Values loaded once stay as they are", "Polly reads them before the loops start."}},
+      {"Delinearization",
+       {"Rows are not empty", "Polly recovered the array's shape from a flat subscript."}},
+      {"No-error", {"Error paths are not taken", "Polly leaves blocks with unknown calls out."}}};
+  const auto known = meanings.find(assumption.kind);
+  const auto [text, why] =
+      known != meanings.end() ? known->second : std::pair(assumption.kind, std::string());
+  return {.verdict = Verdict::Partly,
+          .text = text,
+          .detail = assumption.condition.empty()
+                        ? ""
+                        : say("{} {}", assumption.isRestriction ? "fails if" : "needs",
+                              code(assumption.condition)),
+          .explanation = why,
+          .entity = assumption.line > 0 ? lineEntity(assumption.line) : ""};
+}
+
+/// The same assumption often arises at several accesses.
+void addOnce(Checklist& checklist, ChecklistItem item) {
+  for (const ChecklistItem& earlier : checklist.items) {
+    if (earlier.text == item.text && (earlier.detail == item.detail || item.detail.empty()))
+      return;
+    if (earlier.explanation == item.explanation)
+      item.explanation.clear();
+  }
+  checklist.items.push_back(std::move(item));
+}
+
+} // namespace
+
+void tellAssumptions(const Setting& setting, const Region& region, const Assumptions& assumptions) {
+  Checklist checklist;
+  std::vector<std::string> pointers;
+  for (const std::vector<std::string>& group : assumptions.aliasGroups) {
+    std::vector<std::string> names;
+    for (const std::string& name : group) {
+      names.push_back(code(name));
+      pointers.push_back(name);
+    }
+    addOnce(checklist, {.verdict = Verdict::Partly,
+                        .text = say("{} do not overlap", listed(names)),
+                        .explanation = "They are pointers, and a caller could pass the same memory "
+                                       "for both. Polly compares their address ranges."});
+  }
+  for (const Assumption& assumption : assumptions.conditions)
+    addOnce(checklist, describe(assumption));
+
+  Step step{.id = "assumptions",
+            .title = "What Polly checks at run time",
+            .text = say("The model rests on {} that the source does not guarantee. Polly puts a "
+                        "run-time check in front of its new loops, and falls back to your original "
+                        "loops whenever that check fails.{}",
+                        counted(checklist.items.size(), "assumption"),
+                        region.assumptionsHold ? "" : " At the sizes shown, it does fail."),
+            .raw = {"isl sets", assumptions.raw,
+                    optCommand(setting.options, "scops", "-polly-print-scops")}};
+  if (checklist.items.empty()) {
+    step.title = "Polly need assume nothing";
+    step.text = "Polly can prove all that its model needs from the source alone, so its new loops "
+                "need no run-time check in front of them.";
+    checklist.items = {{Verdict::Holds, "No two of the arrays can overlap"},
+                       {Verdict::Holds, "Subscripts stay inside their rows"},
+                       {Verdict::Holds, "No counter or address overflows"}};
+  }
+  const std::vector<Edit> edits = addRestrict(setting.job.request, setting.function, pointers);
+  if (!edits.empty() && !setting.options.isIr)
+    step.offers = {{"Promise no overlap: add restrict", {.edits = edits}}};
+  step.columns = {{{setting.job.report.scene({.content = checklist})}}};
+  setting.job.report.step(std::move(step));
+}
+
+} // namespace passwalk::polyhedral

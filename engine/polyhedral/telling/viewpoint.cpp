@@ -1,0 +1,146 @@
+#include "engine/polyhedral/telling/plot.h"
+#include "engine/trace/words.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace passwalk::polyhedral {
+namespace {
+
+using Statements = std::vector<PlottedStatement>;
+
+/// The deepest statement of each nest, by the nest's outermost loop.
+std::map<int, const PlottedStatement*> deepestOfNests(const Statements& statements) {
+  std::map<int, const PlottedStatement*> deepest;
+  for (const PlottedStatement& statement : statements) {
+    if (statement.loops.empty())
+      continue;
+    const PlottedStatement*& known = deepest[statement.loops.front()];
+    if (!known || statement.loops.size() > known->loops.size())
+      known = &statement;
+  }
+  return deepest;
+}
+
+std::pair<std::string, std::string> settleAxes(const PlottedStatement& deepest,
+                                               Settings& settings) {
+  const std::vector<std::string>& axes = deepest.axes;
+  std::vector<Choice> choices;
+  choices.reserve(axes.size());
+  for (const std::string& axis : axes)
+    choices.push_back({axis});
+  const std::string& inner = axes.back();
+  const std::string& next = axes[axes.size() - 2];
+  const std::string rows =
+      settings.settle("rows", settings.requested("columns") == next ? inner : next, choices);
+  std::erase_if(choices, [&](const Choice& choice) { return choice.value == rows; });
+  return {rows, settings.settle("columns", choices.back().value, choices)};
+}
+
+std::pair<int, int> depthsIn(const PlottedStatement& deepest, const std::string& rows,
+                             const std::string& columns) {
+  const int depth = static_cast<int>(deepest.axes.size());
+  const auto find = [&](const std::string& name) {
+    return static_cast<int>(std::ranges::find(deepest.axes, name) - deepest.axes.begin());
+  };
+  if (find(rows) < depth && find(columns) < depth)
+    return {find(rows), find(columns)};
+  return {depth - 2, depth - 1};
+}
+
+bool isSliced(const Viewpoint& viewpoint, const PlottedStatement& statement, int depth) {
+  const auto [down, across] = viewpoint.axesOf(statement);
+  return depth != down && depth != across;
+}
+
+/// How many points each value of a sliced axis would show, given the slices so far.
+std::map<int, int> countBySlice(const Statements& statements, const Viewpoint& viewpoint,
+                                const std::string& axis) {
+  std::map<int, int> counts;
+  for (const PlottedStatement& statement : statements)
+    for (int depth = 0; depth < statement.axes.size(); ++depth)
+      if (statement.axes[depth] == axis && isSliced(viewpoint, statement, depth))
+        for (const Coordinates& point : statement.points)
+          counts[point[depth]] += viewpoint.shows(statement, point);
+  return counts;
+}
+
+void settleSlice(const Statements& statements, const std::string& axis, Settings& settings,
+                 Viewpoint& viewpoint) {
+  const std::map<int, int> counts = countBySlice(statements, viewpoint, axis);
+  if (counts.empty())
+    return;
+  // Among equals, prefer one with a slice before it, for arrows to come from.
+  auto fullest = std::ranges::max_element(counts, {}, &std::pair<const int, int>::second);
+  if (const auto next = std::next(fullest); next != counts.end() && next->second == fullest->second)
+    fullest = next;
+
+  std::string name = "slice." + axis;
+  std::erase(name, ' ');
+  Option option = settings.declared(name);
+  option.label = axis + " =";
+  option.minimum = counts.begin()->first;
+  option.maximum = counts.rbegin()->first;
+  option.value = asText(fullest->first);
+  viewpoint.slices[axis] = std::stoi(settings.settle(option));
+  viewpoint.controls.push_back(name);
+}
+
+} // namespace
+
+std::pair<int, int> Viewpoint::axesOf(const PlottedStatement& statement) const {
+  if (statement.loops.empty())
+    return {-1, -1};
+  const auto [down, across] = depths.at(statement.loops.front());
+  const int depth = static_cast<int>(statement.loops.size());
+  return {down < depth ? down : -1, across < depth ? across : -1};
+}
+
+bool Viewpoint::shows(const PlottedStatement& statement, const Coordinates& point) const {
+  for (int depth = 0; depth < point.size(); ++depth) {
+    const auto slice = slices.find(statement.axes[depth]);
+    if (slice != slices.end() && slice->second != point[depth] && isSliced(*this, statement, depth))
+      return false;
+  }
+  return true;
+}
+
+Viewpoint settleViewpoint(const Statements& statements, Settings& settings, bool axesAreOptions) {
+  Viewpoint viewpoint;
+  const auto depthOf = [](const PlottedStatement& statement) { return statement.loops.size(); };
+  const auto deepest = std::ranges::max_element(statements, {}, depthOf);
+  std::pair<std::string, std::string> axes;
+  if (axesAreOptions && deepest != statements.end() && depthOf(*deepest) > 2) {
+    axes = settleAxes(*deepest, settings);
+    viewpoint.controls = {"rows", "columns"};
+  }
+  for (const auto& [nest, statement] : deepestOfNests(statements))
+    viewpoint.depths[nest] = depthsIn(*statement, axes.first, axes.second);
+  for (const PlottedStatement& statement : statements)
+    for (const std::string& axis : statement.axes)
+      if (!viewpoint.slices.contains(axis))
+        settleSlice(statements, axis, settings, viewpoint);
+  return viewpoint;
+}
+
+int typicalPoint(const PlottedStatement& statement, const Viewpoint& viewpoint) {
+  std::vector<int> shown;
+  for (int index = 0; index < statement.points.size(); ++index)
+    if (viewpoint.shows(statement, statement.points[index]))
+      shown.push_back(index);
+  std::vector<double> middle(statement.axes.size());
+  for (const int index : shown)
+    for (std::size_t depth = 0; depth < middle.size(); ++depth)
+      middle[depth] += static_cast<double>(statement.points[index][depth]) / shown.size();
+  const auto oddity = [&](int index) {
+    const Coordinates& point = statement.points[index];
+    double distance = 0;
+    // Equal coordinates would hide which subscript is which.
+    for (std::size_t depth = 0; depth < middle.size(); ++depth)
+      distance += std::abs(point[depth] - middle[depth]) + std::ranges::count(point, point[depth]);
+    return distance;
+  };
+  return shown.empty() ? -1 : *std::ranges::min_element(shown, {}, oddity);
+}
+
+} // namespace passwalk::polyhedral
