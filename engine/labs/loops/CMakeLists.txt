@@ -1,2 +1,22 @@
+passwalk_plain_library(passwalk_loops_telling
+  telling/access_steps.cpp
+  telling/dependence_steps.cpp
+  telling/dependence_words.cpp
+  telling/domain_steps.cpp
+  telling/parallel_steps.cpp
+  telling/result.cpp
+  telling/schedule_steps.cpp
+  telling/story.cpp
+  telling/survey_steps.cpp)
+target_link_libraries(passwalk_loops_telling PUBLIC passwalk_polyhedral)
+
+passwalk_polly_library(passwalk_loops_facts
+  facts/cuts.cpp
+  facts/generated_loops.cpp
+  facts/schedule.cpp
+  facts/survey.cpp
+  facts/walk_through.cpp)
+target_link_libraries(passwalk_loops_facts PUBLIC passwalk_loops_telling passwalk_polyhedral_model)
+
 passwalk_plain_library(passwalk_lab_loops loops_lab.cpp)
-target_link_libraries(passwalk_lab_loops PRIVATE passwalk_frontend passwalk_layout)
+target_link_libraries(passwalk_lab_loops PRIVATE passwalk_loops_facts)

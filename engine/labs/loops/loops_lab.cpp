@@ -1,27 +1,67 @@
 #include "engine/labs/loops/loops_lab.h"
 
-#include "engine/frontend/program.h"
+#include "engine/labs/loops/facts/walk_through.h"
+#include "engine/polyhedral/options.h"
 
 namespace passwalk::loops {
 namespace {
 
-void run(Job& job) {
-  std::optional<Program> program = loadProgram(job, {.flags = {"-O1"}});
-  if (!program || !chooseFunction(job, *program, [](auto&) { return Interest::Plenty; }))
-    return;
-  const std::string source =
-      job.report.scene({.title = "Source",
-                        .content = program->source.listing(1, program->source.count(), Syntax::C)});
-  job.report.step({.id = "source",
-                   .title = "The source",
-                   .text = "The file, as clang read it.",
-                   .columns = {{{source}}}});
+using Place = Option::Place;
+using Type = Option::Type;
+
+Option arrowSwitch(const std::string& name, const std::string& label) {
+  return {.name = name,
+          .label = label,
+          .help = "Whether the table of distances lists " + label + " dependences",
+          .type = Type::Switch,
+          .place = Place::Step,
+          .value = "on"};
+}
+
+std::vector<Option> ownOptions() {
+  return {
+      {.name = "statement",
+       .label = "statement",
+       .help = "Narrows the pictures to one statement (default: all)",
+       .place = Place::Step,
+       .discovered = true},
+      {.name = "dependences",
+       .label = "dependences",
+       .help = "Value-based arrows start at the last write only, as in Polly; memory-based ones "
+               "join every two runs that touch a cell, as in textbooks",
+       .place = Place::Step,
+       .value = "value",
+       .choices = {{"value", "value-based"}, {"memory", "memory-based"}}},
+      {.name = "array",
+       .label = "on",
+       .help = "Shows the dependences on one array only (default: all)",
+       .place = Place::Step,
+       .discovered = true},
+      arrowSwitch("show-raw", "RAW"),
+      arrowSwitch("show-war", "WAR"),
+      arrowSwitch("show-waw", "WAW"),
+      {.name = "tile",
+       .label = "tile size",
+       .help = "The side of Polly's tiles (default: one that fits the picture)",
+       .type = Type::Integer,
+       .place = Place::Step,
+       .minimum = 2,
+       .maximum = 64,
+       .sliderMinimum = 2,
+       .sliderMaximum = 12,
+       .discovered = true},
+  };
 }
 
 } // namespace
 
 Lab lab() {
-  return {{.name = "loops", .title = "Loops", .summary = "Iteration domains and dependences"}, run};
+  LabInfo info{.name = "loops",
+               .title = "Loops",
+               .summary = "Iteration domains, dependences and the order that Polly picks"};
+  for (const auto& options : {polyhedral::modelOptions(), polyhedral::plotOptions(), ownOptions()})
+    info.options.insert(info.options.end(), options.begin(), options.end());
+  return {info, walkThrough};
 }
 
 } // namespace passwalk::loops

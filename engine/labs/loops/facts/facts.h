@@ -1,0 +1,108 @@
+#pragma once
+
+// What the loops lab finds beyond the model that all Polly labs share.
+
+#include "engine/polyhedral/facts.h"
+
+namespace passwalk::loops {
+
+using polyhedral::Coordinates;
+
+struct SourceLoop {
+  enum class Status { Modelled, Partly, Rejected };
+  Status status = Status::Modelled;
+  int line = 0;
+  int lastLine = 0;
+  int depth = 0;
+  /// Index into the survey's rejections, or -1.
+  int rejection = -1;
+};
+
+struct Block {
+  std::string name;
+  std::vector<int> lines;
+  /// The names of the statements in it.
+  std::vector<std::string> statements;
+  /// The counter of the loop that it heads, if any.
+  std::string heads;
+  /// Index among the function's regions, or -1.
+  int region = -1;
+  std::vector<int> successors;
+  std::vector<int> backEdges;
+};
+
+/// The whole function, as Polly's region detection left it.
+struct Survey {
+  polyhedral::Preparation preparation;
+  std::vector<SourceLoop> loops;
+  std::vector<polyhedral::Rejection> rejections;
+  std::vector<Block> blocks;
+  int regionCount = 0;
+  int firstLine = 0;
+  int lastLine = 0;
+  std::string ir;
+};
+
+/// `across·x + down·y + constant ≥ 0`, in the axes of a cut.
+struct HalfPlane {
+  std::string formula;
+  long across = 0;
+  long down = 0;
+  long constant = 0;
+};
+
+/// One loop's bounds, or the conditions around a statement, at work on a grid of candidates.
+struct Cut {
+  /// Index among the region's loops, or -1 for conditions.
+  int loop = -1;
+  std::string formula;
+  std::vector<HalfPlane> halfPlanes;
+  /// Depths of the two axes; `down` is -1 for a single loop.
+  int down = -1;
+  int across = 0;
+  /// The outer iterators that are held still, with their values.
+  std::vector<std::pair<std::string, int>> held;
+  /// As (down, across): all candidates, those that earlier cuts left, and those left now.
+  std::vector<Coordinates> candidates;
+  std::vector<Coordinates> before;
+  std::vector<Coordinates> after;
+  std::string raw;
+};
+
+struct ScheduleNode {
+  std::string kind;
+  std::vector<std::string> lines;
+  /// For a leaf, its first statement.
+  int statement = -1;
+  int parent = -1;
+};
+
+/// Where one statement's points go. Tile loops are left out of the axes.
+struct NewPlaces {
+  std::vector<int> loops;
+  std::vector<std::string> axes;
+  std::vector<Coordinates> places;
+  /// Empty unless the statement is tiled.
+  std::vector<Coordinates> tiles;
+};
+
+struct NewSchedule {
+  bool changed = false;
+  int tileSize = 0;
+  std::vector<NewPlaces> statements;
+  std::vector<ScheduleNode> tree;
+  std::string raw;
+};
+
+struct GeneratedLine {
+  std::string text;
+  int statement = -1;
+  bool isParallel = false;
+};
+
+struct GeneratedCode {
+  std::vector<GeneratedLine> lines;
+  std::string raw;
+};
+
+} // namespace passwalk::loops

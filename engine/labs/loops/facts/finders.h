@@ -1,0 +1,23 @@
+#pragma once
+
+#include "engine/labs/loops/facts/facts.h"
+#include "engine/polyhedral/model/function_model.h"
+
+#include <polly/DependenceInfo.h>
+
+namespace passwalk::loops {
+
+Survey surveyFunction(const polyhedral::FunctionModel& model);
+
+/// Outer iterators that are on neither axis are held at their values in the point `through`.
+std::vector<Cut> findCuts(const polyhedral::ScopView& view, int statement,
+                          const Coordinates& through);
+
+/// Runs Polly's scheduler, which changes the region.
+NewSchedule reschedule(polyhedral::ScopView& view, Pipeline& pipeline,
+                       polly::DependenceAnalysis::Result& dependences, int tileSize);
+
+GeneratedCode generateLoops(const polyhedral::ScopView& view,
+                            polly::DependenceAnalysis::Result& dependences);
+
+} // namespace passwalk::loops

@@ -1,0 +1,129 @@
+// What each iteration touches, and when.
+
+#include "engine/labs/loops/telling/story.h"
+#include "engine/polyhedral/telling/region_marks.h"
+#include "engine/trace/words.h"
+
+#include <algorithm>
+
+namespace passwalk::loops {
+namespace {
+
+using namespace polyhedral;
+
+/// More grids than this would each be too small to read.
+constexpr std::size_t mostArrays = 6;
+
+std::vector<int> arraysToShow(const Story& story) {
+  std::vector<int> arrays;
+  const auto addFrom = [&](const Statement& statement) {
+    for (const Access& access : statement.accesses)
+      if (std::ranges::count(arrays, access.array) == 0)
+        arrays.push_back(access.array);
+  };
+  if (!story.isPicked && story.region.arrays.size() <= mostArrays)
+    std::ranges::for_each(story.region.statements, addFrom);
+  addFrom(story.focused());
+  return arrays;
+}
+
+std::string cellsTouched(const Story& story, bool written) {
+  std::vector<std::string> cells;
+  for (const Access& access : story.focused().accesses) {
+    const Array& array = story.region.arrays[access.array];
+    if (access.writes != written)
+      continue;
+    if (access.touchesAnyCell)
+      cells.push_back(say("any cell of {}", code(array.name)));
+    for (std::size_t pair = 0; pair < access.pairs.size(); pair += 2)
+      if (const std::string cell = code(cellLabel(array, access.pairs[pair + 1]));
+          access.pairs[pair] == story.typicalPoint && std::ranges::count(cells, cell) == 0)
+        cells.push_back(cell);
+  }
+  return cells.empty() ? "nothing" : listed(cells, 4);
+}
+
+std::string describeAccesses(const Story& story) {
+  const std::string invitation =
+      "Click another point to see its cells, or a cell to see which runs touch it.";
+  if (story.typicalPoint < 0)
+    return "Each run of a statement reads and writes certain cells. " + invitation;
+  return say("The subscripts turn each point into the cells that it touches. For example, {} reads "
+             "{}, and writes {}. {}",
+             code(pointLabel(story.focused(), story.typicalPoint)), cellsTouched(story, false),
+             cellsTouched(story, true), invitation);
+}
+
+/// The statement and point that run at this rank.
+std::pair<const Statement*, int> runAt(const Region& region, int rank) {
+  for (const Statement& statement : region.statements)
+    if (const auto found = std::ranges::find(statement.ranks, rank); found != statement.ranks.end())
+      return {&statement, found - statement.ranks.begin()};
+  return {};
+}
+
+} // namespace
+
+void tellAccesses(Story& story) {
+  Report& report = story.report();
+  const std::vector<int> arrays = arraysToShow(story);
+  story.accessLinks = reportAccesses(report, story.region);
+  story.arraysScene = report.scene(
+      {.title = "Memory",
+       .subtitle = arrays.size() < story.region.arrays.size() ? "of " + story.focused().name : "",
+       .content = plotArrays(report, story.region, arrays)});
+  story.detailsScene = report.scene({.content = Details{"Click a point or a cell."}});
+
+  std::vector<std::string> relations;
+  for (const Statement& statement : story.region.statements)
+    for (const Access& access : statement.accesses)
+      relations.push_back(say("{} {}", access.writes ? "write" : "read ", access.relation));
+  report.step(
+      {.id = "accesses",
+       .title = story.region.statements.size() == 1
+                    ? say("What {} reads and writes", story.focused().name)
+                    : "What each run reads and writes",
+       .text = describeAccesses(story),
+       .columns = {{{story.domainScene}, 3}, {{story.arraysScene, story.detailsScene}, 2.3}},
+       .selection = story.typicalEntity(),
+       .links = story.accessLinks,
+       .controls = story.controls(),
+       .raw = story.raw("isl relations", join(relations, "\n"), "scops", "-polly-print-scops")});
+}
+
+void tellOrder(const Story& story) {
+  const Region& region = story.region;
+  if (region.pointCount() == 0)
+    return;
+  Lattice lattice = plot(story.plotted, story.viewpoint, Outline::None);
+  for (LatticePanel& panel : lattice.panels)
+    for (LatticeLayer& layer : panel.layers)
+      layer.followsSelection = true;
+  std::vector<std::string> firstRuns;
+  for (int rank = 0; rank < std::min(3, region.pointCount()); ++rank) {
+    const auto [statement, point] = runAt(region, rank);
+    firstRuns.push_back(code(pointLabel(*statement, point)));
+  }
+
+  Step step{
+      .id = "order",
+      .title = "The order it runs in",
+      .text = say("A domain says which runs happen, but not when; the schedule does. Your "
+                  "loops begin with {}, the innermost counter moving fastest. Press Run to "
+                  "play all {} runs, or click a point to jump there.",
+                  join(firstRuns, ", then "), region.pointCount()),
+      .columns = {{{story.report().scene({.title = "Execution order", .content = lattice})}, 3},
+                  {{story.arraysScene, story.detailsScene}, 2}},
+      .selection = story.typicalEntity(),
+      .links = story.accessLinks,
+      .raw = story.raw("isl schedule", region.schedule, "scops", "-polly-print-scops")};
+  if (step.selection.empty()) {
+    const auto [statement, point] = runAt(region, 0);
+    step.selection = markEntity(statementId(*statement), statement->points[point]);
+  }
+  for (const Statement& statement : region.statements)
+    step.sequence.push_back(statementId(statement));
+  story.report().step(step);
+}
+
+} // namespace passwalk::loops

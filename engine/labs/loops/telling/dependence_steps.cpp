@@ -1,0 +1,257 @@
+// Which runs must stay in order: as arrows, as vectors, and as a graph of statements.
+
+#include "engine/labs/loops/telling/dependence_words.h"
+#include "engine/labs/loops/telling/story.h"
+#include "engine/layout/graph_layout.h"
+#include "engine/polyhedral/telling/region_marks.h"
+#include "engine/trace/words.h"
+
+#include <algorithm>
+#include <set>
+
+namespace passwalk::loops {
+namespace {
+
+using namespace polyhedral;
+using Kinds = std::set<DependenceKind>;
+
+class DependenceTeller {
+public:
+  explicit DependenceTeller(const Story& story)
+      : story_(story), region_(story.region), all_(region_.dependences.all),
+        settings_(story.setting.job.settings) {
+    std::vector<Choice> arrays{{"all"}};
+    for (const Dependence& dependence : all_)
+      if (const std::string& name = region_.arrays[dependence.array].name;
+          std::ranges::count(arrays, name, &Choice::value) == 0)
+        arrays.push_back({name});
+    array_ = settings_.settle("array", "all", arrays);
+    filters_ = {"dependences"};
+    if (arrays.size() > 2)
+      filters_.emplace_back("array");
+  }
+
+  void tellFlow() const {
+    const std::vector<int> chosen = matching({DependenceKind::Raw});
+    Step step = arrowStep(chosen, {DependenceKind::Raw});
+    step.id = "flow";
+    step.title = chosen.empty() ? "No value flows between runs" : "Values flow between runs";
+    step.text =
+        chosen.empty()
+            ? say("No run{} reads a value that another run wrote, so there is no RAW dependence.",
+                  filterWords())
+            : say("{}That is a RAW dependence: read after write. {}Any new order must keep every "
+                  "arrow pointing forward in time.{}",
+                  example(chosen), countWords(chosen), story_.caveat());
+    story_.report().step(step);
+  }
+
+  void tellReuse() const {
+    const Kinds kinds{DependenceKind::War, DependenceKind::Waw};
+    const std::vector<int> chosen = matching(kinds);
+    Step step = arrowStep(chosen, kinds);
+    step.id = "reuse";
+    step.title = chosen.empty() ? "No cell is reused" : "Reused cells force an order too";
+    step.text =
+        chosen.empty()
+            ? say("No run{} overwrites a cell that an earlier run read or wrote, so there "
+                  "is no WAR and no WAW dependence.",
+                  filterWords())
+            : say("{}No value passes, yet swapping the two would change the result. These "
+                  "are WAR and WAW dependences. {}They exist only because memory is reused.",
+                  example(chosen), countWords(chosen));
+    story_.report().step(step);
+  }
+
+  void tellVectors() const {
+    Kinds kinds;
+    for (const auto& [kind, option] : kindOptions)
+      if (settings_.on(option))
+        kinds.insert(kind);
+    const std::vector<int> chosen = matching(kinds);
+    Step step = arrowStep(chosen, kinds);
+    step.id = "vectors";
+    step.title = "Distances and directions";
+    step.text = "Subtract an arrow's start from its end, counter by counter, to get its distance "
+                "vector. The direction vector keeps just the signs: < is a later iteration, = the "
+                "same one. The first loop that is not = carries the dependence. Click a row to "
+                "see only its arrows.";
+    step.columns.back() = {{story_.report().scene({.content = table(chosen)})}, 2};
+    step.selection.clear();
+    step.controls.insert(step.controls.begin(), {"show-raw", "show-war", "show-waw"});
+    story_.report().step(step);
+  }
+
+  void tellGraph() const {
+    const Kinds kinds{DependenceKind::Raw, DependenceKind::War, DependenceKind::Waw};
+    const std::vector<int> chosen = matching(kinds);
+    Step step{.id = "dependence-graph",
+              .title = "The dependence graph",
+              .text = "Fold all the runs of each statement into one box, and the arrows fold into "
+                      "the dependence graph that textbooks draw. Statements on a cycle must stay "
+                      "in one loop; the others could each get a loop of their own.",
+              .columns = {{{story_.report().scene({.content = layOut(graph(chosen))})}}},
+              .controls = filters_,
+              .raw = raw(kinds)};
+    if (region_.statements.size() > 1)
+      step.controls.insert(step.controls.begin(), "statement");
+    story_.report().step(step);
+  }
+
+private:
+  static inline const std::map<DependenceKind, std::string> kindOptions{
+      {DependenceKind::Raw, "show-raw"},
+      {DependenceKind::War, "show-war"},
+      {DependenceKind::Waw, "show-waw"}};
+
+  std::vector<int> matching(const Kinds& kinds) const {
+    std::vector<int> chosen;
+    for (int index = 0; index < all_.size(); ++index) {
+      const Dependence& dependence = all_[index];
+      if (kinds.contains(dependence.kind) &&
+          (array_ == "all" || array_ == region_.arrays[dependence.array].name) &&
+          (!story_.isPicked || dependence.from == story_.focus || dependence.to == story_.focus))
+        chosen.push_back(index);
+    }
+    return chosen;
+  }
+
+  std::string filterWords() const {
+    return array_ != "all" || story_.isPicked ? " that passes the filters" : "";
+  }
+
+  /// An arrow at the selected point if there is one, so that caption and picture agree.
+  std::string example(const std::vector<int>& chosen) const {
+    std::string found;
+    for (const int index : chosen) {
+      const Dependence& dependence = all_[index];
+      for (int pair = 0; pair < dependence.cells.size(); ++pair) {
+        const bool arrives =
+            dependence.to == story_.focus && dependence.pairs[2 * pair + 1] == story_.typicalPoint;
+        const bool leaves =
+            dependence.from == story_.focus && dependence.pairs[2 * pair] == story_.typicalPoint;
+        if (found.empty() || arrives || leaves)
+          found = describePair(region_, dependence, pair) + ". ";
+        if (arrives)
+          return found;
+      }
+    }
+    return found.empty() ? "At larger sizes, two runs touch the same cell. " : found;
+  }
+
+  std::string countWords(const std::vector<int>& chosen) const {
+    std::size_t count = 0;
+    for (const int index : chosen)
+      count += all_[index].cells.size();
+    return say("{}there {} {}{}. ", story_.withSizes(), count == 1 ? "is" : "are",
+               region_.dependences.truncated || region_.truncated() ? "at least " : "", count);
+  }
+
+  RawText raw(const Kinds& kinds) const {
+    std::vector<std::string> parts;
+    for (const DependenceKind kind : kinds)
+      parts.push_back(say("{}: {}", abbreviation(kind), region_.dependences.relations.at(kind)));
+    return story_.raw("isl relations", join(parts, "\n"), "scops;deps", "-polly-print-deps");
+  }
+
+  Step arrowStep(const std::vector<int>& chosen, const Kinds& kinds) const {
+    Step step{.selection = story_.typicalEntity(),
+              .links = story_.accessLinks,
+              .controls = story_.controls(filters_),
+              .raw = raw(kinds)};
+    std::vector<int> partners;
+    for (const int index : chosen) {
+      step.links.push_back(story_.dependenceLinks[index]);
+      partners.insert(partners.end(), {all_[index].from, all_[index].to});
+    }
+    const std::string domain =
+        story_.isPicked
+            ? story_.report().scene({.title = "Iterations",
+                                     .content = plot(story_.shown(partners), story_.viewpoint)})
+            : story_.domainScene;
+    step.columns = {{{domain}, 3}, {{story_.arraysScene, story_.detailsScene}, 2.1}};
+    return step;
+  }
+
+  Table table(const std::vector<int>& chosen) const {
+    const bool several = region_.statements.size() > 1;
+    Table table{{several ? "dependence" : "kind", "on", "distance", "direction", "carrier"}};
+    for (const int index : chosen) {
+      const Dependence& dependence = all_[index];
+      const MarkLinks look = linksOf(region_, dependence);
+      const std::string ends = code(say("{}→{}", region_.statements[dependence.from].name,
+                                        region_.statements[dependence.to].name));
+      table.rows.push_back(
+          {{abbreviation(dependence.kind) + (several ? " " + ends : ""),
+            code(region_.arrays[dependence.array].name), vectorText(dependence.distance),
+            vectorText(dependence.direction),
+            dependence.carrier < 0 ? "none" : code(region_.loops[dependence.carrier].iterator)},
+           story_.dependenceLinks[index],
+           look.tone,
+           look.dash});
+    }
+    return table;
+  }
+
+  Graph graph(const std::vector<int>& chosen) const {
+    Graph graph;
+    for (const Statement& statement : region_.statements) {
+      GraphNode& node = graph.nodes.emplace_back(statement.name);
+      std::string text = trimmed(story_.setting.source.at(statement.line));
+      if (text.starts_with(statement.name + ":"))
+        text = trimmed(text.substr(statement.name.size() + 1));
+      if (region_.statements.size() <= 6)
+        node.lines = {shortened(text, 36)};
+      node.entity = statementId(statement);
+      node.tone = statementTone(static_cast<int>(graph.nodes.size()) - 1);
+    }
+    std::map<std::tuple<int, int, DependenceKind>, std::set<std::string>> arraysOfEdges;
+    for (const int index : chosen)
+      arraysOfEdges[{all_[index].from, all_[index].to, all_[index].kind}].insert(
+          region_.arrays[all_[index].array].name);
+    for (const auto& [key, arrays] : arraysOfEdges) {
+      const auto [from, to, kind] = key;
+      const MarkLinks look = linksOf(region_, {.kind = kind, .from = from, .to = to});
+      graph.edges.push_back(
+          {.from = from,
+           .to = to,
+           .label = say("{} {}", abbreviation(kind), join({arrays.begin(), arrays.end()}, ",")),
+           .tone = look.tone,
+           .dash = look.dash,
+           .backward = to < from});
+    }
+    return graph;
+  }
+
+  const Story& story_;
+  const Region& region_;
+  const std::vector<Dependence>& all_;
+  Settings& settings_;
+  std::string array_;
+  std::vector<std::string> filters_;
+};
+
+} // namespace
+
+void tellDependences(Story& story) {
+  if (!story.region.dependences.known) {
+    story.report().step({.id = "flow",
+                         .title = "Polly gives up on dependences",
+                         .text = "Working out these dependences exceeds the number of operations "
+                                 "that Polly allows isl. Without them it changes nothing. Try a "
+                                 "smaller loop nest.",
+                         .columns = {{{story.domainScene}}},
+                         .controls = story.controls()});
+    return;
+  }
+  story.dependenceLinks = reportDependences(story.report(), story.region);
+  const DependenceTeller teller(story);
+  teller.tellFlow();
+  teller.tellReuse();
+  if (story.region.dependences.all.empty())
+    return;
+  teller.tellVectors();
+  teller.tellGraph();
+}
+
+} // namespace passwalk::loops

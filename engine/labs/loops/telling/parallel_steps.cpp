@@ -1,0 +1,170 @@
+// Which loops may run in parallel, and for each that may not, one arrow that shows why.
+
+#include "engine/labs/loops/telling/dependence_words.h"
+#include "engine/labs/loops/telling/story.h"
+#include "engine/polyhedral/telling/region_marks.h"
+#include "engine/trace/words.h"
+
+#include <algorithm>
+
+namespace passwalk::loops {
+namespace {
+
+using namespace polyhedral;
+
+std::string witnessStep(int loop) {
+  return say("carried-{}", loop + 1);
+}
+
+/// Prefers one that has arrows, passes a value, and reaches only into the next iteration.
+const Dependence* witnessFor(const Region& region, int loop) {
+  const auto merit = [&](const Dependence& dependence) {
+    return std::tuple(dependence.carrier == loop, !dependence.pairs.empty(),
+                      dependence.kind == DependenceKind::Raw,
+                      std::ranges::count(dependence.distance, "0"));
+  };
+  const auto best = std::ranges::max_element(region.dependences.all, {}, merit);
+  return best == region.dependences.all.end() || best->carrier != loop ? nullptr : &*best;
+}
+
+/// Has the carrying loop as an axis, and goes through the arrow's start.
+Viewpoint viewOf(const Story& story, const Dependence& dependence, int pair) {
+  const Statement& from = story.region.statements[dependence.from];
+  const Statement& to = story.region.statements[dependence.to];
+  const int carrier = story.region.loops[dependence.carrier].depth;
+  const int depth = static_cast<int>(std::max(from.loops.size(), to.loops.size()));
+  int other = carrier + 1 < depth ? depth - 1 : carrier - 1;
+  for (int inner = static_cast<int>(dependence.distance.size()) - 1; inner > carrier; --inner)
+    if (dependence.distance[inner] != "0")
+      other = inner;
+
+  Viewpoint view{.depths = {{from.loops.front(), std::minmax(carrier, other)}}};
+  for (const auto& [statement, point] : {std::pair{&to, dependence.pairs[2 * pair + 1]},
+                                         std::pair{&from, dependence.pairs[2 * pair]}})
+    for (std::size_t axis = 0; axis < statement->loops.size(); ++axis)
+      view.slices[story.region.iterators(*statement)[axis]] = statement->points[point][axis];
+  return view;
+}
+
+bool carriesOnlyReuse(const Region& region, int loop) {
+  return std::ranges::none_of(region.dependences.all, [&](const Dependence& dependence) {
+    return dependence.carrier == loop && dependence.kind == DependenceKind::Raw;
+  });
+}
+
+void showWitness(const Story& story, const Dependence& dependence, Step& step) {
+  const Region& region = story.region;
+  const Loop& loop = region.loops[dependence.carrier];
+  const int pair = static_cast<int>(dependence.cells.size()) * 3 / 7;
+  MarkLinks arrow = linksOf(region, dependence);
+  arrow.pairs = {dependence.pairs[2 * pair], dependence.pairs[2 * pair + 1]};
+  arrow.throughIndices = {dependence.cells[pair]};
+  arrow.tone = Tone::Red;
+  arrow.legend = say("{} on {}", fullName(dependence.kind), region.arrays[dependence.array].name);
+  story.report().links(step.id, arrow);
+
+  std::vector<PlottedStatement> ends{story.plotted[std::min(dependence.from, dependence.to)]};
+  if (dependence.from != dependence.to)
+    ends.push_back(story.plotted[std::max(dependence.from, dependence.to)]);
+  const auto counter = [&](int statement, int end) {
+    return code(say("{} = {}", loop.iterator,
+                    region.statements[statement].points[arrow.pairs[end]][loop.depth]));
+  };
+  step.text = say("{}. So iteration {} must wait for iteration {}, and one such arrow is enough: "
+                  "the loop on line {} cannot run in parallel.{}",
+                  describePair(region, dependence, pair), counter(dependence.to, 1),
+                  counter(dependence.from, 0), loop.line,
+                  carriesOnlyReuse(region, dependence.carrier)
+                      ? " It passes on no value, though, so a private copy for each iteration "
+                        "would free it."
+                      : "");
+  step.columns = {
+      {{story.report().scene({.content = plot(ends, viewOf(story, dependence, pair))})}}};
+  step.links = {step.id};
+  step.focus.push_back(step.id);
+}
+
+void tellWitness(const Story& story, int index) {
+  const Loop& loop = story.region.loops[index];
+  const Dependence* dependence = witnessFor(story.region, index);
+  Step step{.id = witnessStep(index),
+            .title = say("Why loop {} is not parallel", loop.iterator),
+            .evidence = Evidence::Derived,
+            .columns = {{{story.domainScene}}},
+            .focus = {lineEntity(loop.line)}};
+  if (!dependence) {
+    step.evidence = Evidence::Unexplained;
+    step.text = say("Polly does not call the loop on line {} parallel, yet we found no dependence "
+                    "that it carries while Polly's assumptions hold.",
+                    loop.line);
+  } else if (dependence->pairs.empty()) {
+    step.text =
+        say("The loop on line {} carries a {} dependence on {}, at distance {}. These "
+            "sizes show no such arrow, but Polly must be right for every size.",
+            loop.line, abbreviation(dependence->kind),
+            code(story.region.arrays[dependence->array].name), vectorText(dependence->distance));
+  } else {
+    showWitness(story, *dependence, step);
+  }
+  if (dependence)
+    step.raw = story.raw("isl relation", story.region.dependences.relations.at(dependence->kind),
+                         "scops;deps", "-polly-print-deps");
+  story.report().step(step);
+}
+
+std::string titleFor(const std::vector<std::string>& parallel, std::size_t loops) {
+  if (parallel.empty())
+    return loops == 1   ? "The loop is not parallel"
+           : loops == 2 ? "Neither loop is parallel"
+                        : "No loop is parallel";
+  if (parallel.size() == loops)
+    return loops == 1 ? "The loop is parallel" : "Every loop is parallel";
+  return parallel.size() == 1 ? say("Only loop {} is parallel", parallel.front())
+                              : say("{} of {} loops are parallel", parallel.size(), loops);
+}
+
+} // namespace
+
+void tellParallelLoops(const Story& story) {
+  const Region& region = story.region;
+  if (region.loops.empty())
+    return;
+  Checklist list;
+  std::vector<std::string> parallel;
+  for (int index = 0; index < region.loops.size(); ++index) {
+    const Loop& loop = region.loops[index];
+    const std::string entity = say("loop:{}", index);
+    story.report().group({entity, lineEntity(loop.line)});
+    for (std::size_t each = 0; each < region.dependences.all.size(); ++each)
+      if (region.dependences.all[each].carrier == index)
+        story.report().group({entity, story.dependenceLinks[each]});
+
+    const bool isParallel = region.dependences.parallel[index];
+    const Dependence* witness = witnessFor(region, index);
+    if (isParallel)
+      parallel.push_back(loop.iterator);
+    list.items.push_back({.verdict = isParallel ? Verdict::Holds : Verdict::Fails,
+                          .text = say("{}, line {}", code(loop.iterator), loop.line),
+                          .detail = isParallel ? "parallel"
+                                    : witness ? say("carries {} on {}", abbreviation(witness->kind),
+                                                    code(region.arrays[witness->array].name))
+                                              : "not parallel",
+                          .entity = entity,
+                          .indent = loop.depth});
+  }
+  story.report().step(
+      {.id = "parallel",
+       .title = titleFor(parallel, region.loops.size()),
+       .text = "A loop is parallel if it carries no dependence: with the loops around it held "
+               "still, no arrow leads from one of its iterations to another. They could then all "
+               "run at once. Click a loop to see just the arrows that it carries.",
+       .columns = {{{story.domainScene}, 3},
+                   {{story.report().scene({.title = "Loops", .content = list})}, 2}},
+       .links = story.dependenceLinks,
+       .controls = story.controls()});
+  for (int index = 0; index < region.loops.size(); ++index)
+    if (!region.dependences.parallel[index])
+      tellWitness(story, index);
+}
+
+} // namespace passwalk::loops

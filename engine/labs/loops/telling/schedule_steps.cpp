@@ -1,0 +1,218 @@
+// The order that Polly picks: new places, tiles, the tree, and the loops that come of it.
+
+#include "engine/labs/loops/telling/story.h"
+#include "engine/layout/graph_layout.h"
+#include "engine/polyhedral/telling/region_marks.h"
+#include "engine/trace/words.h"
+
+#include <algorithm>
+#include <set>
+
+namespace passwalk::loops {
+namespace {
+
+using namespace polyhedral;
+
+/// In the order of the schedule tree's leaves. Statements that share a loop share its axis name.
+std::vector<PlottedStatement> movedStatements(const Story& story, const NewSchedule& schedule) {
+  std::map<int, std::string> axisNames;
+  for (const NewPlaces& moved : schedule.statements)
+    for (std::size_t depth = 0; depth < moved.loops.size(); ++depth)
+      if (std::string& name = axisNames[moved.loops[depth]]; name.empty() || parseInteger(name))
+        name = moved.axes[depth];
+
+  std::vector<PlottedStatement> statements;
+  for (const ScheduleNode& node : schedule.tree) {
+    if (node.statement < 0)
+      continue;
+    const NewPlaces& moved = schedule.statements[node.statement];
+    PlottedStatement& statement = statements.emplace_back(story.plotted[node.statement]);
+    statement.places = statement.marks + ":new";
+    statement.loops = moved.loops;
+    statement.points = moved.places;
+    statement.tiles = moved.tiles;
+    statement.axes.clear();
+    for (const int loop : moved.loops)
+      statement.axes.push_back(axisNames.at(loop));
+    story.report().marks(statement.places, markSet(statement.name, statement.axes, moved.places));
+  }
+  return statements;
+}
+
+/// Whether each two statements share as many loops as they did.
+std::pair<bool, bool> splitsAndFuses(const Region& region, const NewSchedule& schedule) {
+  const auto shared = [](const std::vector<int>& first, const std::vector<int>& second) {
+    return std::ranges::mismatch(first, second).in1 - first.begin();
+  };
+  std::pair<bool, bool> found;
+  for (std::size_t first = 0; first < region.statements.size(); ++first)
+    for (std::size_t second = 0; second < first; ++second) {
+      const auto before = shared(region.statements[first].loops, region.statements[second].loops);
+      const auto after =
+          shared(schedule.statements[first].loops, schedule.statements[second].loops);
+      found.first |= after < before;
+      found.second |= after > before;
+    }
+  return found;
+}
+
+/// Empty if the loops are arranged as they were.
+std::string describeChanges(const Story& story, const NewSchedule& schedule) {
+  std::string text;
+  const auto [splits, fuses] = splitsAndFuses(story.region, schedule);
+  if (splits)
+    text += "Polly gives statements that shared a loop each a loop of their own. ";
+  if (fuses)
+    text += "Polly fuses loops that were apart. ";
+  for (int offset = 0; offset < schedule.statements.size(); ++offset) {
+    const std::size_t index = (story.focus + offset) % schedule.statements.size();
+    const Statement& statement = story.region.statements[index];
+    const std::vector<std::string>& axes = schedule.statements[index].axes;
+    if (!axes.empty() && axes != story.region.iterators(statement))
+      return text +
+             say("The run {} moves to {}. ",
+                 code(say("{}[{}]", statement.name, join(story.region.iterators(statement), ", "))),
+                 code(say("({})", join(axes, ", "))));
+  }
+  return text;
+}
+
+Graph treeOf(const Story& story, const NewSchedule& schedule) {
+  Graph graph;
+  for (const ScheduleNode& source : schedule.tree) {
+    GraphNode node{source.kind, source.lines};
+    if (node.lines.size() > 4) {
+      node.lines.resize(4);
+      node.lines.back() = say("and {} more", source.lines.size() - 3);
+    }
+    if (source.statement >= 0) {
+      node.entity = statementId(story.region.statements[source.statement]);
+      node.tone = statementTone(source.statement);
+    } else if (source.kind.find("tile") != std::string::npos) {
+      node.tone = Tone::Orange;
+    }
+    if (source.parent >= 0)
+      graph.edges.push_back({source.parent, static_cast<int>(graph.nodes.size())});
+    graph.nodes.push_back(node);
+  }
+  return graph;
+}
+
+std::size_t countTiles(const std::vector<PlottedStatement>& statements) {
+  std::set<std::pair<std::vector<int>, Coordinates>> tiles;
+  for (const PlottedStatement& statement : statements)
+    for (std::size_t point = 0; point < statement.tiles.size(); ++point) {
+      // A tile is run once for each trip of the loops outside the tiled ones.
+      Coordinates tile = statement.points[point];
+      std::ranges::copy_backward(statement.tiles[point], tile.end());
+      tiles.emplace(statement.loops, tile);
+    }
+  return tiles.size();
+}
+
+} // namespace
+
+int settleTileSize(const Story& story) {
+  std::size_t longest = 0;
+  for (const Statement& statement : story.region.statements)
+    for (std::size_t depth = 0; depth < statement.loops.size(); ++depth) {
+      std::set<int> values;
+      for (const Coordinates& point : statement.points.all())
+        values.insert(point[depth]);
+      longest = std::max(longest, values.size());
+    }
+  const std::size_t fitting =
+      std::max<std::size_t>(2, longest <= 8 ? (longest + 1) / 2 : (longest + 7) / 4);
+  return std::stoi(
+      story.setting.job.settings.settle("tile", asText(std::min<std::size_t>(fitting, 64))));
+}
+
+void tellSchedule(const Story& story, const NewSchedule& schedule) {
+  Report& report = story.report();
+  const std::vector<PlottedStatement> moved = movedStatements(story, schedule);
+  const Viewpoint viewpoint = settleViewpoint(moved, story.setting.job.settings, false);
+  const std::string changes = describeChanges(story, schedule);
+  const std::size_t tiles = countTiles(moved);
+  const RawText raw = story.raw("isl schedule", schedule.raw, "opt-isl", "-polly-print-opt-isl");
+  const auto picture = [&](Outline outline) {
+    return std::vector<Column>{{{report.scene(
+        {.title = "Iterations, in Polly's order", .content = plot(moved, viewpoint, outline)})}}};
+  };
+
+  report.step(
+      {.id = "schedule",
+       .title = changes.empty() ? "Polly keeps your loops in order" : "Polly picks a new order",
+       .text = changes.empty()
+                   ? say("Polly searches for an order that keeps every arrow pointing "
+                         "forward while bringing its two ends close together. Here it "
+                         "settles on your own arrangement, so no point moves.{}",
+                         tiles > 0 ? " It will cut it into tiles, though." : "")
+                   : changes + "The plot shows the new places, to be run row by row. Every "
+                               "arrow still points forward in time.",
+       .columns = picture(Outline::Hulls),
+       .links = story.dependenceLinks,
+       .controls = viewpoint.controls,
+       .raw = raw});
+  if (tiles > 0) {
+    std::vector<std::string> controls = viewpoint.controls;
+    controls.insert(controls.begin(), "tile");
+    report.step({.id = "tiles",
+                 .title = "Polly cuts it into tiles",
+                 .text = say("No arrow points backward along a tiled axis, so Polly may finish one "
+                             "tile before it starts the next, and reuse its data while that is in "
+                             "the cache. Here that makes {}, {} points on a side; a real compile "
+                             "uses 32.",
+                             counted(tiles, "tile"), schedule.tileSize),
+                 .columns = picture(Outline::Tiles),
+                 .links = story.dependenceLinks,
+                 .controls = controls,
+                 .raw = raw});
+  }
+  report.step({.id = "schedule-tree",
+               .title = "The schedule as a tree",
+               .text =
+                   "Polly keeps the order as a schedule tree. Read it from the top: a box of "
+                   "loops gives, for each statement below it, what those loops count; a "
+                   "sequence runs its children one after another. The leaves are your statements.",
+               .columns = {{{report.scene({.content = layOut(treeOf(story, schedule))})}}},
+               .raw = raw});
+}
+
+void tellGeneratedLoops(const Story& story, const GeneratedCode& generated) {
+  if (generated.lines.empty())
+    return;
+  const Region& region = story.region;
+  Listing listing{Syntax::C};
+  for (const GeneratedLine& line : generated.lines)
+    listing.lines.push_back(
+        {.text = line.text,
+         .margin = line.isParallel ? "∥" : "",
+         .help = line.isParallel ? "Polly finds this loop parallel" : "",
+         .entity = line.statement < 0 ? "" : statementId(region.statements[line.statement]),
+         .tone = line.isParallel ? Tone::Green : Tone::Plain});
+  const auto parallel = std::ranges::count(generated.lines, true, &GeneratedLine::isParallel);
+  const Listing original =
+      story.setting.source.listing(region.firstLine, region.lastLine, story.setting.syntax());
+  const auto width = [](const Listing& text) {
+    return std::ranges::max(text.lines, {}, [](const auto& line) { return line.text.size(); })
+        .text.size();
+  };
+  const std::string before = story.report().scene({.title = "Your loops", .content = original});
+  const std::string after = story.report().scene({.title = "Polly's loops", .content = listing});
+  const bool fitsSideBySide =
+      width(original) + width(listing) < 90 || original.lines.size() + listing.lines.size() > 16;
+  story.report().step(
+      {.id = "generated",
+       .title = "The loops it generates",
+       .text = say("From the tree, Polly writes new loops that visit every point exactly once, in "
+                   "the new order. Each call such as {} stands for your statement, with its "
+                   "counters set as shown. {}",
+                   code(story.focused().name + "(…)"),
+                   parallel == 0 ? "None of these loops is parallel."
+                                 : "The green loops, marked ∥, are parallel."),
+       .columns = fitsSideBySide ? std::vector<Column>{{{before}, 2}, {{after}, 3}}
+                                 : std::vector<Column>{{{before, after}}},
+       .raw = story.raw("Polly's AST", generated.raw, "opt-isl;ast", "-polly-print-ast")});
+}
+
+} // namespace passwalk::loops

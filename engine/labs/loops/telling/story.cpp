@@ -1,0 +1,76 @@
+#include "engine/labs/loops/telling/story.h"
+
+#include "engine/polyhedral/telling/region_marks.h"
+#include "engine/trace/words.h"
+
+#include <algorithm>
+
+namespace passwalk::loops {
+
+using namespace polyhedral;
+
+Story::Story(const Setting& setting, const Region& region)
+    : setting(setting), region(region), plotted(plottedStatements(region)) {
+  reportStatements(report(), region);
+  std::vector<Choice> choices{{"all"}};
+  for (const Statement& statement : region.statements)
+    choices.push_back({statement.name, say("{}, line {}", statement.name, statement.line)});
+  const std::string picked = setting.job.settings.settle("statement", "all", choices);
+
+  const auto weight = [](const Statement& statement) {
+    return std::pair(statement.points.size() > 0, statement.loops.size());
+  };
+  auto found = std::ranges::find(region.statements, picked, &Statement::name);
+  isPicked = found != region.statements.end();
+  if (!isPicked)
+    found = std::ranges::max_element(region.statements, {}, weight);
+  focus = static_cast<int>(found - region.statements.begin());
+  viewpoint = settleViewpoint(plotted, setting.job.settings);
+  typicalPoint = polyhedral::typicalPoint(plotted[focus], viewpoint);
+}
+
+Coordinates Story::typicalCoordinates() const {
+  if (focused().points.size() == 0)
+    return Coordinates(focused().loops.size());
+  return focused().points[std::max(typicalPoint, 0)];
+}
+
+std::string Story::typicalEntity() const {
+  return typicalPoint < 0 ? "" : markEntity(statementId(focused()), typicalCoordinates());
+}
+
+std::vector<std::string> Story::controls(std::vector<std::string> more) const {
+  if (region.statements.size() > 1)
+    more.insert(more.begin(), "statement");
+  more.insert(more.end(), viewpoint.controls.begin(), viewpoint.controls.end());
+  return more;
+}
+
+std::vector<PlottedStatement> Story::shown(const std::vector<int>& partners) const {
+  std::vector<PlottedStatement> statements;
+  for (int index = 0; index < plotted.size(); ++index)
+    if (!isPicked || index == focus || std::ranges::count(partners, index) > 0)
+      statements.push_back(plotted[index]);
+  return statements;
+}
+
+std::string Story::withSizes() const {
+  std::vector<std::string> sizes;
+  sizes.reserve(region.sizes.size());
+  for (const auto& [name, value] : region.sizes)
+    sizes.push_back(code(say("{} = {}", name, value)));
+  return sizes.empty() || sizes.size() > 3 ? "At these sizes, " : say("With {}, ", listed(sizes));
+}
+
+std::string Story::caveat() const {
+  if (!region.assumptionsHold)
+    return " Polly's assumptions fail at these sizes, so its model need not match your code here.";
+  return region.truncated() ? " This is only a corner: the loops run on beyond the picture." : "";
+}
+
+RawText Story::raw(const std::string& name, const std::string& text, const std::string& phases,
+                   const std::string& printers) const {
+  return {name, text, optCommand(setting.options, phases, printers)};
+}
+
+} // namespace passwalk::loops

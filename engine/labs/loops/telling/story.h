@@ -1,0 +1,66 @@
+#pragma once
+
+// The loops lab's steps. Each function reports one or more of them, in the order given here.
+
+#include "engine/labs/loops/facts/facts.h"
+#include "engine/polyhedral/telling/obstacles.h"
+#include "engine/polyhedral/telling/plot.h"
+
+namespace passwalk::loops {
+
+/// What the steps about one region share: the statement in focus, the viewpoint, and scenes.
+struct Story {
+  Story(const polyhedral::Setting& setting, const polyhedral::Region& region);
+
+  Report& report() const { return setting.job.report; }
+  const polyhedral::Statement& focused() const { return region.statements[focus]; }
+  /// Of the typical point, or zeros if the statement in focus never runs.
+  Coordinates typicalCoordinates() const;
+  /// The typical point as an entity, or nothing.
+  std::string typicalEntity() const;
+  /// The statement picker if there are several, `more`, and the viewpoint's options.
+  std::vector<std::string> controls(std::vector<std::string> more = {}) const;
+  /// Of `plotted`: all, or if the user picked a statement, that one and `partners`.
+  std::vector<polyhedral::PlottedStatement> shown(const std::vector<int>& partners = {}) const;
+  /// "With `n` = 8, " or nothing.
+  std::string withSizes() const;
+  /// A sentence on corners and failed assumptions, or nothing.
+  std::string caveat() const;
+  RawText raw(const std::string& name, const std::string& text, const std::string& phases,
+              const std::string& printers) const;
+
+  const polyhedral::Setting& setting;
+  const polyhedral::Region& region;
+  std::vector<polyhedral::PlottedStatement> plotted;
+  polyhedral::Viewpoint viewpoint;
+  /// The statement that the user picked, or else the first of the deepest.
+  int focus = 0;
+  bool isPicked = false;
+  int typicalPoint = -1;
+
+  // Filled in as the steps are told.
+  std::string domainScene;
+  std::string arraysScene;
+  std::string detailsScene;
+  std::vector<std::string> accessLinks;
+  std::vector<std::string> dependenceLinks;
+};
+
+/// `shown` is null if there is no region.
+void tellSurvey(const polyhedral::Setting& setting, const Survey& survey,
+                const std::vector<const polyhedral::Region*>& regions,
+                const polyhedral::Region* shown);
+void tellCuts(const Story& story, const std::vector<Cut>& cuts);
+void tellDomains(Story& story, const Survey& survey);
+void tellAccesses(Story& story);
+void tellOrder(const Story& story);
+void tellDependences(Story& story);
+void tellParallelLoops(const Story& story);
+int settleTileSize(const Story& story);
+void tellSchedule(const Story& story, const NewSchedule& schedule);
+void tellGeneratedLoops(const Story& story, const GeneratedCode& generated);
+
+void reportResult(Report& report, const std::vector<const polyhedral::Region*>& regions,
+                  const Survey& survey);
+
+} // namespace passwalk::loops
