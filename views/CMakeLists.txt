@@ -6,10 +6,12 @@ add_library(passwalk_views STATIC
   markup.cpp
   picture.cpp
   picture_view.cpp
+  scenes/chain_painter.cpp
   scenes/checklist_painter.cpp
   scenes/details_painter.cpp
   scenes/details_rows.cpp
   scenes/graph_painter.cpp
+  scenes/grid_painter.cpp
   scenes/lattice_arrows.cpp
   scenes/lattice_backdrop.cpp
   scenes/lattice_geometry.cpp
@@ -18,6 +20,8 @@ add_library(passwalk_views STATIC
   scenes/lattice_placement.cpp
   scenes/listing_painter.cpp
   scenes/table_painter.cpp
+  scenes/timeline_painter.cpp
+  scenes/tree_painter.cpp
   slide.cpp
   syntax.cpp
   theme.cpp)

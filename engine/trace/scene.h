@@ -1,11 +1,15 @@
 #pragma once
 
+#include "engine/trace/scenes/chain.h"
 #include "engine/trace/scenes/checklist.h"
 #include "engine/trace/scenes/details.h"
 #include "engine/trace/scenes/graph.h"
+#include "engine/trace/scenes/grid.h"
 #include "engine/trace/scenes/lattice.h"
 #include "engine/trace/scenes/listing.h"
 #include "engine/trace/scenes/table.h"
+#include "engine/trace/scenes/timeline.h"
+#include "engine/trace/scenes/tree.h"
 
 #include <string>
 #include <variant>
@@ -14,12 +18,16 @@ namespace passwalk {
 
 /// The vocabulary of pictures. No kind knows anything of a lab.
 using SceneContent = std::variant< //
+    Chain,                         //
     Checklist,                     //
     Details,                       //
     Graph,                         //
+    Grid,                          //
     Lattice,                       //
     Listing,                       //
-    Table>;
+    Table,                         //
+    Timeline,                      //
+    Tree>;
 
 struct Scene {
   std::string title;

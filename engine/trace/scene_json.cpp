@@ -12,6 +12,9 @@ PASSWALK_JSON_ENUM(Syntax, {{Syntax::Plain, "plain"},
                             {Syntax::Assembly, "assembly"}})
 PASSWALK_JSON(Point, x, y)
 
+PASSWALK_JSON(ChainCard, title, value, note, tone, entity, action)
+PASSWALK_JSON(Chain, cards)
+
 PASSWALK_JSON_ENUM(Verdict, {{Verdict::Holds, "holds"},
                              {Verdict::Fails, "fails"},
                              {Verdict::Partly, "partly"},
@@ -27,6 +30,10 @@ PASSWALK_JSON(GraphEdge, from, to, label, entity, tone, dash, backward, curve, l
 PASSWALK_JSON(GraphCluster, title, tone, box)
 PASSWALK_JSON(Graph, nodes, edges, clusters, width, height)
 
+PASSWALK_JSON(GridHeading, label, note, key, entity)
+PASSWALK_JSON(GridValue, name, letter, meaning, tone)
+PASSWALK_JSON(Grid, rows, columns, values, cells, flagged, current, flagMeaning, action)
+
 PASSWALK_JSON_ENUM(LatticeShape::Kind, {{LatticeShape::Kind::Hull, "hull"},
                                         {LatticeShape::Kind::Tile, "tile"},
                                         {LatticeShape::Kind::Line, "line"}})
@@ -41,18 +48,36 @@ PASSWALK_JSON(Listing, syntax, lines)
 
 PASSWALK_JSON(TableRow, cells, entity, tone, dash, action)
 PASSWALK_JSON(Table, headings, rows)
+
+PASSWALK_JSON_ENUM(TimelineSpan::Fill, {{TimelineSpan::Fill::Solid, "solid"},
+                                        {TimelineSpan::Fill::Tint, "tint"},
+                                        {TimelineSpan::Fill::Outline, "outline"}})
+PASSWALK_JSON(TimelineSpan, from, to, label, tone, fill, dash, entity, help, action)
+PASSWALK_JSON(TimelineTrack, label, spans, entity)
+PASSWALK_JSON(TimelineArrow, fromTrack, toTrack, from, to, tone, dash, entity)
+PASSWALK_JSON(TimelineBand, from, to, label, tone)
+PASSWALK_JSON(TimelineTick, at, label)
+PASSWALK_JSON(TimelineAxis, name, from, to, ticks)
+PASSWALK_JSON(Timeline, axis, tracks, arrows, bands)
+
+PASSWALK_JSON(TreeNode, depth, text, badge, note, tone, dash, entity, action)
+PASSWALK_JSON(Tree, nodes)
 // NOLINTEND(misc-use-internal-linkage)
 
 namespace {
 
 /// In the order of SceneContent.
 constexpr auto kindNames = std::to_array<std::string_view>({
+    "chain",
     "checklist",
     "details",
     "graph",
+    "grid",
     "lattice",
     "listing",
     "table",
+    "timeline",
+    "tree",
 });
 static_assert(kindNames.size() == std::variant_size_v<SceneContent>);
 

@@ -15,6 +15,9 @@ struct Extent {
   std::optional<double> anchor;
 };
 
+Extent measure(const Chain& chain, const Subject& subject, double width);
+void paint(const Chain& chain, Canvas& canvas, const QRectF& area);
+
 Extent measure(const Checklist& checklist, const Subject& subject, double width);
 void paint(const Checklist& checklist, Canvas& canvas, const QRectF& area);
 
@@ -24,6 +27,9 @@ void paint(const Details& details, Canvas& canvas, const QRectF& area);
 Extent measure(const Graph& graph, const Subject& subject, double width);
 void paint(const Graph& graph, Canvas& canvas, const QRectF& area);
 
+Extent measure(const Grid& grid, const Subject& subject, double width);
+void paint(const Grid& grid, Canvas& canvas, const QRectF& area);
+
 Extent measure(const Lattice& lattice, const Subject& subject, double width);
 void paint(const Lattice& lattice, Canvas& canvas, const QRectF& area);
 
@@ -32,5 +38,11 @@ void paint(const Listing& listing, Canvas& canvas, const QRectF& area);
 
 Extent measure(const Table& table, const Subject& subject, double width);
 void paint(const Table& table, Canvas& canvas, const QRectF& area);
+
+Extent measure(const Timeline& timeline, const Subject& subject, double width);
+void paint(const Timeline& timeline, Canvas& canvas, const QRectF& area);
+
+Extent measure(const Tree& tree, const Subject& subject, double width);
+void paint(const Tree& tree, Canvas& canvas, const QRectF& area);
 
 } // namespace passwalk
