@@ -1,6 +1,7 @@
 add_subdirectory(trace)
 add_subdirectory(passes)
 add_subdirectory(frontend)
+add_subdirectory(evaluate)
 add_subdirectory(layout)
 add_subdirectory(labs)
 add_subdirectory(worker)

@@ -1,0 +1,57 @@
+#pragma once
+
+// Runs scalar and vector IR of any target, with every access checked. Nothing runs natively.
+//
+//     const Comparison comparison = compare({original}, {transformed, {pollyStart}},
+//                                           {.numbers = {{"n", 6}}});
+//     // Different: "`C[0][0]` is 0.4 instead of 7.2"
+
+#include "engine/evaluate/inputs.h"
+#include "engine/evaluate/outcome.h"
+#include "engine/evaluate/value.h"
+
+#include <functional>
+
+namespace llvm {
+class Argument;
+class BasicBlock;
+class Function;
+class Value;
+} // namespace llvm
+
+namespace passwalk::evaluate {
+
+/// A running function, as an observer sees it.
+class State {
+public:
+  virtual ~State() = default;
+  /// The latest value of an instruction, argument or constant; no lanes if it has none yet.
+  virtual Value peek(const llvm::Value& value) = 0;
+  /// What lies at an address: "a[3]".
+  virtual std::string cellAt(const Scalar& address) = 0;
+  /// The first numbers of the object at an address, as far as its type is known.
+  virtual std::vector<std::string> numbersAt(const Scalar& address, std::size_t most) = 0;
+};
+
+/// Called each time the function itself, not a callee, reaches the end of a block.
+using Observer = std::function<void(const llvm::BasicBlock&, State&)>;
+
+struct Version {
+  const llvm::Function& function;
+  /// Transformed code sits behind checks, with the original as a fallback. Unless one of these
+  /// blocks runs, equal results prove nothing, and the verdict is NotRun.
+  std::vector<const llvm::BasicBlock*> witnesses;
+  Observer observer;
+};
+
+Run run(const Version& version, const Inputs& inputs);
+
+/// Runs both on the same data, and compares return values, printed numbers, and the memory that
+/// outlives the call. They may be in different modules. Where the original leaves a value
+/// undefined, any value is right.
+Comparison compare(const Version& original, const Version& transformed, const Inputs& inputs);
+
+/// The name by which `Inputs` knows a parameter: its own, or else "arg0", "arg1" and so on.
+std::string inputName(const llvm::Argument& argument);
+
+} // namespace passwalk::evaluate

@@ -1,0 +1,192 @@
+// Calls: to the module's own functions, to the C library, and to intrinsics.
+
+#include "engine/evaluate/arithmetic.h"
+#include "engine/evaluate/machine.h"
+#include "engine/frontend/lines.h"
+#include "engine/trace/words.h"
+
+#include <llvm/Demangle/Demangle.h>
+
+namespace passwalk::evaluate {
+namespace {
+
+/// Filling or copying this many bytes counts as one step.
+constexpr std::int64_t bytesPerStep = 16;
+
+bool isOneOf(llvm::StringRef name, std::initializer_list<llvm::StringRef> names) {
+  return llvm::is_contained(names, name);
+}
+
+std::int64_t sizeIn(const Value& value) {
+  return static_cast<std::int64_t>(value.front().bits.getLimitedValue(INT64_MAX));
+}
+
+/// The results of all lanes, then their overflow bits.
+Value withOverflow(const llvm::WithOverflowInst& site, const Value& left, const Value& right) {
+  Value results;
+  Value overflows;
+  for (const auto [x, y] : llvm::zip(left, right)) {
+    const unsigned width = x.bits.getBitWidth();
+    const auto widen = [&](const Scalar& narrow) -> Scalar {
+      return {site.isSigned() ? narrow.bits.sext(2 * width) : narrow.bits.zext(2 * width),
+              narrow.defined};
+    };
+    const Scalar exact = binary(site.getBinaryOp(), widen(x), widen(y), *site.getLHS()->getType());
+    results.push_back({exact.bits.trunc(width), exact.defined});
+    overflows.push_back({llvm::APInt(1, widen(results.back()).bits != exact.bits), exact.defined});
+  }
+  results.append(overflows);
+  return results;
+}
+
+/// Hints to the optimiser, which do nothing.
+bool isHint(const llvm::CallBase& site) {
+  const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&site);
+  return intrinsic && intrinsic->getIntrinsicID() != llvm::Intrinsic::objectsize &&
+         (intrinsic->isAssumeLikeIntrinsic() ||
+          llvm::is_contained({llvm::Intrinsic::stacksave, llvm::Intrinsic::stackrestore,
+                              llvm::Intrinsic::prefetch, llvm::Intrinsic::donothing},
+                             intrinsic->getIntrinsicID()));
+}
+
+} // namespace
+
+Value Machine::allocateBlock(const llvm::CallBase& site, std::int64_t size, Memory::Fill fill) {
+  // Named by line, so that a transform's own allocations do not shift the user's.
+  const int line = userLine(site);
+  const int count = ++blocksByLine_[line];
+  const std::string name = count == 1 ? say("(block of line {})", line)
+                                      : say("({} block of line {})", ordinal(count), line);
+  const int id = sample_.add(name, {name, Object::Origin::Heap});
+  memory_.create(id, size, fill);
+  return {pointer(sample_.addressOf(id), *site.getType())};
+}
+
+void Machine::freeBlock(const Scalar& address) {
+  if (address.defined && address.bits.isZero())
+    return;
+  const auto [id, offset] = sample_.placeOf(address.bits.getLimitedValue());
+  if (id < 0 || offset != 0 ||
+      !llvm::is_contained({Object::Origin::Heap, Object::Origin::Outside},
+                          sample_.object(id).origin))
+    failRun("it frees memory that did not come from `malloc`");
+  if (!memory_.isAlive(id))
+    failRun("it frees the same memory twice");
+  memory_.destroy(id);
+}
+
+std::optional<Value> Machine::memoryFunction(llvm::StringRef name, const llvm::CallBase& site,
+                                             const Arguments& arguments) {
+  const std::size_t count = arguments.size();
+  if (isOneOf(name, {"malloc", "_Znwm", "_Znam"}) && count == 1)
+    return allocateBlock(site, sizeIn(arguments[0]), Memory::Fill::Undefined);
+  if (name == "aligned_alloc" && count == 2)
+    return allocateBlock(site, sizeIn(arguments[1]), Memory::Fill::Undefined);
+  if (name == "calloc" && count == 2)
+    return allocateBlock(site,
+                         static_cast<std::int64_t>(llvm::SaturatingMultiply<std::uint64_t>(
+                             sizeIn(arguments[0]), sizeIn(arguments[1]))),
+                         Memory::Fill::Zeros);
+  if (isOneOf(name, {"free", "_ZdlPv", "_ZdlPvm", "_ZdaPv", "_ZdaPvm"}) && count >= 1) {
+    freeBlock(arguments[0].front());
+    return undefinedValue(*site.getType());
+  }
+  if (!isOneOf(name, {"memcpy", "memcpy.inline", "memmove", "memset", "memset.inline"}) ||
+      count < 3)
+    return std::nullopt;
+  const Scalar& target = arguments[0].front();
+  const Scalar& source = arguments[1].front();
+  const std::int64_t size = sizeIn(arguments[2]);
+  spend(size / bytesPerStep);
+  if (name.starts_with("memset"))
+    for (std::int64_t offset = 0; offset < size; ++offset)
+      memory_.store({target.bits + offset, target.defined},
+                    {source.bits.zextOrTrunc(8), source.defined});
+  else
+    memory_.copy(target, source, size);
+  return site.getType()->isPointerTy() ? arguments[0] : undefinedValue(*site.getType());
+}
+
+void Machine::print(const llvm::CallBase& site, const Arguments& arguments) {
+  std::vector<std::string> numbers;
+  for (const auto [operand, value] : llvm::zip(site.args(), arguments))
+    if (operand->getType()->isIntegerTy() || operand->getType()->isFloatingPointTy())
+      numbers.push_back(numberText(value.front(), *operand->getType()));
+  if (!numbers.empty())
+    printed_.push_back(join(numbers, ", "));
+}
+
+std::optional<Value> Machine::lanewise(llvm::StringRef name, const llvm::CallBase& site,
+                                       const Arguments& arguments) {
+  llvm::Type& type = *site.getType();
+  if (arguments.empty() || (!type.isIntOrIntVectorTy() && !type.isFPOrFPVectorTy()))
+    return std::nullopt;
+  Value result;
+  for (unsigned lane = 0; lane < laneCount(type); ++lane) {
+    llvm::SmallVector<Scalar, 3> scalars;
+    for (const Value& argument : arguments)
+      scalars.push_back(argument[lane % argument.size()]);
+    const std::optional<Scalar> scalar =
+        laneFunction(name, scalars, *site.getArgOperand(0)->getType(), widthOf(type));
+    if (!scalar)
+      return std::nullopt;
+    result.push_back(*scalar);
+  }
+  return result;
+}
+
+Value Machine::callSite(const llvm::CallBase& site) {
+  if (site.isInlineAsm())
+    unsupported("inline assembly");
+  if (isHint(site))
+    return undefinedValue(*site.getType());
+  const llvm::Function* callee = site.getCalledFunction();
+  if (!callee) {
+    const Scalar target = valueOf(*site.getCalledOperand()).front();
+    callee = functions_[sample_.placeOf(target.bits.getLimitedValue()).object];
+  }
+  if (!callee || callee->getFunctionType() != site.getFunctionType())
+    unsupported("a call through a pointer to an unknown function");
+  Arguments arguments;
+  for (const llvm::Use& operand : site.args())
+    if (arguments.emplace_back(valueOf(*operand)).empty())
+      unsupported(code(callee->getName()));
+  if (!callee->isDeclaration())
+    return callOwn(*callee, std::move(arguments));
+
+  llvm::StringRef name = callee->getName();
+  if (callee->getIntrinsicID() != llvm::Intrinsic::not_intrinsic)
+    name = llvm::Intrinsic::getBaseName(callee->getIntrinsicID()).drop_front(strlen("llvm."));
+  if (const auto* checked = llvm::dyn_cast<llvm::WithOverflowInst>(&site))
+    return withOverflow(*checked, arguments[0], arguments[1]);
+  if (isOneOf(name, {"printf", "puts", "putchar"}) && site.use_empty()) {
+    print(site, arguments);
+    return {};
+  }
+  for (const auto family :
+       {&Machine::vectorIntrinsic, &Machine::memoryFunction, &Machine::lanewise})
+    if (std::optional<Value> result = (this->*family)(name, site, arguments))
+      return *std::move(result);
+  if (callee->isIntrinsic())
+    unsupported(code(callee->getName()));
+  throw Halt(Stop::Kind::Unsupported, say("it calls {}, whose body is not in this file",
+                                          code(shortened(llvm::demangle(callee->getName()), 60))));
+}
+
+Value Machine::callOwn(const llvm::Function& callee, Arguments arguments) {
+  // A record that is passed by value is the callee's own copy.
+  for (const llvm::Argument& parameter : callee.args())
+    if (llvm::Type* record = parameter.getParamByValType()) {
+      const int id = sample_.add(say("copy {} {}", frames_.size(), parameter.getArgNo()),
+                                 {inputName(parameter), Object::Origin::Stack});
+      const std::int64_t size = bytes(layout_.getTypeAllocSize(record));
+      spend(size / bytesPerStep);
+      memory_.create(id, size, Memory::Fill::Undefined);
+      Scalar& address = arguments[parameter.getArgNo()].front();
+      const Scalar copy = pointer(sample_.addressOf(id), *parameter.getType());
+      memory_.copy(copy, std::exchange(address, copy), size);
+    }
+  return call(callee, arguments);
+}
+
+} // namespace passwalk::evaluate

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "engine/evaluate/sample.h"
+
+#include <array>
+#include <optional>
+
+namespace passwalk::evaluate {
+
+/// The memory of one run. Only what is touched takes room, so a huge global costs nothing.
+class Memory {
+public:
+  explicit Memory(Sample& sample) : sample_(sample) {}
+
+  enum class Fill { Sampled, Zeros, Undefined };
+  /// Brings an object to life. Those from outside need no such call.
+  void create(int id, std::int64_t bytes, Fill fill);
+  void destroy(int id);
+  bool isAlive(int id) const;
+  /// Sets part of a global's initial value, which does not count as a write.
+  void preset(Sample::Place place, const llvm::APInt& bits);
+
+  /// These end the run if the bytes are not all inside one living object.
+  Scalar load(const Scalar& address, unsigned width);
+  void store(const Scalar& address, const Scalar& value);
+  void copy(const Scalar& to, const Scalar& from, std::int64_t bytes);
+
+  /// Without any check.
+  Scalar read(Sample::Place place, std::int64_t bytes);
+  /// Where the numbers and pointers start that this run wrote to, in ascending order.
+  std::vector<std::int64_t> writtenLeaves(int id) const;
+
+private:
+  struct Byte {
+    std::uint8_t value = 0;
+    bool filled = false;
+    bool defined = false;
+    bool written = false;
+  };
+  static constexpr std::int64_t pageSize = 256;
+  struct Contents {
+    /// Unset for an object from outside, whose length depends on its shape.
+    std::optional<std::int64_t> bytes;
+    Fill fill = Fill::Sampled;
+    bool alive = true;
+    std::map<std::int64_t, std::array<Byte, pageSize>> pages;
+  };
+
+  Contents& contents(int id);
+  Sample::Place check(const Scalar& address, std::int64_t bytes, const char* verb);
+  Byte& at(Sample::Place place);
+  Byte& filled(Sample::Place place);
+
+  Sample& sample_;
+  std::deque<Contents> contents_;
+  /// The page that was used last, as most accesses stay on it.
+  Sample::Place recentPlace_;
+  Byte* recentPage_ = nullptr;
+};
+
+} // namespace passwalk::evaluate

@@ -1,0 +1,74 @@
+#pragma once
+
+// What came of running code. Plain data, for the labs' telling.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace passwalk::evaluate {
+
+/// Why a run ended early.
+struct Stop {
+  enum class Kind {
+    /// The program did something undefined.
+    Error,
+    /// The evaluator cannot go on: an unknown call, say.
+    Unsupported,
+    TooLong
+  };
+  Kind kind = Kind::Error;
+  /// A clause in caption markup: "it divides by zero".
+  std::string message;
+  /// In the user's file, or 0.
+  int line = 0;
+};
+
+struct Run {
+  /// Empty for a function that returns nothing.
+  std::string returned;
+  std::optional<Stop> stop;
+};
+
+/// One result of both runs.
+struct Cell {
+  /// "C[0][2]", "p[1].x", "return value".
+  std::string name;
+  std::string original;
+  std::string transformed;
+  bool differs = false;
+};
+
+/// An array, or the printed output, that either run wrote to.
+struct Written {
+  std::string name;
+  /// In memory order, at most `mostCellsListed`. The first that differs is always among them.
+  std::vector<Cell> cells;
+  int count = 0;
+  int differing = 0;
+};
+inline constexpr std::size_t mostCellsListed = 64;
+
+struct Comparison {
+  enum class Verdict { Same, Different, NotRun };
+  Verdict verdict = Verdict::NotRun;
+  /// Unless the verdict is Same: the first difference, or why nothing can be said, as a clause in
+  /// caption markup.
+  std::string reason;
+  /// Set if either run ended early.
+  std::optional<Stop> stop;
+  /// Both runs finished, but the transformed one took its fallback.
+  bool bypassed = false;
+  std::optional<Cell> firstDifference;
+  std::optional<Cell> returned;
+  std::vector<Written> written;
+};
+
+/// As the JSON results spell it.
+inline std::string verdictName(Comparison::Verdict verdict) {
+  if (verdict == Comparison::Verdict::NotRun)
+    return "not-run";
+  return verdict == Comparison::Verdict::Same ? "same" : "different";
+}
+
+} // namespace passwalk::evaluate

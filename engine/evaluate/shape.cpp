@@ -1,0 +1,170 @@
+#include "engine/evaluate/shape.h"
+
+#include "engine/evaluate/evaluator.h"
+#include "engine/trace/words.h"
+
+#include <llvm/BinaryFormat/Dwarf.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/Module.h>
+
+namespace passwalk::evaluate {
+namespace {
+
+using Kind = Shape::Kind;
+
+ShapePointer share(Shape shape) {
+  shape.bytes = std::max<std::int64_t>(shape.bytes, 1);
+  return std::make_shared<const Shape>(std::move(shape));
+}
+
+ShapePointer arrayOf(const ShapePointer& element, std::int64_t count) {
+  return share({.kind = Kind::Array, .bytes = element->bytes * count, .element = element});
+}
+
+bool isPointer(const llvm::DIType& type) {
+  return llvm::is_contained({llvm::dwarf::DW_TAG_pointer_type, llvm::dwarf::DW_TAG_reference_type,
+                             llvm::dwarf::DW_TAG_rvalue_reference_type},
+                            type.getTag());
+}
+
+/// Looks through typedefs and qualifiers.
+const llvm::DIType* bare(const llvm::DIType* type) {
+  while (llvm::isa_and_present<llvm::DIDerivedType>(type) && !isPointer(*type))
+    type = llvm::cast<llvm::DIDerivedType>(type)->getBaseType();
+  return type;
+}
+
+Kind kindOf(const llvm::DIBasicType& type) {
+  if (type.getEncoding() == llvm::dwarf::DW_ATE_float)
+    return Kind::Real;
+  if (type.getEncoding() == llvm::dwarf::DW_ATE_boolean)
+    return Kind::Boolean;
+  return type.getSignedness() == llvm::DIBasicType::Signedness::Unsigned ? Kind::Unsigned
+                                                                         : Kind::Signed;
+}
+
+ShapePointer describeArray(const llvm::DICompositeType& array) {
+  ShapePointer shape = shapeOf(array.getBaseType());
+  for (unsigned index = array.getElements().size(); shape && index-- > 0;) {
+    const auto* range = llvm::dyn_cast<llvm::DISubrange>(array.getElements()[index]);
+    const auto bound = range ? range->getCount() : nullptr;
+    const auto* count = llvm::dyn_cast_if_present<llvm::ConstantInt*>(bound);
+    if (count && count->getSExtValue() > 0)
+      shape = arrayOf(shape, count->getSExtValue());
+  }
+  return shape;
+}
+
+ShapePointer describeRecord(const llvm::DICompositeType& record) {
+  Shape shape{.kind = Kind::Record, .bytes = static_cast<std::int64_t>(record.getSizeInBits() / 8)};
+  for (const llvm::DINode* node : record.getElements()) {
+    const auto* member = llvm::dyn_cast<llvm::DIDerivedType>(node);
+    if (!member || member->isStaticMember() || member->isBitField())
+      continue;
+    const ShapePointer inner = shapeOf(member->getBaseType());
+    if (inner && (inner->kind != Kind::Record || !inner->fields.empty()))
+      shape.fields.emplace_back(member->getName().str(), member->getOffsetInBits() / 8, inner);
+  }
+  return share(std::move(shape));
+}
+
+const llvm::DIType* declaredType(const llvm::Argument& argument) {
+  const llvm::DISubprogram* subprogram = argument.getParent()->getSubprogram();
+  if (!subprogram)
+    return nullptr;
+  for (const llvm::DINode* node : subprogram->getRetainedNodes())
+    if (const auto* variable = llvm::dyn_cast<llvm::DILocalVariable>(node))
+      if (variable->isParameter() && variable->getName() == argument.getName())
+        return variable->getType();
+  return nullptr;
+}
+
+} // namespace
+
+Leaf leafAt(const Shape& shape, std::int64_t offset, std::string* path) {
+  static const Shape padding{.kind = Kind::Unsigned, .bytes = 1};
+  Leaf leaf{&shape, offset - offset % shape.bytes};
+  while (leaf.shape->kind == Kind::Array || leaf.shape->kind == Kind::Record) {
+    const std::int64_t inside = offset - leaf.offset;
+    if (const Shape* element = leaf.shape->element.get()) {
+      leaf = {element, offset - inside % element->bytes, leaf.field};
+      if (path)
+        *path += say("[{}]", inside / element->bytes);
+      continue;
+    }
+    const auto field = std::ranges::find_if(leaf.shape->fields, [&](const Field& each) {
+      return inside >= each.offset && inside < each.offset + each.shape->bytes;
+    });
+    if (field == leaf.shape->fields.end())
+      return {&padding, offset};
+    leaf = {field->shape.get(), leaf.offset + field->offset, &*field};
+    if (path && !field->name.empty())
+      *path += "." + field->name;
+  }
+  return leaf;
+}
+
+ShapePointer shapeOf(llvm::Type& type, const llvm::DataLayout& layout) {
+  if (!type.isSized())
+    return share({});
+  if (type.isVectorTy())
+    return shapeOf(*type.getScalarType(), layout);
+  if (type.isArrayTy())
+    return arrayOf(shapeOf(*type.getArrayElementType(), layout), type.getArrayNumElements());
+  Shape shape{.bytes =
+                  static_cast<std::int64_t>(layout.getTypeAllocSize(&type).getKnownMinValue())};
+  if (auto* record = llvm::dyn_cast<llvm::StructType>(&type)) {
+    shape.kind = Kind::Record;
+    for (const auto [index, member] : llvm::enumerate(record->elements()))
+      shape.fields.emplace_back(
+          asText(index), layout.getStructLayout(record)->getElementOffset(index).getKnownMinValue(),
+          shapeOf(*member, layout));
+  } else if (type.isIntegerTy(1)) {
+    shape.kind = Kind::Boolean;
+  } else if (!type.isIntegerTy()) {
+    shape.kind = type.isPointerTy() ? Kind::Pointer : Kind::Real;
+  }
+  return share(std::move(shape));
+}
+
+ShapePointer shapeOf(const llvm::DIType* type) {
+  type = bare(type);
+  if (!type || type->isForwardDecl())
+    return nullptr;
+  const auto bytes = static_cast<std::int64_t>(type->getSizeInBits() / 8);
+  if (const auto* basic = llvm::dyn_cast<llvm::DIBasicType>(type))
+    return share({.kind = kindOf(*basic), .bytes = bytes});
+  if (const auto* pointer = llvm::dyn_cast<llvm::DIDerivedType>(type))
+    return share({.kind = Kind::Pointer, .bytes = bytes, .pointee = pointer->getBaseType()});
+  const auto* composite = llvm::dyn_cast<llvm::DICompositeType>(type);
+  if (!composite || type->getTag() == llvm::dwarf::DW_TAG_enumeration_type)
+    return share({.bytes = bytes});
+  return type->getTag() == llvm::dwarf::DW_TAG_array_type ? describeArray(*composite)
+                                                          : describeRecord(*composite);
+}
+
+ShapePointer shapeOf(const llvm::GlobalVariable& global) {
+  const ShapePointer stored = shapeOf(*global.getValueType(), global.getDataLayout());
+  llvm::SmallVector<llvm::DIGlobalVariableExpression*> variables;
+  global.getDebugInfo(variables);
+  const ShapePointer declared =
+      variables.empty() ? nullptr : shapeOf(variables.front()->getVariable()->getType());
+  // The optimiser may have split or shrunk the global.
+  return declared && declared->bytes == stored->bytes ? declared : stored;
+}
+
+ShapePointer pointeeShape(const llvm::Argument& argument, const Inputs& inputs) {
+  const auto* pointer =
+      llvm::dyn_cast_if_present<llvm::DIDerivedType>(bare(declaredType(argument)));
+  ShapePointer shape = pointer ? shapeOf(pointer->getBaseType()) : nullptr;
+  const auto lengths = inputs.rowLengths.find(inputName(argument));
+  if (!shape || lengths == inputs.rowLengths.end())
+    return shape;
+  while (shape->element)
+    shape = shape->element;
+  for (const std::int64_t length : llvm::reverse(lengths->second))
+    shape = arrayOf(shape, length);
+  return shape;
+}
+
+} // namespace passwalk::evaluate

@@ -1,0 +1,59 @@
+#pragma once
+
+// What the bytes of an object mean. That decides its sample data, and the names of its cells.
+
+#include "engine/evaluate/inputs.h"
+
+#include <memory>
+
+namespace llvm {
+class Argument;
+class DataLayout;
+class DIType;
+class GlobalVariable;
+class Type;
+} // namespace llvm
+
+namespace passwalk::evaluate {
+
+struct Shape;
+using ShapePointer = std::shared_ptr<const Shape>;
+
+struct Field {
+  /// Empty for a base class.
+  std::string name;
+  std::int64_t offset = 0;
+  ShapePointer shape;
+};
+
+struct Shape {
+  enum class Kind { Signed, Unsigned, Boolean, Real, Pointer, Array, Record };
+  Kind kind = Kind::Signed;
+  std::int64_t bytes = 4;
+  /// Of an array.
+  ShapePointer element;
+  std::vector<Field> fields;
+  /// Of a pointer, if known. It is expanded on demand, since a record may point to its own kind.
+  const llvm::DIType* pointee = nullptr;
+};
+
+/// The number or pointer that holds some byte of an object.
+struct Leaf {
+  const Shape* shape = nullptr;
+  std::int64_t offset = 0;
+  /// Null outside a record.
+  const Field* field = nullptr;
+};
+
+/// The object is a row of `shape`s, and `offset` is not negative. `path` takes what follows the
+/// first subscript, such as "[2].x".
+Leaf leafAt(const Shape& shape, std::int64_t offset, std::string* path = nullptr);
+
+ShapePointer shapeOf(llvm::Type& type, const llvm::DataLayout& layout);
+/// Null for `void`, and for a record that is only declared.
+ShapePointer shapeOf(const llvm::DIType* type);
+ShapePointer shapeOf(const llvm::GlobalVariable& global);
+/// What a pointer parameter points to; null if the source does not say.
+ShapePointer pointeeShape(const llvm::Argument& argument, const Inputs& inputs);
+
+} // namespace passwalk::evaluate

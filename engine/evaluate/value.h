@@ -1,0 +1,52 @@
+#pragma once
+
+#include "engine/evaluate/outcome.h"
+
+#include <llvm/ADT/APFloat.h>
+#include <llvm/ADT/SmallVector.h>
+
+namespace llvm {
+class Type;
+} // namespace llvm
+
+namespace passwalk::evaluate {
+
+/// An integer, a pointer, or the bits of a float.
+struct Scalar {
+  llvm::APInt bits;
+  /// False for undef, for poison, and for memory that was never written.
+  bool defined = true;
+};
+
+/// One scalar, the lanes of a vector, or the members of an aggregate in order.
+using Value = llvm::SmallVector<Scalar, 1>;
+
+inline Scalar undefined(unsigned width) {
+  return {llvm::APInt(width, 0), false};
+}
+
+/// Cut to `width` bits.
+inline Scalar integer(unsigned width, std::int64_t number) {
+  return {llvm::APInt(64, number).sextOrTrunc(width)};
+}
+
+llvm::APFloat realOf(const Scalar& scalar, const llvm::Type& type);
+/// Rounded to the nearest that the format has.
+Scalar real(const llvm::fltSemantics& format, double number);
+double toDouble(llvm::APFloat number);
+
+/// The fewest digits that tell the number from its neighbours.
+std::string realText(const llvm::APFloat& number);
+/// A number of this type, or of its lanes' type.
+std::string numberText(const Scalar& scalar, const llvm::Type& type, bool isSigned = true);
+
+/// Ends a run. It is thrown and caught inside the evaluator, and never passes through LLVM.
+struct Halt : std::exception {
+  Halt(Stop::Kind kind, std::string message) : stop{kind, std::move(message)} {}
+  Stop stop;
+};
+
+[[noreturn]] void failRun(std::string message);
+[[noreturn]] void unsupported(const std::string& what);
+
+} // namespace passwalk::evaluate
