@@ -10,6 +10,7 @@ add_library(passwalk_views STATIC
   scenes/details_painter.cpp
   scenes/details_rows.cpp
   scenes/graph_painter.cpp
+  scenes/lanes_painter.cpp
   scenes/lattice_arrows.cpp
   scenes/lattice_backdrop.cpp
   scenes/lattice_geometry.cpp

@@ -3,6 +3,7 @@
 #include "engine/trace/scenes/checklist.h"
 #include "engine/trace/scenes/details.h"
 #include "engine/trace/scenes/graph.h"
+#include "engine/trace/scenes/lanes.h"
 #include "engine/trace/scenes/lattice.h"
 #include "engine/trace/scenes/listing.h"
 #include "engine/trace/scenes/table.h"
@@ -17,6 +18,7 @@ using SceneContent = std::variant< //
     Checklist,                     //
     Details,                       //
     Graph,                         //
+    Lanes,                         //
     Lattice,                       //
     Listing,                       //
     Table>;

@@ -27,6 +27,10 @@ PASSWALK_JSON(GraphEdge, from, to, label, entity, tone, dash, backward, curve, l
 PASSWALK_JSON(GraphCluster, title, tone, box)
 PASSWALK_JSON(Graph, nodes, edges, clusters, width, height)
 
+PASSWALK_JSON(LaneCell, text, column, tone, sources, note, entity)
+PASSWALK_JSON(LaneRow, label, text, cells, entity, badge, badgeTone)
+PASSWALK_JSON(Lanes, headings, groupSize, rows)
+
 PASSWALK_JSON_ENUM(LatticeShape::Kind, {{LatticeShape::Kind::Hull, "hull"},
                                         {LatticeShape::Kind::Tile, "tile"},
                                         {LatticeShape::Kind::Line, "line"}})
@@ -50,6 +54,7 @@ constexpr auto kindNames = std::to_array<std::string_view>({
     "checklist",
     "details",
     "graph",
+    "lanes",
     "lattice",
     "listing",
     "table",

@@ -24,6 +24,9 @@ void paint(const Details& details, Canvas& canvas, const QRectF& area);
 Extent measure(const Graph& graph, const Subject& subject, double width);
 void paint(const Graph& graph, Canvas& canvas, const QRectF& area);
 
+Extent measure(const Lanes& lanes, const Subject& subject, double width);
+void paint(const Lanes& lanes, Canvas& canvas, const QRectF& area);
+
 Extent measure(const Lattice& lattice, const Subject& subject, double width);
 void paint(const Lattice& lattice, Canvas& canvas, const QRectF& area);
 
