@@ -12,6 +12,7 @@ add_library(passwalk_views STATIC
   scenes/details_rows.cpp
   scenes/graph_painter.cpp
   scenes/grid_painter.cpp
+  scenes/lanes_painter.cpp
   scenes/lattice_arrows.cpp
   scenes/lattice_backdrop.cpp
   scenes/lattice_geometry.cpp

@@ -5,6 +5,7 @@
 #include "engine/trace/scenes/details.h"
 #include "engine/trace/scenes/graph.h"
 #include "engine/trace/scenes/grid.h"
+#include "engine/trace/scenes/lanes.h"
 #include "engine/trace/scenes/lattice.h"
 #include "engine/trace/scenes/listing.h"
 #include "engine/trace/scenes/table.h"
@@ -23,6 +24,7 @@ using SceneContent = std::variant< //
     Details,                       //
     Graph,                         //
     Grid,                          //
+    Lanes,                         //
     Lattice,                       //
     Listing,                       //
     Table,                         //

@@ -34,6 +34,10 @@ PASSWALK_JSON(GridHeading, label, note, key, entity)
 PASSWALK_JSON(GridValue, name, letter, meaning, tone)
 PASSWALK_JSON(Grid, rows, columns, values, cells, flagged, current, flagMeaning, action)
 
+PASSWALK_JSON(LaneCell, text, column, tone, sources, note, entity)
+PASSWALK_JSON(LaneRow, label, text, cells, entity, badge, badgeTone)
+PASSWALK_JSON(Lanes, headings, groupSize, rows)
+
 PASSWALK_JSON_ENUM(LatticeShape::Kind, {{LatticeShape::Kind::Hull, "hull"},
                                         {LatticeShape::Kind::Tile, "tile"},
                                         {LatticeShape::Kind::Line, "line"}})
@@ -73,6 +77,7 @@ constexpr auto kindNames = std::to_array<std::string_view>({
     "details",
     "graph",
     "grid",
+    "lanes",
     "lattice",
     "listing",
     "table",

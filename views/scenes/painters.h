@@ -30,6 +30,9 @@ void paint(const Graph& graph, Canvas& canvas, const QRectF& area);
 Extent measure(const Grid& grid, const Subject& subject, double width);
 void paint(const Grid& grid, Canvas& canvas, const QRectF& area);
 
+Extent measure(const Lanes& lanes, const Subject& subject, double width);
+void paint(const Lanes& lanes, Canvas& canvas, const QRectF& area);
+
 Extent measure(const Lattice& lattice, const Subject& subject, double width);
 void paint(const Lattice& lattice, Canvas& canvas, const QRectF& area);
 
