@@ -6,6 +6,11 @@
 
 namespace passwalk {
 
+QString unbroken(QString code) {
+  constexpr int longest = 28;
+  return code.size() > longest ? code : code.replace(' ', QChar::Nbsp);
+}
+
 Markup::Markup(const std::string& markup, const QFont& font, double width) {
   QString text;
   QList<QTextLayout::FormatRange> formats;
@@ -16,7 +21,7 @@ Markup::Markup(const std::string& markup, const QFont& font, double width) {
       format.setFont(codeFont(font.pixelSize() - 1, font.weight()));
       formats.append({static_cast<int>(text.size()), static_cast<int>(part.size()), format});
     }
-    text += part;
+    text += isCode ? unbroken(part) : part;
     isCode = !isCode;
   }
   QTextOption wrapping;

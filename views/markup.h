@@ -8,6 +8,9 @@
 
 namespace passwalk {
 
+/// Keeps a short piece of code such as `n = 8` on one line.
+QString unbroken(QString code);
+
 /// A paragraph of caption markup, laid out: what stands between backticks is set in the code font.
 /// Nothing else is interpreted, so a user's `<b>` stays text.
 class Markup {

@@ -132,7 +132,7 @@ PictureLayout layOutPicture(const Subject& subject, QSizeF size) {
   if (fits(natural) && stretches)
     return natural;
   const std::vector<double> scales =
-      fits(natural) ? std::vector{1.3, 1.15} : std::vector{0.92, 0.84};
+      fits(natural) ? std::vector{1.35, 1.18} : std::vector{0.92, 0.84};
   PictureLayout other;
   for (const double scale : scales)
     if (other = layOutAt(subject, size, scale); fits(other))

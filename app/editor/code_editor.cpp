@@ -38,6 +38,7 @@ QTextEdit::ExtraSelection squiggle(const QTextBlock& block, int column, const QC
 CodeEditor::CodeEditor(QWidget* parent)
     : QPlainTextEdit(parent), gutter_(new QWidget(this)),
       highlighter_(new CodeHighlighter(document())) {
+  setFont(codeFont(13));
   setLineWrapMode(NoWrap);
   setFrameShape(NoFrame);
   setAcceptDrops(false); // A dropped file is for the window to open.

@@ -1,6 +1,7 @@
 #include "app/library/glossary.h"
 
 #include "app/library/resource.h"
+#include "views/markup.h"
 #include "views/theme.h"
 
 #include <toml++/toml.h>
@@ -32,7 +33,7 @@ QString Glossary::annotate(const std::string& markup, const QString& linkStyle) 
     isCode = !isCode;
     if (isCode) {
       html += QStringLiteral("<span style=\"font-family: '%1'\">%2</span>")
-                  .arg(codeFont(1).family(), part.toHtmlEscaped());
+                  .arg(codeFont(1).family(), unbroken(part).toHtmlEscaped());
       continue;
     }
     qsizetype done = 0;

@@ -1,5 +1,6 @@
 passwalk_llvm_library(passwalk_polyhedral_prepare
   prepare/addresses.cpp
+  prepare/conditions.cpp
   prepare/data_scalars.cpp
   prepare/inlining.cpp
   prepare/prepare.cpp)

@@ -149,6 +149,7 @@ struct Rejection {
     Subscript,
     RowPointers,
     Bound,
+    CounterInMemory,
     Exits,
     Overlap,
     Volatile,

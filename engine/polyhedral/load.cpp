@@ -2,6 +2,8 @@
 
 #include "engine/trace/words.h"
 
+#include <algorithm>
+#include <limits>
 #include <set>
 
 namespace passwalk::polyhedral {
@@ -21,16 +23,23 @@ int smallDefault(const SizeMacro& macro, const std::vector<SizeMacro>& all, int 
   return shownSize * std::max(4 - static_cast<int>(larger.size()), 2) / 4;
 }
 
-int settleSize(Settings& settings, const SizeMacro& macro, int fallback) {
-  Option option = settings.declared("param." + macro.name);
-  option.label = macro.name;
-  option.help = say("The file has #define {} {}", macro.name, macro.value);
-  option.minimum = 0;
-  option.value = asText(fallback);
-  return std::stoi(settings.settle(option));
-}
-
 } // namespace
+
+std::map<std::string, int> settleSizeMacros(Settings& settings,
+                                            const std::vector<SizeMacro>& macros, int shownSize) {
+  std::map<std::string, int> changed;
+  for (const SizeMacro& macro : macros) {
+    Option option = settings.declared("param." + macro.name);
+    option.label = macro.name;
+    option.help = say("The file has #define {} {}", macro.name, macro.value);
+    option.minimum = 0;
+    option.value = asText(smallDefault(macro, macros, shownSize));
+    option.sliderMaximum = std::max(option.sliderMaximum, std::stoi(option.value));
+    if (const int value = std::stoi(settings.settle(option)); value != macro.value)
+      changed[macro.name] = value;
+  }
+  return changed;
+}
 
 std::optional<Program> loadAtSmallSizes(Job& job, int shownSize) {
   // -O0 would forbid inlining, and leave out the type tags that alias analysis needs.
@@ -45,18 +54,14 @@ std::optional<Program> loadAtSmallSizes(Job& job, int shownSize) {
   if (!program)
     return std::nullopt;
 
-  bool anyRequested = false;
-  for (const SizeMacro& macro : program->sizeMacros) {
-    const int small = smallDefault(macro, program->sizeMacros, shownSize);
-    const int value = settleSize(job.settings, macro, small);
-    anyRequested |= value != small;
-    if (value != macro.value)
-      options.sizes[macro.name] = value;
-  }
+  options.sizes = settleSizeMacros(job.settings, program->sizeMacros, shownSize);
   if (options.sizes.empty())
     return program;
   options.quiet = true;
-  if (anyRequested)
+  const auto isRequested = [&](const auto& size) {
+    return job.settings.requested("param." + size.first).has_value();
+  };
+  if (std::ranges::any_of(options.sizes, isRequested))
     return loadProgram(job, options);
 
   // Code need not compile at a size that we chose: a static assertion may fail.
@@ -64,8 +69,7 @@ std::optional<Program> loadAtSmallSizes(Job& job, int shownSize) {
   Job trial{job.request, job.settings, unheard};
   if (std::optional<Program> resized = loadProgram(trial, options))
     return resized;
-  for (const SizeMacro& macro : program->sizeMacros)
-    settleSize(job.settings, macro, macro.value);
+  settleSizeMacros(job.settings, program->sizeMacros, std::numeric_limits<int>::max());
   return program;
 }
 

@@ -26,6 +26,9 @@ public:
   std::string settle(const std::string& name, std::string fallback,
                      std::vector<Choice> choices = {});
 
+  /// For a trial run, which should leave no mark on the trace.
+  Settings reportingTo(Report& report) const { return {lab_, request_, report}; }
+
   /// Warns of requested options that this program turned out not to have.
   void reportUnused();
 

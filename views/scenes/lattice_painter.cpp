@@ -67,7 +67,8 @@ void paintTouched(Canvas& canvas, const PlacedLayers& layers) {
       continue;
     auto& [tone, badge] = touched[{touch.other.set, touch.other.index}];
     tone = touch.links->tone;
-    badge += qs(touch.links->badge);
+    if (!badge.contains(qs(touch.links->badge)))
+      badge += qs(touch.links->badge);
   }
   for (const auto& [mark, look] : touched) {
     const PlacedLayer& layer = layers.at(mark.first);

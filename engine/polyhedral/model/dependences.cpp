@@ -26,7 +26,10 @@ bool isParallel(const ScopView& view, const polly::Dependences& dependences, int
               .set_range_tuple(isl::id::alloc(view.scop.getIslCtx(), "trip", nullptr)));
   const int everyKind =
       polly::Dependences::TYPE_RAW | polly::Dependences::TYPE_WAR | polly::Dependences::TYPE_WAW;
-  return dependences.isParallel(upToLoop.get(), dependences.getDependences(everyKind).release());
+  // What only arises where Polly's run-time check fails does not count.
+  return dependences.isParallel(upToLoop.get(), dependences.getDependences(everyKind)
+                                                    .intersect_params(view.scop.getAssumedContext())
+                                                    .release());
 }
 
 void describeDistances(const Region& region, const isl::set& distances, Dependence& dependence) {

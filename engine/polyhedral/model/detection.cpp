@@ -80,10 +80,13 @@ std::vector<std::string> namesIn(const polly::RejectReason& reason) {
 Rejection describe(const polly::RejectReason& reason) {
   const llvm::DILocation* place = userLocation(reason.getDebugLoc());
   const std::string friendly = reason.getEndUserMessage();
-  return {.cause = causeOf(reason.getKind()),
+  const std::vector<std::string> names = namesIn(reason);
+  // Pointers that overlap and all go by one name are that array's rows.
+  const bool areRows = reason.getKind() == Kind::Alias && names.size() == 1;
+  return {.cause = areRows ? Cause::RowPointers : causeOf(reason.getKind()),
           .line = place ? static_cast<int>(place->getLine()) : 0,
           .column = place ? static_cast<int>(place->getColumn()) : 0,
-          .names = namesIn(reason),
+          .names = names,
           .message = friendly.starts_with("Unspecified") ? reason.getMessage() : friendly};
 }
 
@@ -103,6 +106,28 @@ Rejection describeDismissal(const std::vector<Remark>& remarks) {
       break;
   }
   return rejection;
+}
+
+/// Polly has one message for whatever keeps it from counting a loop's trips.
+void lookAtExits(const llvm::Loop& loop, Rejection& rejection) {
+  if (rejection.cause != Cause::Assumption)
+    rejection.cause =
+        loop.hasNoExitBlocks() || (loop.getExitingBlock() && rejection.cause == Cause::Bound)
+            ? Cause::Bound
+            : Cause::Exits;
+  const llvm::ICmpInst* test = nullptr;
+  if (const auto* branch = llvm::dyn_cast<llvm::BranchInst>(loop.getHeader()->getTerminator()))
+    test =
+        branch->isConditional() ? llvm::dyn_cast<llvm::ICmpInst>(branch->getCondition()) : nullptr;
+  const auto* counter = test ? llvm::dyn_cast<llvm::LoadInst>(test->getOperand(0)) : nullptr;
+  if (!counter || !llvm::isa<llvm::GlobalVariable, llvm::AllocaInst>(counter->getPointerOperand()))
+    return;
+  for (const llvm::User* user : counter->getPointerOperand()->users())
+    if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(user); store && loop.contains(store)) {
+      rejection.cause = Cause::CounterInMemory;
+      rejection.names = {sourceName(*counter->getPointerOperand())};
+      rejection.line = lineOf(loop);
+    }
 }
 
 } // namespace
@@ -172,6 +197,11 @@ Rejection Detection::rejection(const llvm::Loop& loop) const {
       rejection = {.cause = Cause::Exits, .message = "The loop is in no single-exit region."};
     }
   }
+  const bool isAboutControl = rejection.cause == Cause::Bound || rejection.cause == Cause::Exits ||
+                              rejection.cause == Cause::Assumption;
+  if (isAboutControl &&
+      (rejection.line == 0 || rejection.line == lineOf(loop) || rejection.cause != Cause::Bound))
+    lookAtExits(loop, rejection);
   if (rejection.line == 0)
     rejection.line = lineOf(loop);
   rejection.inInnerLoop = loop.getParentLoop() != nullptr;

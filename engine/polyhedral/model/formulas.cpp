@@ -93,7 +93,8 @@ Solved solve(const isl::constraint& constraint, const Vocabulary& words) {
   if (subject.coefficient > 0)
     return {name, isEquality ? "=" : "≥", spell(negated(terms))};
   // Loops are written with i < n rather than i ≤ n − 1.
-  const bool strict = !isEquality && terms.size() > 1 && terms.back().coefficient < 0;
+  const long last = terms.back().coefficient;
+  const bool strict = !isEquality && (last == -1 || (terms.size() > 1 && last < 0));
   terms.back().coefficient += strict;
   return {name, isEquality ? "=" : strict ? "<" : "≤", spell(terms)};
 }

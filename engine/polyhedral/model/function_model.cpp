@@ -6,24 +6,62 @@
 #include "engine/polyhedral/prepare/prepare.h"
 #include "engine/trace/words.h"
 
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 namespace passwalk::polyhedral {
 namespace {
 
 /// Tries Polly on a copy, since a function that was prepared would inline differently.
-Interest interestIn(llvm::Function& function, Pipeline& pipeline, const PollyOptions& options) {
-  if (pipeline.get<llvm::LoopAnalysis>(function).empty())
-    return Interest::Nothing;
+long countModelledLoops(llvm::Function& function, const PollyOptions& options) {
   llvm::ValueToValueMapTy values;
   llvm::Function* copy = llvm::CloneFunction(&function, values);
+  const llvm::scope_exit erase([&] { copy->eraseFromParent(); });
+  Pipeline pipeline(*function.getParent());
   if (!options.isIr)
     prepare(*copy, pipeline, options.scalarsInMemory);
   RemarkLog log(function.getContext());
-  const bool hasRegion = !Detection(*copy, pipeline, log, options.isIr).modelled().empty();
-  pipeline.forget(*copy);
-  copy->eraseFromParent();
-  return hasRegion ? Interest::Plenty : Interest::Something;
+  const Detection detection(*copy, pipeline, log, options.isIr);
+  return llvm::count_if(detection.loops.getLoopsInPreorder(),
+                        [&](const llvm::Loop* loop) { return detection.models(*loop); });
+}
+
+long countLoops(llvm::Function& function) {
+  return static_cast<long>(
+      llvm::LoopInfo(llvm::DominatorTree(function)).getLoopsInPreorder().size());
+}
+
+/// At a small N, `for (i = 16; i < N; i++)` never runs, and `A[i][500]` is out of bounds. Takes the
+/// smallest sizes at which Polly models as much as it does at the file's own.
+llvm::Function* growUntilModelled(Job& job, Program& program, llvm::Function* function,
+                                  const PollyOptions& options) {
+  const auto isLargeBound = [](const SizeMacro& macro) {
+    return macro.boundsLoop && macro.value > usualShownSize;
+  };
+  if (llvm::none_of(program.sizeMacros, isLargeBound))
+    return function;
+  long modelled = countModelledLoops(*function, options);
+  const std::string name = function->getName().str();
+  int best = usualShownSize;
+  for (const int size : {32, std::numeric_limits<int>::max()}) {
+    if (modelled >= countLoops(*function))
+      break;
+    Report unheard([](const Trace&) {});
+    Settings unseen = job.settings.reportingTo(unheard);
+    Job trial{job.request, unseen, unheard};
+    std::optional<Program> larger = loadAtSmallSizes(trial, size);
+    llvm::Function* same = larger ? larger->module->getFunction(name) : nullptr;
+    if (const long count = same ? countModelledLoops(*same, options) : 0; count > modelled) {
+      modelled = count;
+      best = size;
+      program = std::move(*larger);
+      function = same;
+    }
+  }
+  if (best != usualShownSize)
+    settleSizeMacros(job.settings, program.sizeMacros, best);
+  return function;
 }
 
 std::size_t depthOf(const ScopView& view) {
@@ -37,10 +75,12 @@ std::size_t depthOf(const ScopView& view) {
 
 llvm::Function* choosePollyFunction(Job& job, Program& program, const PollyOptions& options) {
   job.report.phase("looking for a function with loops");
-  Pipeline pipeline(*program.module);
-  return chooseFunction(job, program, [&](llvm::Function& function) {
-    return interestIn(function, pipeline, options);
+  llvm::Function* chosen = chooseFunction(job, program, [&](llvm::Function& function) {
+    if (countLoops(function) == 0)
+      return Interest::Nothing;
+    return countModelledLoops(function, options) > 0 ? Interest::Plenty : Interest::Something;
   });
+  return chosen ? growUntilModelled(job, program, chosen, options) : nullptr;
 }
 
 FunctionModel::FunctionModel(Job& job, Program& program, llvm::Function& function,

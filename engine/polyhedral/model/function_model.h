@@ -9,7 +9,8 @@
 
 namespace passwalk::polyhedral {
 
-/// Settles the `function` option, preferring a function in which Polly finds a region.
+/// Settles the `function` option, preferring a function in which Polly finds a region. If shrinking
+/// the file's sizes cost that function a loop, replaces `program` with one at larger sizes.
 llvm::Function* choosePollyFunction(Job& job, Program& program, const PollyOptions& options);
 
 class FunctionModel {

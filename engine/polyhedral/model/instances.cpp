@@ -21,6 +21,7 @@ void narrowIfPossible(isl::set& sizes, const isl::set& wish) {
 void wishForTrips(const ScopView& view, const StatementView& statement, int trips,
                   isl::set& sizes) {
   const isl::set domain = statement.polly->getDomain();
+  narrowIfPossible(sizes, statement.domain.params());
   for (int depth = 0; depth < dimensions(domain); ++depth)
     narrowIfPossible(sizes, view.parameters.translate(
                                 domain.lower_bound_si(isl::dim::set, depth, trips).params()));

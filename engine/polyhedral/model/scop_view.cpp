@@ -5,6 +5,7 @@
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Operator.h>
 
 namespace passwalk::polyhedral {
 namespace {
@@ -51,6 +52,20 @@ bool isScalar(const polly::ScopArrayInfo& array) {
     return !local->isArrayAllocation() && local->getAllocatedType() == array.getElementType();
   const auto* global = llvm::dyn_cast_or_null<llvm::GlobalVariable>(base);
   return global && global->getValueType() == array.getElementType();
+}
+
+std::string nameOf(const polly::ScopArrayInfo& array, bool isIr) {
+  const llvm::Value* base = array.getBasePtr();
+  if (isIr || !base) {
+    const std::string name = array.getName();
+    return name.starts_with("MemRef_") ? name.substr(name.find('_') + 1) : name;
+  }
+  if (array.isPHIKind() || array.isExitPHIKind())
+    return sourceName(*base) + "_phi";
+  // The pointer `A[i]` of an `int **A` is an array of its own to Polly.
+  const auto* load = array.isArrayKind() ? llvm::dyn_cast<llvm::LoadInst>(base) : nullptr;
+  const auto* slot = load ? llvm::dyn_cast<llvm::GEPOperator>(load->getPointerOperand()) : nullptr;
+  return sourceName(*base) + (slot && !slot->hasAllConstantIndices() ? "_row" : "");
 }
 
 std::vector<const llvm::Loop*> loopsAround(const polly::ScopStmt& statement) {
@@ -151,12 +166,7 @@ int ScopView::arrayIndex(const polly::ScopArrayInfo* array) {
   if (const auto known = llvm::find(arrays_, array); known != arrays_.end())
     return static_cast<int>(known - arrays_.begin());
   arrays_.push_back(array);
-  const std::string name = isIr_ || !array->getBasePtr()
-                               ? llvm::StringRef(array->getName())
-                                     .drop_front(array->getName().starts_with("MemRef_") ? 7 : 0)
-                                     .str()
-                               : sourceName(*array->getBasePtr()) +
-                                     (array->isPHIKind() || array->isExitPHIKind() ? "_phi" : "");
+  const std::string name = nameOf(*array, isIr_);
   region.arrays.push_back(
       {arrayNames_.take(name),
        isScalar(*array) ? 0 : static_cast<int>(array->getNumberOfDimensions())});

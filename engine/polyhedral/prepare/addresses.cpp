@@ -50,6 +50,32 @@ bool mayChange(const llvm::LoadInst& load, const llvm::Loop& loop, llvm::AAResul
   });
 }
 
+void tidyExitTest(llvm::Loop& loop) {
+  using namespace llvm::PatternMatch;
+  auto* exit = llvm::dyn_cast<llvm::BranchInst>(loop.getHeader()->getTerminator());
+  if (!exit || !exit->isConditional())
+    return;
+  // C++20 spells `it != end` as `!(it == end)`, and Polly wants a bare comparison.
+  if (llvm::Value* negated = nullptr; match(exit->getCondition(), m_Not(m_Value(negated)))) {
+    exit->setCondition(negated);
+    exit->swapSuccessors();
+  }
+  auto* test = llvm::dyn_cast<llvm::ICmpInst>(exit->getCondition());
+  if (!test)
+    return;
+  // `v.size()` is a difference of pointers, which Polly rejects. Frozen, it is just a number.
+  for (llvm::Use& side : test->operands()) {
+    bool changed = false;
+    const auto pointer = m_PtrToInt(m_Value());
+    if (!match(side.get(), m_SDiv(m_Sub(pointer, pointer), m_Value())) ||
+        !loop.makeLoopInvariant(side.get(), changed))
+      continue;
+    llvm::IRBuilder<> builder(loop.getLoopPreheader()->getTerminator());
+    builder.SetCurrentDebugLocation(llvm::cast<llvm::Instruction>(side.get())->getDebugLoc());
+    side.set(builder.CreateFreeze(side.get(), "size"));
+  }
+}
+
 void hoistFrom(llvm::Loop& loop, llvm::AAResults& aliases) {
   bool changed = false;
   std::vector<llvm::LoadInst*> pointers;
@@ -63,11 +89,7 @@ void hoistFrom(llvm::Loop& loop, llvm::AAResults& aliases) {
         !mayChange(*load, loop, aliases))
       load->moveBefore(loop.getLoopPreheader()->getTerminator()->getIterator());
 
-  const auto* exit = llvm::dyn_cast<llvm::BranchInst>(loop.getHeader()->getTerminator());
-  if (!pointers.empty() && exit && exit->isConditional())
-    if (auto* test = llvm::dyn_cast<llvm::ICmpInst>(exit->getCondition()))
-      for (llvm::Value* side : test->operands())
-        loop.makeLoopInvariant(side, changed);
+  tidyExitTest(loop);
 }
 
 } // namespace
@@ -108,6 +130,21 @@ bool mergeRepeatedLoads(llvm::Function& function, Pipeline& pipeline) {
   }
   pipeline.forget(function);
   return changed;
+}
+
+void hoistOuterIncrements(llvm::Function& function, Pipeline& pipeline) {
+  using namespace llvm::PatternMatch;
+  for (llvm::Loop* loop : pipeline.get<llvm::LoopAnalysis>(function).getLoopsInPreorder()) {
+    if (loop->isInnermost() || !loop->getLoopLatch())
+      continue;
+    for (llvm::PHINode& counter : loop->getHeader()->phis()) {
+      auto* next =
+          llvm::dyn_cast<llvm::Instruction>(counter.getIncomingValueForBlock(loop->getLoopLatch()));
+      if (next && next->getParent() != loop->getHeader() &&
+          match(next, m_Add(m_Specific(&counter), m_ConstantInt())))
+        next->moveBefore(loop->getHeader()->getTerminator()->getIterator());
+    }
+  }
 }
 
 void hoistPointersAndBounds(llvm::Function& function, Pipeline& pipeline) {

@@ -23,10 +23,14 @@ void prepareAsWritten(llvm::Function& function, Pipeline& pipeline, Preparation&
   pipeline.forget(function);
   do
     pipeline.run(function, "dce,simplifycfg");
-  while (mergeRepeatedLoads(function, pipeline));
+  while (mergeRepeatedLoads(function, pipeline) || dissolveTernaries(function, pipeline));
+  spellOutLogic(function);
+  pipeline.forget(function);
   pipeline.run(function, "loop-simplify");
   hoistPointersAndBounds(function, pipeline);
   pipeline.run(function, "loop(indvars),instsimplify,simplifycfg");
+  hoistOuterIncrements(function, pipeline);
+  spellOutLogic(function);
 }
 
 void prepareForOptimiser(llvm::Function& function, Pipeline& pipeline, Preparation& preparation) {

@@ -22,7 +22,18 @@ void joinSubscripts(llvm::Function& function);
 /// branch, and stays one statement. Returns whether it changed anything.
 bool mergeRepeatedLoads(llvm::Function& function, Pipeline& pipeline);
 
+/// `x = c ? p[i] : q[i]` passes its value through a phi, which Polly would model as a temporary
+/// with dependences of its own. Returns whether it changed anything.
+bool dissolveTernaries(llvm::Function& function, Pipeline& pipeline);
+
+/// LLVM writes `a && b` as a select, which Polly does not read as a condition.
+void spellOutLogic(llvm::Function& function);
+
 /// Moves unchanging pointers and bounds, such as a std::vector's, in front of their loops.
 void hoistPointersAndBounds(llvm::Function& function, Pipeline& pipeline);
+
+/// Moves an outer loop's `i++` up to its test. Left at the bottom, it would become a statement of
+/// a region that holds just the inner loops.
+void hoistOuterIncrements(llvm::Function& function, Pipeline& pipeline);
 
 } // namespace passwalk::polyhedral

@@ -1,3 +1,4 @@
+#include "engine/layout/graph_layout.h"
 #include "engine/polyhedral/telling/fixes.h"
 #include "engine/polyhedral/telling/obstacles.h"
 #include "engine/trace/words.h"
@@ -47,6 +48,14 @@ void addOnce(Checklist& checklist, ChecklistItem item) {
   checklist.items.push_back(std::move(item));
 }
 
+Graph twoVersions() {
+  return {.nodes = {{.title = "run-time check", .tone = Tone::Orange},
+                    {.title = "Polly's loops", .tone = Tone::Green},
+                    {.title = "your loops"}},
+          .edges = {{.from = 0, .to = 1, .label = "all hold", .tone = Tone::Green},
+                    {.from = 0, .to = 2, .label = "one fails", .dash = Dash::Dashed}}};
+}
+
 } // namespace
 
 void tellAssumptions(const Setting& setting, const Region& region, const Assumptions& assumptions) {
@@ -86,8 +95,12 @@ void tellAssumptions(const Setting& setting, const Region& region, const Assumpt
   const std::vector<Edit> edits = addRestrict(setting.job.request, setting.function, pointers);
   if (!edits.empty() && !setting.options.isIr)
     step.offers = {{"Promise no overlap: add restrict", {.edits = edits}}};
-  step.columns = {{{setting.job.report.scene({.content = checklist})}}};
-  setting.job.report.step(std::move(step));
+  Report& report = setting.job.report;
+  step.columns = {{{report.scene({.content = checklist})}}};
+  if (checklist.items.front().verdict != Verdict::Holds)
+    step.columns.front().scenes.push_back(
+        report.scene({.content = layOut(twoVersions(), Flow::Rightward)}));
+  report.step(std::move(step));
 }
 
 } // namespace passwalk::polyhedral

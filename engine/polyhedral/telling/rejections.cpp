@@ -15,9 +15,8 @@ Explanation explainDismissal(const std::string& kind) {
             "Check the loop bounds against the size of the array."};
   if (kind == "Invariant")
     return {"a bound or pointer that the loop may overwrite",
-            "It is read from memory that the loop also writes, so Polly cannot take it as fixed. A "
-            "global loop counter has this effect too.",
-            "Use local variables for counters, and copy bounds into locals before the loop."};
+            "It is read from memory that the loop also writes, so Polly cannot take it as fixed.",
+            "Copy it into a local variable before the loop."};
   if (kind == "No-aliasing")
     return {"arrays that may overlap", "Polly could not build a run-time check that they do not.",
             "Declare the pointers `restrict`."};
@@ -81,6 +80,11 @@ Explanation explain(const Rejection& rejection) {
             "steps, so Polly cannot list its iterations in advance.",
             "Count with a local variable, in equal steps, up to a limit that is fixed before the "
             "loops start."};
+  case Cause::CounterInMemory:
+    return {say("the counter {}, which lives in memory", code(name)),
+            "It is a global, or its address is taken, so LLVM treats it as data rather than as a "
+            "counter.",
+            "Declare the counter in the loop itself: `for (int i = 0; …)`."};
   case Cause::Exits:
     return {"a second way out of the loop",
             "With a `break`, `return` or `goto`, the bounds alone no longer say which iterations "
