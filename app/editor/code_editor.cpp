@@ -62,11 +62,15 @@ void CodeEditor::setLitLines(const std::set<int>& lines) {
     return;
   litLines_ = lines;
   decorate();
+  revealLitLines();
+}
+
+void CodeEditor::revealLitLines() {
   const int top = cursorForPosition({0, 0}).blockNumber() + 1;
   const int bottom = cursorForPosition({0, viewport()->height()}).blockNumber();
-  const auto shown = lines.lower_bound(top);
-  if (!hasFocus() && !lines.empty() && (shown == lines.end() || *shown > bottom))
-    verticalScrollBar()->setValue(*lines.begin() - 1 - (bottom - top) / 2);
+  const auto shown = litLines_.lower_bound(top);
+  if (!hasFocus() && !litLines_.empty() && (shown == litLines_.end() || *shown > bottom))
+    verticalScrollBar()->setValue(*litLines_.begin() - 1 - (bottom - top) / 2);
 }
 
 void CodeEditor::setDiagnostics(const std::vector<Diagnostic>& diagnostics) {
@@ -155,6 +159,7 @@ bool CodeEditor::eventFilter(QObject* watched, QEvent* event) {
 void CodeEditor::resizeEvent(QResizeEvent* event) {
   QPlainTextEdit::resizeEvent(event);
   placeGutter();
+  revealLitLines();
 }
 
 void CodeEditor::changeEvent(QEvent* event) {

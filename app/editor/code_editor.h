@@ -45,6 +45,7 @@ private:
   void placeGutter();
   void paintGutter();
   void decorate();
+  void revealLitLines();
   QTextBlock blockOfLine(int line) const;
   const Diagnostic* diagnosticAt(int line) const;
 

@@ -33,6 +33,9 @@ std::map<std::string, int> settleSizeMacros(Settings& settings,
     option.label = macro.name;
     option.help = say("The file has #define {} {}", macro.name, macro.value);
     option.minimum = 0;
+    // A large size that bounds no loop changes no picture.
+    if (!macro.boundsLoop && macro.value > option.sliderMaximum)
+      option.place = Option::Place::Menu;
     option.value = asText(smallDefault(macro, macros, shownSize));
     option.sliderMaximum = std::max(option.sliderMaximum, std::stoi(option.value));
     if (const int value = std::stoi(settings.settle(option)); value != macro.value)

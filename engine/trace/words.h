@@ -2,11 +2,11 @@
 
 // Small helpers for writing captions.
 
-#include <concepts>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 namespace passwalk {
@@ -16,11 +16,13 @@ std::string fillIn(std::string_view pattern, const std::vector<std::string>& val
 inline std::string asText(std::string_view text) {
   return std::string(text);
 }
-std::string asText(std::integral auto number) {
+template <typename Number>
+  requires std::is_integral_v<Number>
+std::string asText(Number number) {
   return std::to_string(number);
 }
 
-/// Fills each `{}` in turn; g++ 12 has no std::format.
+/// Fills each `{}` in turn; libstdc++ 12 has no std::format.
 template <typename... Values>
 std::string say(std::string_view pattern, const Values&... values) {
   return fillIn(pattern, {asText(values)...});

@@ -110,10 +110,7 @@ std::vector<std::pair<Arrow, Tone>> strongArrows(const Canvas& canvas, const Pla
 } // namespace
 
 bool paintArrows(Canvas& canvas, const PlacedLayers& layers, double unit) {
-  const Highlight& highlight = canvas.highlight;
-  const auto isPicked = [&](const std::string& id) {
-    return highlight.isBroadSelection() && highlight.lights(id);
-  };
+  const auto isPicked = [&](const std::string& id) { return canvas.highlight.lights(id); };
   const bool anyPicked = std::ranges::any_of(canvas.step.links, isPicked);
   const QRectF visible = canvas.visible();
   std::vector<Arrow> arrows;

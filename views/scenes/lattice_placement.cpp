@@ -91,7 +91,7 @@ std::vector<QString> panelTitles(const Lattice& lattice, const Subject& subject)
       for (int axis = 0; axis < layer.slice.size(); ++axis) {
         if (set.glyph == Glyph::Cell && slice.size() > 2)
           title += isSliced(layer, axis) ? say("[{}]", slice[axis]) : "[·]";
-        else if (isSliced(layer, axis))
+        else if (isSliced(layer, axis) && layer.followsSelection)
           title += say("{}{} = {}", title.empty() ? "" : ", ", set.axes[axis], slice[axis]);
       }
     }

@@ -21,7 +21,7 @@ struct PlacedLayer {
 /// By the id of the mark set.
 using PlacedLayers = std::map<std::string, PlacedLayer>;
 
-/// Each panel's title, with the slice that it shows: "S, t = 2" or "A[2][·][·]".
+/// Each panel's title, with the slice if that follows the selection: "S, t = 2" or "A[2][·][·]".
 std::vector<QString> panelTitles(const Lattice& lattice, const Subject& subject);
 PlacedLayers placeLayers(const Lattice& lattice, const LatticeGeometry& geometry, Canvas& canvas);
 /// On a step that plays a sequence, the rank that it has reached.

@@ -9,10 +9,12 @@ namespace {
 constexpr double rowHeight = 27;
 constexpr double gap = 16;
 
+bool hasSample(const TableRow& row) {
+  return row.tone != Tone::Plain || row.dash != Dash::Solid;
+}
+
 double leftMargin(const Table& table) {
-  const bool hasSamples =
-      std::ranges::any_of(table.rows, [](const TableRow& row) { return row.tone != Tone::Plain; });
-  return hasSamples ? 42 : 8;
+  return std::ranges::any_of(table.rows, hasSample) ? 42 : 8;
 }
 
 std::vector<double> columnWidths(const Table& table) {
@@ -59,7 +61,7 @@ void paint(const Table& table, Canvas& canvas, const QRectF& area) {
   for (const TableRow& row : table.rows) {
     if (canvas.highlight.lights(row.entity))
       canvas.box(rect.adjusted(0, 1, 0, -1), canvas.theme.tint(Tone::Blue, 0.1));
-    if (row.tone != Tone::Plain)
+    if (hasSample(row))
       canvas.arrow({rect.left() + 6, rect.center().y()}, {rect.left() + 34, rect.center().y()},
                    canvas.pen(row.tone, 1.8, row.dash));
     for (std::size_t column = 0; column < row.cells.size(); ++column)

@@ -3,6 +3,7 @@ passwalk_plain_library(passwalk_loops_telling
   telling/dependence_steps.cpp
   telling/dependence_words.cpp
   telling/domain_steps.cpp
+  telling/generated_step.cpp
   telling/parallel_steps.cpp
   telling/result.cpp
   telling/schedule_steps.cpp

@@ -75,6 +75,22 @@ std::vector<const llvm::Loop*> loopsAround(const polly::ScopStmt& statement) {
   return loops;
 }
 
+/// The constant factor between `written` and one coordinate of `modelled`, or 1 if there is none.
+int ratio(const isl::pw_aff& written, const isl::map& modelled, int dimension) {
+  const isl::set all =
+      modelled.flat_range_product(written.as_map()).as_map().range().project_out_all_params();
+  const int last = dimensions(all) - 1;
+  const isl::set pairs = all.project_out(isl::dim::set, dimension + 1, last - dimension - 1)
+                             .project_out(isl::dim::set, 0, dimension);
+  const isl::point sample = pairs.subtract(pairs.fix_si(isl::dim::set, 0, 0)).sample_point();
+  if (isl_point_is_void(sample.get()) != isl_bool_false)
+    return 1;
+  const int factor =
+      toInt(sample.coordinate_val(isl::dim::set, 1).div(sample.coordinate_val(isl::dim::set, 0)))
+          .value_or(1);
+  return pairs.is_subset(isl::set(pairs.ctx(), say("{ [x, {}*x] }", factor))) ? factor : 1;
+}
+
 isl::id plainId(const isl::ctx& context, const std::string& name) {
   return isl::id::alloc(context, name, nullptr);
 }
@@ -170,7 +186,37 @@ int ScopView::arrayIndex(const polly::ScopArrayInfo* array) {
   region.arrays.push_back(
       {arrayNames_.take(name),
        isScalar(*array) ? 0 : static_cast<int>(array->getNumberOfDimensions())});
+  const Array& added = region.arrays.back();
+  cellsToUser_.push_back(
+      unfoldStrides(*array)
+          .project_out(isl::dim::out, 0, array->getNumberOfDimensions() - added.dimensions)
+          .set_range_tuple(plainId(scop.getIslCtx(), added.name)));
   return static_cast<int>(arrays_.size()) - 1;
+}
+
+/// If only A[2i][j] occurs, Polly makes the rows twice as long, and speaks of A[i][j].
+isl::map ScopView::unfoldStrides(const polly::ScopArrayInfo& array) {
+  const int count = static_cast<int>(array.getNumberOfDimensions());
+  isl::multi_aff cells = isl::multi_aff::identity_on_domain(array.getSpace());
+  for (polly::ScopStmt& statement : scop)
+    for (const polly::MemoryAccess* access : statement) {
+      if (isIr_ || access->getOriginalScopArrayInfo() != &array || !access->isAffine() ||
+          access->hasNewAccessRelation() || access->getNumSubscripts() != count)
+        continue;
+      for (int dimension = 0; dimension + 1 < count; ++dimension) {
+        const isl::pw_aff written =
+            parameters.convert(access->getSubscript(dimension), statement.getDomainSpace(),
+                               loopsAround(statement), false);
+        const isl::map modelled = parameters.translate(
+            access->getLatestAccessRelation().intersect_domain(statement.getDomain()));
+        if (const int stride = written.is_null() ? 1 : ratio(written, modelled, dimension);
+            stride > 1)
+          cells = cells.set_at(
+              dimension,
+              isl::multi_aff::identity_on_domain(array.getSpace()).at(dimension).scale(stride));
+      }
+    }
+  return cells.as_map();
 }
 
 Vocabulary ScopView::vocabulary(int statement) const {
@@ -183,11 +229,8 @@ isl::map ScopView::withUserDomain(const isl::map& map) const {
 }
 
 isl::map ScopView::accessInUserTerms(const isl::map& access) {
-  const Array& array =
-      region.arrays[arrayIndex(polly::ScopArrayInfo::getFromId(access.range_tuple_id()))];
-  const unsigned extra = access.range_tuple_dim().release() - array.dimensions;
-  return withUserDomain(access.project_out(isl::dim::out, 0, extra)
-                            .set_range_tuple(plainId(scop.getIslCtx(), array.name)));
+  const int array = arrayIndex(polly::ScopArrayInfo::getFromId(access.range_tuple_id()));
+  return withUserDomain(access.apply_range(cellsToUser_[array]));
 }
 
 isl::map ScopView::pairsInUserTerms(const isl::map& pairs) const {

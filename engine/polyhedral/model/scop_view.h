@@ -53,7 +53,11 @@ private:
   void addStatement(polly::ScopStmt& statement, const std::string& name);
   isl::pw_aff iteratorValue(polly::ScopStmt& statement, int depth);
 
+  isl::map unfoldStrides(const polly::ScopArrayInfo& array);
+
   bool isIr_;
+  /// For each array, from Polly's cells to the user's.
+  std::vector<isl::map> cellsToUser_;
   std::vector<const polly::ScopArrayInfo*> arrays_;
   NamePool arrayNames_;
 };

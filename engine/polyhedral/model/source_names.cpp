@@ -65,7 +65,11 @@ bool feedsExitTest(const llvm::PHINode& phi, const llvm::Loop& loop) {
 
 /// A variable that is only copied from the counter does not follow it round the back edge.
 const llvm::DILocalVariable* counterVariable(const llvm::PHINode& phi, const llvm::Loop& loop) {
-  const auto variables = variablesOf(phi);
+  auto variables = variablesOf(phi);
+  // A widened counter may leave its name with its narrow copy.
+  for (const llvm::User* user : phi.users())
+    if (llvm::isa<llvm::TruncInst>(user))
+      llvm::append_range(variables, variablesOf(*user));
   if (const llvm::BasicBlock* latch = loop.getLoopLatch())
     for (const auto* variable : variablesOf(*phi.getIncomingValueForBlock(latch)))
       if (llvm::is_contained(variables, variable))

@@ -128,6 +128,11 @@ Lattice plot(const Statements& statements, const Viewpoint& viewpoint, Outline o
   return lattice;
 }
 
+Scene plotScene(std::string title, const Statements& statements, const Viewpoint& viewpoint,
+                Outline outline) {
+  return {std::move(title), viewpoint.describe(statements), plot(statements, viewpoint, outline)};
+}
+
 Lattice plotArrays(Report& report, const Region& region, const std::vector<int>& arrays,
                    const std::string& prefix) {
   constexpr std::size_t longestRow = 16;

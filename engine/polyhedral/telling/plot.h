@@ -33,6 +33,8 @@ struct Viewpoint {
   /// The options that change this viewpoint.
   std::vector<std::string> controls;
 
+  /// "where t = 2", or nothing.
+  std::string describe(const std::vector<PlottedStatement>& statements) const;
   /// -1 where the statement lacks that axis.
   std::pair<int, int> axesOf(const PlottedStatement& statement) const;
   bool shows(const PlottedStatement& statement, const Coordinates& point) const;
@@ -46,6 +48,10 @@ Viewpoint settleViewpoint(const std::vector<PlottedStatement>& statements, Setti
 enum class Outline { None, Hulls, Tiles };
 Lattice plot(const std::vector<PlottedStatement>& statements, const Viewpoint& viewpoint,
              Outline outline = Outline::Hulls);
+
+/// The same as a scene, whose subtitle names the slice.
+Scene plotScene(std::string title, const std::vector<PlottedStatement>& statements,
+                const Viewpoint& viewpoint, Outline outline = Outline::Hulls);
 
 /// The shown point nearest the middle, which has neighbours on all sides. -1 if none is shown.
 int typicalPoint(const PlottedStatement& statement, const Viewpoint& viewpoint);

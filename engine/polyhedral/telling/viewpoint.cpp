@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace passwalk::polyhedral {
 namespace {
@@ -94,6 +95,16 @@ std::pair<int, int> Viewpoint::axesOf(const PlottedStatement& statement) const {
   const auto [down, across] = depths.at(statement.loops.front());
   const int depth = static_cast<int>(statement.loops.size());
   return {down < depth ? down : -1, across < depth ? across : -1};
+}
+
+std::string Viewpoint::describe(const Statements& statements) const {
+  std::set<std::string> held;
+  for (const PlottedStatement& statement : statements)
+    for (int depth = 0; depth < statement.axes.size(); ++depth)
+      if (const std::string& axis = statement.axes[depth];
+          isSliced(*this, statement, depth) && slices.contains(axis))
+        held.insert(say("{} = {}", axis, slices.at(axis)));
+  return held.empty() ? "" : "where " + listed({held.begin(), held.end()});
 }
 
 bool Viewpoint::shows(const PlottedStatement& statement, const Coordinates& point) const {

@@ -57,7 +57,7 @@ public:
             ? say("No run{} overwrites a cell that an earlier run read or wrote, so there "
                   "is no WAR and no WAW dependence.",
                   filterWords())
-            : say("{}No value passes, yet swapping the two would change the result. These "
+            : say("{}That passes no value, yet swapping the two would change the result. These "
                   "are WAR and WAW dependences. {}They exist only because memory is reused.",
                   example(chosen), countWords(chosen));
     story_.report().step(step);
@@ -78,6 +78,12 @@ public:
                 "see only its arrows.";
     step.columns.back() = {{story_.report().scene({.content = table(chosen)})}, 2};
     step.selection.clear();
+    // All kinds at once would be a tangle, so start with one row's arrows.
+    const auto merit = [&](int index) {
+      return std::pair(!all_[index].pairs.empty(), all_[index].carrier >= 0);
+    };
+    if (chosen.size() > 2)
+      step.focus = {story_.dependenceLinks[std::ranges::max(chosen, {}, merit)]};
     step.controls.insert(step.controls.begin(), {"show-raw", "show-war", "show-waw"});
     story_.report().step(step);
   }
@@ -165,10 +171,9 @@ private:
       partners.insert(partners.end(), {all_[index].from, all_[index].to});
     }
     const std::string domain =
-        story_.isPicked
-            ? story_.report().scene({.title = "Iterations",
-                                     .content = plot(story_.shown(partners), story_.viewpoint)})
-            : story_.domainScene;
+        story_.isPicked ? story_.report().scene(
+                              plotScene("Iterations", story_.shown(partners), story_.viewpoint))
+                        : story_.domainScene;
     step.columns = {{{domain}, 3}, {{story_.arraysScene, story_.detailsScene}, 2.1}};
     return step;
   }
@@ -193,6 +198,24 @@ private:
     return table;
   }
 
+  GraphEdge edgeFor(const std::vector<int>& members) const {
+    std::set<std::string> kinds;
+    std::set<std::string> arrays;
+    for (const int index : members) {
+      kinds.insert(abbreviation(all_[index].kind));
+      arrays.insert(region_.arrays[all_[index].array].name);
+    }
+    const Dependence& first = all_[members.front()];
+    const MarkLinks look = linksOf(region_, first);
+    return {.from = first.from,
+            .to = first.to,
+            .label = say("{} on {}", join({kinds.begin(), kinds.end()}, "/"),
+                         listed({arrays.begin(), arrays.end()}, 3)),
+            .tone = look.tone,
+            .dash = look.dash,
+            .backward = first.to < first.from};
+  }
+
   Graph graph(const std::vector<int>& chosen) const {
     Graph graph;
     for (const Statement& statement : region_.statements) {
@@ -205,21 +228,16 @@ private:
       node.entity = statementId(statement);
       node.tone = statementTone(static_cast<int>(graph.nodes.size()) - 1);
     }
-    std::map<std::tuple<int, int, DependenceKind>, std::set<std::string>> arraysOfEdges;
-    for (const int index : chosen)
-      arraysOfEdges[{all_[index].from, all_[index].to, all_[index].kind}].insert(
-          region_.arrays[all_[index].array].name);
-    for (const auto& [key, arrays] : arraysOfEdges) {
-      const auto [from, to, kind] = key;
-      const MarkLinks look = linksOf(region_, {.kind = kind, .from = from, .to = to});
-      graph.edges.push_back(
-          {.from = from,
-           .to = to,
-           .label = say("{} {}", abbreviation(kind), join({arrays.begin(), arrays.end()}, ",")),
-           .tone = look.tone,
-           .dash = look.dash,
-           .backward = to < from});
+    // Separate arrows for each kind would crowd a large graph, and overlap on a self-loop.
+    std::map<std::tuple<int, int, int>, std::vector<int>> edges;
+    for (const int index : chosen) {
+      const Dependence& dependence = all_[index];
+      const bool apart = region_.statements.size() <= 3 && dependence.from != dependence.to;
+      edges[{dependence.from, dependence.to, apart ? static_cast<int>(dependence.kind) : 0}]
+          .push_back(index);
     }
+    for (const auto& [ends, members] : edges)
+      graph.edges.push_back(edgeFor(members));
     return graph;
   }
 

@@ -104,7 +104,8 @@ std::string describeDomains(const Story& story) {
               "iteration domain of {}.",
               name);
   if (region.statements.size() > 1 && !story.isPicked)
-    text += " Every statement has its own.";
+    text += region.statements.size() > 5 ? " Pick a statement above to enlarge it."
+                                         : " Every statement has its own.";
   if (!story.viewpoint.slices.empty())
     text += say(" With {} loops, the plot shows one slice; slide through the others above.",
                 std::ranges::max(region.loops, {}, &Loop::depth).depth + 1);
@@ -143,10 +144,9 @@ void tellCuts(const Story& story, const std::vector<Cut>& cuts) {
 void tellDomains(Story& story, const Survey& survey) {
   const Region& region = story.region;
   const bool isOne = region.statements.size() == 1 || story.isPicked;
-  story.domainScene = story.report().scene(
-      {.title = isOne ? say("Iterations of {}", story.focused().name) : "Iterations",
-       .subtitle = region.truncated() ? "a corner of the domain" : "",
-       .content = plot(story.shown(), story.viewpoint)});
+  const std::string title = say("{}{}", region.truncated() ? "The first iterations" : "Iterations",
+                                isOne ? " of " + story.focused().name : "");
+  story.domainScene = story.report().scene(plotScene(title, story.shown(), story.viewpoint));
   std::vector<std::string> domains;
   domains.reserve(region.statements.size());
   for (const Statement& statement : region.statements)

@@ -79,7 +79,7 @@ void showWitness(const Story& story, const Dependence& dependence, Step& step) {
                         "would free it."
                       : "");
   step.columns = {
-      {{story.report().scene({.content = plot(ends, viewOf(story, dependence, pair))})}}};
+      {{story.report().scene(plotScene("Iterations", ends, viewOf(story, dependence, pair)))}}};
   step.links = {step.id};
   step.focus.push_back(step.id);
 }
@@ -87,8 +87,11 @@ void showWitness(const Story& story, const Dependence& dependence, Step& step) {
 void tellWitness(const Story& story, int index) {
   const Loop& loop = story.region.loops[index];
   const Dependence* dependence = witnessFor(story.region, index);
+  const bool isAmbiguous =
+      std::ranges::count(story.region.loops, loop.iterator, &Loop::iterator) > 1;
   Step step{.id = witnessStep(index),
-            .title = say("Why loop {} is not parallel", loop.iterator),
+            .title = say("Why loop {}{} is not parallel", loop.iterator,
+                         isAmbiguous ? say(", line {},", loop.line) : ""),
             .evidence = Evidence::Derived,
             .columns = {{{story.domainScene}}},
             .focus = {lineEntity(loop.line)}};
@@ -131,10 +134,15 @@ void tellParallelLoops(const Story& story) {
     return;
   Checklist list;
   std::vector<std::string> parallel;
+  std::vector<std::string> focus;
+  // Picking a parallel loop picks these no arrows, rather than leaving all of them on show.
+  std::vector<std::string> links = story.dependenceLinks;
+  story.report().links(links.emplace_back("no-arrows"), {});
   for (int index = 0; index < region.loops.size(); ++index) {
     const Loop& loop = region.loops[index];
     const std::string entity = say("loop:{}", index);
     story.report().group({entity, lineEntity(loop.line)});
+    story.report().group({entity, links.back()});
     for (std::size_t each = 0; each < region.dependences.all.size(); ++each)
       if (region.dependences.all[each].carrier == index)
         story.report().group({entity, story.dependenceLinks[each]});
@@ -143,6 +151,8 @@ void tellParallelLoops(const Story& story) {
     const Dependence* witness = witnessFor(region, index);
     if (isParallel)
       parallel.push_back(loop.iterator);
+    else if (focus.empty() && region.dependences.all.size() > 2)
+      focus = {entity};
     list.items.push_back({.verdict = isParallel ? Verdict::Holds : Verdict::Fails,
                           .text = say("{}, line {}", code(loop.iterator), loop.line),
                           .detail = isParallel ? "parallel"
@@ -160,7 +170,8 @@ void tellParallelLoops(const Story& story) {
                "run at once. Click a loop to see just the arrows that it carries.",
        .columns = {{{story.domainScene}, 3},
                    {{story.report().scene({.title = "Loops", .content = list})}, 2}},
-       .links = story.dependenceLinks,
+       .focus = focus,
+       .links = links,
        .controls = story.controls()});
   for (int index = 0; index < region.loops.size(); ++index)
     if (!region.dependences.parallel[index])

@@ -1,4 +1,4 @@
-// The order that Polly picks: new places, tiles, the tree, and the loops that come of it.
+// The order that Polly picks: new places, tiles, and the tree.
 
 #include "engine/labs/loops/telling/story.h"
 #include "engine/layout/graph_layout.h"
@@ -77,6 +77,16 @@ std::string describeChanges(const Story& story, const NewSchedule& schedule) {
   return text;
 }
 
+/// Where there are many kinds of arrow, just those that carry values.
+std::vector<std::string> arrowsToKeep(const Story& story) {
+  const std::vector<Dependence>& all = story.region.dependences.all;
+  std::vector<std::string> flows;
+  for (std::size_t index = 0; index < all.size(); ++index)
+    if (all[index].kind == DependenceKind::Raw)
+      flows.push_back(story.dependenceLinks[index]);
+  return all.size() <= 3 || flows.empty() ? story.dependenceLinks : flows;
+}
+
 Graph treeOf(const Story& story, const NewSchedule& schedule) {
   Graph graph;
   for (const ScheduleNode& source : schedule.tree) {
@@ -135,8 +145,8 @@ void tellSchedule(const Story& story, const NewSchedule& schedule) {
   const std::size_t tiles = countTiles(moved);
   const RawText raw = story.raw("isl schedule", schedule.raw, "opt-isl", "-polly-print-opt-isl");
   const auto picture = [&](Outline outline) {
-    return std::vector<Column>{{{report.scene(
-        {.title = "Iterations, in Polly's order", .content = plot(moved, viewpoint, outline)})}}};
+    return std::vector<Column>{
+        {{report.scene(plotScene("Iterations, in Polly's order", moved, viewpoint, outline))}}};
   };
 
   report.step(
@@ -150,7 +160,7 @@ void tellSchedule(const Story& story, const NewSchedule& schedule) {
                    : changes + "The plot shows the new places, to be run row by row. Every "
                                "arrow still points forward in time.",
        .columns = picture(Outline::Hulls),
-       .links = story.dependenceLinks,
+       .links = arrowsToKeep(story),
        .controls = viewpoint.controls,
        .raw = raw});
   if (tiles > 0) {
@@ -164,7 +174,7 @@ void tellSchedule(const Story& story, const NewSchedule& schedule) {
                              "uses 32.",
                              counted(tiles, "tile"), schedule.tileSize),
                  .columns = picture(Outline::Tiles),
-                 .links = story.dependenceLinks,
+                 .links = arrowsToKeep(story),
                  .controls = controls,
                  .raw = raw});
   }
@@ -176,43 +186,6 @@ void tellSchedule(const Story& story, const NewSchedule& schedule) {
                    "sequence runs its children one after another. The leaves are your statements.",
                .columns = {{{report.scene({.content = layOut(treeOf(story, schedule))})}}},
                .raw = raw});
-}
-
-void tellGeneratedLoops(const Story& story, const GeneratedCode& generated) {
-  if (generated.lines.empty())
-    return;
-  const Region& region = story.region;
-  Listing listing{Syntax::C};
-  for (const GeneratedLine& line : generated.lines)
-    listing.lines.push_back(
-        {.text = line.text,
-         .margin = line.isParallel ? "∥" : "",
-         .help = line.isParallel ? "Polly finds this loop parallel" : "",
-         .entity = line.statement < 0 ? "" : statementId(region.statements[line.statement]),
-         .tone = line.isParallel ? Tone::Green : Tone::Plain});
-  const auto parallel = std::ranges::count(generated.lines, true, &GeneratedLine::isParallel);
-  const Listing original =
-      story.setting.source.listing(region.firstLine, region.lastLine, story.setting.syntax());
-  const auto width = [](const Listing& text) {
-    return std::ranges::max(text.lines, {}, [](const auto& line) { return line.text.size(); })
-        .text.size();
-  };
-  const std::string before = story.report().scene({.title = "Your loops", .content = original});
-  const std::string after = story.report().scene({.title = "Polly's loops", .content = listing});
-  const bool fitsSideBySide =
-      width(original) + width(listing) < 90 || original.lines.size() + listing.lines.size() > 16;
-  story.report().step(
-      {.id = "generated",
-       .title = "The loops it generates",
-       .text = say("From the tree, Polly writes new loops that visit every point exactly once, in "
-                   "the new order. Each call such as {} stands for your statement, with its "
-                   "counters set as shown. {}",
-                   code(story.focused().name + "(…)"),
-                   parallel == 0 ? "None of these loops is parallel."
-                                 : "The green loops, marked ∥, are parallel."),
-       .columns = fitsSideBySide ? std::vector<Column>{{{before}, 2}, {{after}, 3}}
-                                 : std::vector<Column>{{{before, after}}},
-       .raw = story.raw("Polly's AST", generated.raw, "opt-isl;ast", "-polly-print-ast")});
 }
 
 } // namespace passwalk::loops

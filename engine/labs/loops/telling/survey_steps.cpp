@@ -73,14 +73,16 @@ void tellLoops(const Setting& setting, const Survey& survey) {
   const auto modelled = std::ranges::count(survey.loops, Status::Modelled, &SourceLoop::status);
   const std::size_t all = survey.loops.size();
   Step step{.id = "loops",
-            .title = modelled == all
-                         ? "Polly can model your loops"
+            .title = modelled == all ? "Polly can model your loops"
+                     : modelled == 0
+                         ? "Polly can model no loop here"
                          : say("Polly can model {} of {}", modelled, counted(all, "loop")),
             .text = say("{} has {}. Polly, LLVM's loop optimiser, can model a loop if its bounds "
                         "and subscripts are affine and it has no unknown calls. {}",
                         code(setting.function), counted(all, "loop"),
                         modelled == all ? "That holds here."
                                         : "Click a loop that falls short to see why."),
+            .focus = {lineEntity(survey.firstLine)},
             .raw = {"IR", survey.ir, optCommand(setting.options, "detect", "-polly-print-detect")}};
   Scene loops{.title = "Loops", .content = loopList(setting, survey)};
   if (survey.loops.empty()) {
@@ -145,6 +147,7 @@ void tellControlFlow(const Setting& setting, const Survey& survey,
                    "arrow closes each loop. {} Click a block to see its lines.",
                    code(setting.function), finding),
        .columns = {{{report.scene({.content = layOut(graph, Flow::Rightward)})}}},
+       .focus = {lineEntity(survey.firstLine)},
        .raw = {"IR", survey.ir, optCommand(setting.options, "detect", "-polly-print-detect")}});
 }
 

@@ -1,0 +1,104 @@
+// Whatever happens to the engine's process, the steps so far stay, and a message names the phase.
+
+#include "app/client/engine_client.h"
+#include "views/theme.h"
+
+#include <QSignalSpy>
+#include <QTest>
+
+#include <csignal>
+
+using namespace passwalk;
+
+namespace {
+
+/// Its trace is far larger than a pipe, so the worker cannot finish before we have read it.
+const Request large{.lab = "loops",
+                    .path = "/test.c",
+                    .source = R"(double A[99][99]; void f(int n) {
+                      for (int i = 1; i < n; i++) for (int j = 1; j < n; j++) A[i][j] = A[i-1][j]; })",
+                    .options = {{"param.n", "90"}}};
+
+std::shared_ptr<const Trace> runAndInterrupt(EngineClient& client,
+                                             const std::function<void()>& interrupt) {
+  std::shared_ptr<const Trace> trace = client.submit(large);
+  QSignalSpy progress(&client, &EngineClient::progressed);
+  while (trace->steps.empty() && progress.wait(60'000)) {
+  }
+  interrupt();
+  while (!trace->complete && progress.wait(60'000)) {
+  }
+  return trace;
+}
+
+bool isAlive(qint64 process) {
+  return kill(static_cast<pid_t>(process), 0) == 0;
+}
+
+class WorkerTest : public QObject {
+  Q_OBJECT
+
+private Q_SLOTS:
+  void aCrashKeepsTheStepsSoFar() {
+    EngineClient client;
+    const auto trace = runAndInterrupt(client, [&] { kill(client.processId(), SIGKILL); });
+    QVERIFY(trace->findStep("loops") && !trace->findStep("generated"));
+    QCOMPARE(trace->failure->kind, Failure::Kind::Crash);
+    QCOMPARE(qs(trace->failure->message), qs("LLVM crashed while " + trace->phase));
+  }
+
+  void aCrashInClangNamesItsPhase() {
+    const auto trace =
+        EngineClient().run({.path = "/test.c", .source = "#pragma clang __debug crash\n"});
+    QVERIFY(qs(trace->failure->message).startsWith("LLVM crashed while compiling the source"));
+  }
+
+  void aHangEndsAtTheDeadline() {
+    EngineClient client;
+    client.setLimits({.deadlineSeconds = 5});
+    qint64 process = 0;
+    const auto trace =
+        runAndInterrupt(client, [&] { kill(process = client.processId(), SIGSTOP); });
+    QVERIFY(trace->findStep("loops"));
+    QCOMPARE(trace->failure->kind, Failure::Kind::Limit);
+    QVERIFY(qs(trace->failure->message).startsWith(qs("stopped after 5 s while " + trace->phase)));
+    QTRY_VERIFY(!isAlive(process));
+  }
+
+  void cancellingKeepsTheStepsSoFar() {
+    EngineClient client;
+    const auto trace = runAndInterrupt(client, [&] { client.cancel(); });
+    QVERIFY(trace->findStep("loops"));
+    QVERIFY(qs(trace->failure->message).startsWith("cancelled while"));
+  }
+
+  void aNewerRequestEndsTheOlder() {
+    EngineClient client;
+    const auto older = client.submit(large);
+    const qint64 process = client.processId();
+    const auto newer = client.run({.path = "/test.c", .source = "void g(void) {}"});
+    QCOMPARE(qs(newer->function), "g");
+    QVERIFY(older->steps.empty());
+    QTRY_VERIFY(!isAlive(process));
+  }
+
+  void aMacroBombEndsAtTheMemoryCap() {
+#ifdef __SANITIZE_ADDRESS__
+    QSKIP("The address sanitizer cannot run under a memory cap.");
+#endif
+    std::string source = "#define M0 1,\n";
+    for (int level = 1; level < 30; ++level)
+      source += QString("#define M%1 M%2 M%2\n").arg(level).arg(level - 1).toStdString();
+    EngineClient client;
+    client.setLimits({.deadlineSeconds = 300, .memoryMegabytes = 100});
+    const auto trace = client.run({.path = "/test.c", .source = source + "int a[] = {M29};"});
+    QCOMPARE(trace->failure->kind, Failure::Kind::Limit);
+    QVERIFY(
+        qs(trace->failure->message).startsWith("reached the memory cap of 100 MB while compiling"));
+  }
+};
+
+} // namespace
+
+QTEST_GUILESS_MAIN(WorkerTest)
+#include "worker_test.moc"

@@ -1,0 +1,95 @@
+#include "views/picture_view.h"
+#include "views/scenes/lattice_geometry.h"
+
+#include <QTest>
+
+#include <numeric>
+#include <random>
+
+using namespace passwalk;
+
+namespace {
+
+LatticeAxis axis(const std::string& name, int length) {
+  LatticeAxis made{name, std::vector<int>(length)};
+  std::iota(made.ticks.begin(), made.ticks.end(), 0);
+  return made;
+}
+
+/// Two steps that show one point at two places on a line.
+std::shared_ptr<Trace> movingPoint() {
+  auto trace = std::make_shared<Trace>();
+  trace->marks = {{"S", {"S", {"i"}, 1, {0}}}, {"moved", {"S", {"i"}, 1, {4}}}};
+  for (const std::string places : {"S", "moved"}) {
+    const LatticePanel panel{.across = axis("i", 5), .layers = {{"S", places, 0}}};
+    trace->scenes[places] = {.content = Lattice{{panel}}};
+    trace->steps.push_back({.id = places, .columns = {{{places}}}});
+  }
+  return trace;
+}
+
+class PictureTest : public QObject {
+  Q_OBJECT
+
+private Q_SLOTS:
+  void panelsFitWithoutOverlapping() {
+    std::mt19937 random(QTest::currentTestFunction()[0]);
+    const QRectF area(10, 20, 800, 450);
+    for (int round = 0; round < 50; ++round) {
+      Lattice lattice;
+      for (unsigned count = 1 + random() % 10; count > 0; --count)
+        lattice.panels.push_back(
+            {.across = axis("j", random() % 20), .down = axis("i", random() % 20)});
+      const LatticeGeometry geometry =
+          fitPanels(lattice, std::vector<QString>(lattice.panels.size(), "S"), 90, area);
+      for (const PanelGeometry& panel : geometry.panels) {
+        QVERIFY(area.contains(panel.frame) &&
+                panel.frame.adjusted(-1, -1, 1, 1).contains(panel.grid));
+        for (const PanelGeometry& other : geometry.panels)
+          QVERIFY(&other == &panel || !other.frame.intersects(panel.frame));
+      }
+    }
+  }
+
+  void ticksAreEvenlySpacedWhateverTheirValues() {
+    const LatticeAxis sparse{"i", {0, 50, 1000}};
+    QCOMPARE(tickPosition(sparse, 1000), 2.0);
+    QCOMPARE(tickPosition(sparse, 25), 0.5);
+  }
+
+  void aPointGlidesToItsNewPlace() {
+    PictureView view;
+    view.resize(600, 300);
+    view.setLook(Theme::light(), 1, true);
+    const auto trace = movingPoint();
+    const auto place = [&] {
+      view.grab();
+      return view.frame().marks.at("S").places[0].x();
+    };
+    view.display(trace, "S", {});
+    const double start = place();
+    view.display(trace, "moved", {});
+    QCOMPARE(place(), start);
+    QTRY_VERIFY(place() > start + 300);
+  }
+
+  void aLongListingScrollsToItsLitLine() {
+    auto trace = std::make_shared<Trace>();
+    Listing listing;
+    for (int line = 1; line <= 200; ++line)
+      listing.lines.push_back({.text = "x", .entity = lineEntity(line)});
+    trace->scenes["all"] = {.content = listing};
+    trace->steps.push_back({.id = "step", .columns = {{{"all"}}}});
+    PictureView view;
+    view.resize(600, 300);
+    view.display(trace, "step", lineEntity(150));
+    view.grab();
+    QCOMPARE(std::ranges::count(view.frame().hits, lineEntity(150), &Hit::entity), 1);
+    QCOMPARE(std::ranges::count(view.frame().hits, lineEntity(1), &Hit::entity), 0);
+  }
+};
+
+} // namespace
+
+QTEST_MAIN(PictureTest)
+#include "picture_test.moc"
