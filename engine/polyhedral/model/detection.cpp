@@ -204,7 +204,8 @@ Rejection Detection::rejection(const llvm::Loop& loop) const {
     lookAtExits(loop, rejection);
   if (rejection.line == 0)
     rejection.line = lineOf(loop);
-  rejection.inInnerLoop = loop.getParentLoop() != nullptr;
+  rejection.inInnerLoop =
+      loop.getParentLoop() || (!loop.isInnermost() && rejection.line != lineOf(loop));
   return rejection;
 }
 
