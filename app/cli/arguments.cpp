@@ -5,6 +5,8 @@
 #include <QCommandLineParser>
 #include <QDir>
 
+#include <cmath>
+
 namespace passwalk {
 namespace {
 
@@ -49,7 +51,8 @@ QString readValues(const QCommandLineParser& parser, Arguments& arguments) {
 
   if (!arguments.json && parser.value("format") != "text")
     return "--format takes text or json";
-  if (!(arguments.limits.deadlineSeconds > 0 && arguments.limits.deadlineSeconds <= 86400))
+  if (const double seconds = arguments.limits.deadlineSeconds;
+      std::isnan(seconds) || seconds <= 0 || seconds > 86400)
     return "--deadline takes a number of seconds, up to 86400";
   if (arguments.limits.memoryMegabytes <= 0)
     return "--memory takes a number of megabytes";

@@ -4,6 +4,7 @@
 #include "engine/trace/words.h"
 
 #include <QFileInfo>
+#include <QRegularExpression>
 #include <QSaveFile>
 #include <QTextStream>
 
@@ -22,12 +23,13 @@ std::optional<Failure> readSource(const QString& path, Request& request) {
                        largestSourceBytes >> 20)};
 
   const bool isBinary = language == Language::Bitcode;
+  static const QRegularExpression lineEnd("\r\n?");
   QFile file(path);
-  if (!file.open(isBinary ? QIODevice::ReadOnly : QIODevice::ReadOnly | QIODevice::Text))
+  if (!file.open(QIODevice::ReadOnly))
     return Failure{.message = file.errorString().toStdString()};
   request.path = info.absoluteFilePath().toStdString();
-  request.source =
-      isBinary ? file.readAll().toStdString() : QTextStream(&file).readAll().toStdString();
+  request.source = isBinary ? file.readAll().toStdString()
+                            : QTextStream(&file).readAll().replace(lineEnd, "\n").toStdString();
   return std::nullopt;
 }
 

@@ -29,6 +29,7 @@ CaptionCard::CaptionCard(Walk& walk, Player& player) : walk_(walk), player_(play
   column->setSpacing(4);
   column->addLayout(top);
   column->addWidget(text_, 1);
+  column->addSpacing(3);
   column->addLayout(makeTransport());
 
   connect(text_, &QLabel::linkHovered, this, &CaptionCard::explain);

@@ -32,6 +32,9 @@ Gallery::Gallery(const std::vector<LabInfo>& labs, const std::string& currentLab
   grid->addWidget(summary, 0, 1);
   grid->addWidget(preview, 1, 1);
   grid->addWidget(open, 2, 1, Qt::AlignRight);
+  QPushButton* cancel = makeButton("close-gallery", tr("Close"));
+  grid->addWidget(cancel, 2, 1, Qt::AlignLeft);
+  connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
   grid->setColumnStretch(0, 2);
   grid->setColumnStretch(1, 3);
 

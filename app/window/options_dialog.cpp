@@ -89,9 +89,9 @@ OptionsDialog::OptionsDialog(Walk& walk, Preferences& preferences, QWidget* pare
   form->addRow(makeLabel("heading", tr("Preprocessor")));
   form->addRow(tr("Header folders (-I)"), includes);
   form->addRow(tr("Macros (-D)"), defines);
-  form->addRow(makeLabel("heading", tr("Stop LLVM")));
-  form->addRow(tr("After"), deadline);
-  form->addRow(tr("At a size of"), memory);
+  form->addRow(makeLabel("heading", tr("Limits for one run")));
+  form->addRow(tr("Time"), deadline);
+  form->addRow(tr("Memory"), memory);
   form->addRow(QString(), done);
 }
 

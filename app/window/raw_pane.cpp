@@ -41,8 +41,11 @@ void RawPane::refresh() {
     return;
   const RawText& raw = step->raw;
   text_->setSyntax(raw.name.ends_with("IR") ? Syntax::Ir : Syntax::Plain);
-  if (text_->toPlainText() != qs(raw.text))
-    text_->setPlainText(qs(raw.text));
+  // isl prints a whole union on one line.
+  const QString text =
+      raw.name.starts_with("isl") ? qs(raw.text).replace("; ", ";\n    ") : qs(raw.text);
+  if (text_->toPlainText() != text)
+    text_->setPlainText(text);
   command_->setText(qs(raw.command));
   command_->setCursorPosition(0);
   command_->setVisible(!raw.command.empty());

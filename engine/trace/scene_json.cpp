@@ -43,7 +43,7 @@ PASSWALK_JSON_ENUM(LatticeShape::Kind, {{LatticeShape::Kind::Hull, "hull"},
                                         {LatticeShape::Kind::Line, "line"}})
 PASSWALK_JSON(LatticeAxis, name, ticks, labels)
 PASSWALK_JSON(LatticeLayer, marks, places, across, down, fixedTick, slice, followsSelection)
-PASSWALK_JSON(LatticeShape, kind, points, tone, label, outward)
+PASSWALK_JSON(LatticeShape, kind, points, tone, label)
 PASSWALK_JSON(LatticePanel, title, across, down, layers, shapes)
 PASSWALK_JSON(Lattice, panels)
 

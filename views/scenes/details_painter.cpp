@@ -48,7 +48,7 @@ std::string heading(const MarkSet& set, int index) {
 
 std::string timing(const Trace& trace, const Mark& mark) {
   const std::vector<int>& ranks = trace.marks.at(mark.set).ranks;
-  return ranks.empty() ? "" : "runs " + ordinal(ranks[mark.index] + 1);
+  return ranks.empty() ? "" : ordinal(ranks[mark.index] + 1) + " to run";
 }
 
 } // namespace

@@ -50,7 +50,11 @@ double bow(const Arrow& arrow, QPointF span, double unit) {
   };
   const bool passesMarks = std::gcd(steps(span.x()), steps(span.y())) > 1;
   const double length = std::hypot(span.x(), span.y());
-  const double detour = passesMarks ? std::min(length * 0.2, unit * 0.35 + length * 0.06) : 0;
+  // Statements that share a grid point stand in a line, so an arrow among them must go round.
+  const bool isWithinPoint = arrow.from != arrow.to && length < unit * 0.9 && length > unit * 0.55;
+  const double detour = isWithinPoint ? unit * 0.3
+                        : passesMarks ? std::min(length * 0.2, unit * 0.35 + length * 0.06)
+                                      : 0;
   const double apart = std::min(length, unit) * 0.26;
   switch (arrow.links->dash) {
   case Dash::Solid:
@@ -109,15 +113,17 @@ std::vector<std::pair<Arrow, Tone>> strongArrows(const Canvas& canvas, const Pla
 
 } // namespace
 
-bool paintArrows(Canvas& canvas, const PlacedLayers& layers, double unit) {
+QString paintArrows(Canvas& canvas, const PlacedLayers& layers, double unit) {
   const auto isPicked = [&](const std::string& id) { return canvas.highlight.lights(id); };
   const bool anyPicked = std::ranges::any_of(canvas.step.links, isPicked);
   const QRectF visible = canvas.visible();
   std::vector<Arrow> arrows;
+  int elsewhere = 0;
   for (const std::string& id : canvas.step.links) {
     const MarkLinks& links = canvas.trace.links.at(id);
     for (int pair = 0; pair < links.count() && (!anyPicked || isPicked(id)); ++pair) {
       const std::optional<Arrow> arrow = arrowOf(links, pair, layers);
+      elsewhere += arrow && !arrow->inSlice();
       if (arrow && arrow->inSlice() &&
           (visible.contains(arrow->from->place(arrow->fromIndex)) ||
            visible.contains(arrow->to->place(arrow->toIndex))))
@@ -132,14 +138,18 @@ bool paintArrows(Canvas& canvas, const PlacedLayers& layers, double unit) {
 
   for (const Arrow& arrow : arrows) {
     canvas.painter.setOpacity(anyPicked ? 1 : arrow.crossesPanels() ? 0.5 : 0.85);
-    const Tone tone =
-        anyPicked && arrow.links->tone == Tone::Quiet ? Tone::Blue : arrow.links->tone;
-    paintArrow(canvas, arrow, unit, canvas.pen(tone, unit < 30 ? 1.1 : 1.5, arrow.links->dash));
+    paintArrow(canvas, arrow, unit,
+               canvas.pen(arrow.links->tone, (unit < 30 ? 1.1 : 1.5) + (anyPicked ? 0.4 : 0),
+                          arrow.links->dash));
   }
   canvas.painter.setOpacity(1);
   for (const auto& [arrow, tone] : strongArrows(canvas, layers))
     paintArrow(canvas, arrow, unit, canvas.pen(tone, unit < 30 ? 2.2 : 3, arrow.links->dash));
-  return arrows.size() == total;
+  if (arrows.size() < total)
+    return QStringLiteral("Too many arrows to draw: click a point to see its own.");
+  return elsewhere > 0
+             ? QStringLiteral("%1 of the arrows start or end in other slices.").arg(elsewhere)
+             : QString();
 }
 
 void paintArrowLabels(Canvas& canvas, const PlacedLayers& layers, const QRectF& area) {

@@ -5,8 +5,8 @@
 namespace passwalk {
 
 /// Draws the step's arrows between placed marks. Where all of them would be mere texture, it draws
-/// only those of the selection, and returns false.
-bool paintArrows(Canvas& canvas, const PlacedLayers& layers, double unit);
+/// only those of the selection. Returns a note on what it left out, if anything.
+QString paintArrows(Canvas& canvas, const PlacedLayers& layers, double unit);
 
 /// Marks that an arrow leads to are labelled if they lie in another slice, or if it is the only
 /// one.

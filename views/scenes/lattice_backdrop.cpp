@@ -132,17 +132,19 @@ void paintShapeLabels(Canvas& canvas, const PanelView& view, const QRectF& area)
   const QFont font = codeFont(15, QFont::DemiBold);
   std::vector<QRectF> taken;
   for (const LatticeShape& shape : view.panel.shapes) {
-    if (shape.label.empty() || shape.points.empty())
+    if (shape.label.empty() || shape.points.size() < 2)
       continue;
-    QPointF centre;
-    for (const Point point : shape.points)
-      centre += view.place(point) / shape.points.size();
+    // Past the line's right or lower end, where it covers neither marks nor ticks.
+    QLineF line(view.place(shape.points.front()), view.place(shape.points.back()));
+    if (line.dx() + line.dy() < 0)
+      line = {line.p2(), line.p1()};
+    const QLineF along = line.unitVector();
     QRectF rect(0, 0, textWidth(qs(shape.label), font) + 16, 26);
-    rect.moveCenter(centre + QPointF(shape.outward.x * (rect.width() / 2 + 6),
-                                     shape.outward.y * (rect.height() / 2 + 4)));
+    rect.moveCenter(line.p2() +
+                    QPointF(along.dx() * (rect.width() / 2 + 2), along.dy() * rect.height() / 2));
     rect.moveLeft(std::max(std::min(rect.left(), area.right() - rect.width()), area.left()));
     while (std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(rect); }))
-      rect.translate(0, rect.height());
+      rect.translate(rect.width() / 4, 0);
     taken.push_back(rect);
     canvas.pill(rect.center(), qs(shape.label), font, shape.tone);
   }

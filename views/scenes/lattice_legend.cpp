@@ -23,7 +23,7 @@ LatticeLegend::LatticeLegend(const Lattice& lattice, const Subject& subject, dou
 
   QPointF corner(0, 4);
   for (Entry& entry : entries_) {
-    if (entry.links && entry.count > 1)
+    if (entry.links && entry.count != 1)
       entry.label += QStringLiteral(" (%1)").arg(entry.count);
     const double needed = textWidth(entry.label, textFont(13)) + (entry.links ? 52 : 34);
     if (corner.x() > 0 && corner.x() + needed > width + 14)
@@ -37,6 +37,8 @@ LatticeLegend::LatticeLegend(const Lattice& lattice, const Subject& subject, dou
 }
 
 void LatticeLegend::addArrows(const Lattice& lattice, const Subject& subject) {
+  const auto isPicked = [&](const std::string& id) { return subject.highlight.lights(id); };
+  const bool anyPicked = std::ranges::any_of(subject.step.links, isPicked);
   for (const std::string& id : subject.step.links) {
     const MarkLinks& links = subject.trace.links.at(id);
     if (!links.isArrow() || !shows(lattice, links.from))
@@ -44,15 +46,14 @@ void LatticeLegend::addArrows(const Lattice& lattice, const Subject& subject) {
     const auto known = std::ranges::find(entries_, qs(links.legend), &Entry::label);
     Entry& entry = known != entries_.end() ? *known : entries_.emplace_back(qs(links.legend));
     entry.links = &links;
-    entry.count += links.count();
+    entry.count += !anyPicked || isPicked(id) ? links.count() : 0;
   }
 }
 
-void LatticeLegend::paint(Canvas& canvas, QPointF topLeft, bool allArrowsShown) const {
-  if (!allArrowsShown)
-    canvas.text({topLeft + QPointF(0, 4), QSizeF(width_, rowHeight)},
-                QStringLiteral("Too many arrows to draw them all: click a point to see its own."),
-                textFont(13), canvas.theme.ink);
+void LatticeLegend::paint(Canvas& canvas, QPointF topLeft, const QString& note) const {
+
+  canvas.text({topLeft + QPointF(0, 4), QSizeF(width_, rowHeight)}, note, textFont(13),
+              canvas.theme.ink);
   if (!entries_.empty() && entries_.back().links)
     topLeft.ry() += rowHeight;
   for (const Entry& entry : entries_) {

@@ -10,8 +10,8 @@ public:
   LatticeLegend(const Lattice& lattice, const Subject& subject, double width);
 
   double height() const { return height_; }
-  /// `allArrowsShown` false adds a line that says how to see the rest.
-  void paint(Canvas& canvas, QPointF topLeft, bool allArrowsShown) const;
+  /// `note` is about the arrows, and stands above the key.
+  void paint(Canvas& canvas, QPointF topLeft, const QString& note) const;
 
 private:
   struct Entry {

@@ -129,7 +129,7 @@ void paint(const Lattice& lattice, Canvas& canvas, const QRectF& area) {
   const std::optional<int> now = currentRank(canvas);
   if (now)
     paintTrail(canvas, layers, *now);
-  const bool allArrowsShown = paintArrows(canvas, layers, geometry.unit);
+  const QString note = paintArrows(canvas, layers, geometry.unit);
   for (const auto& [id, layer] : layers)
     paintMarks(canvas, id, layer, now);
   paintTouched(canvas, layers);
@@ -137,7 +137,7 @@ void paint(const Lattice& lattice, Canvas& canvas, const QRectF& area) {
   paintArrowLabels(canvas, layers, area);
   for (std::size_t panel = 0; panel < titles.size(); ++panel)
     paintShapeLabels(canvas, view(panel), area);
-  legend.paint(canvas, plot.bottomLeft(), allArrowsShown);
+  legend.paint(canvas, plot.bottomLeft(), note);
 }
 
 } // namespace passwalk

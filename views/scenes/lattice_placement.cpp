@@ -56,7 +56,7 @@ struct Slot {
       count += other.fixedTick == layer.fixedTick && !isCutAway;
     }
     if (count > 1)
-      offset = (position - (count - 1) / 2.0) * std::min(0.34, 0.66 / (count - 1));
+      offset = (position - (count - 1) / 2.0) * std::min(0.34, 0.5 / (count - 1));
   }
 
   int count = 0;
@@ -66,7 +66,7 @@ struct Slot {
 double markRadius(const MarkSet& set, const Slot& slot, double unit, bool numbered) {
   if (set.glyph == Glyph::Cell)
     return unit / 2 - std::clamp(unit * 0.05, 0.3, 2.0);
-  const double room = slot.count > 1 ? std::min(0.17, 0.36 / (slot.count - 1)) : 0.3;
+  const double room = slot.count > 1 ? std::min(0.17, 0.26 / (slot.count - 1)) : 0.3;
   const double usual = std::clamp(unit * 0.12 + 1, 1.0, 8.5);
   return std::min(numbered ? 16 : usual, std::max(unit * room, 0.5));
 }

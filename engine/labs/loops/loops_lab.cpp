@@ -33,7 +33,7 @@ std::vector<Option> ownOptions() {
        .value = "value",
        .choices = {{"value", "value-based"}, {"memory", "memory-based"}}},
       {.name = "array",
-       .label = "on",
+       .label = "array",
        .help = "Shows the dependences on one array only (default: all)",
        .place = Place::Step,
        .discovered = true},

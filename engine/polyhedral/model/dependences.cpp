@@ -32,25 +32,29 @@ bool isParallel(const ScopView& view, const polly::Dependences& dependences, int
                                                     .release());
 }
 
+std::string distanceBetween(const isl::val& least, const isl::val& most) {
+  if (least.eq(most))
+    return say("{}{}", least.is_neg() ? "−" : "", std::abs(least.get_num_si()));
+  return least.is_pos() ? "+" : most.is_neg() ? "−" : "*";
+}
+
+std::string directionBetween(const isl::val& least, const isl::val& most) {
+  if (least.is_pos() || most.is_neg())
+    return least.is_pos() ? "<" : ">";
+  if (least.is_zero())
+    return most.is_zero() ? "=" : "≤";
+  return most.is_zero() ? "≥" : "*";
+}
+
 void describeDistances(const Region& region, const isl::set& distances, Dependence& dependence) {
   for (int depth = 0; depth < dimensions(distances); ++depth) {
     const isl::val least = distances.dim_min_val(depth);
     const isl::val most = distances.dim_max_val(depth);
-    const long value = least.eq(most) ? least.get_num_si() : 0;
-    dependence.distance.push_back(least.eq(most)
-                                      ? say("{}{}", value < 0 ? "−" : "", std::abs(value))
-                                  : least.is_pos() ? "+"
-                                  : most.is_neg()  ? "−"
-                                                   : "*");
+    dependence.distance.push_back(distanceBetween(least, most));
     // Directions are in time, which runs against the counter of a loop that counts down.
     const bool down = region.loops[region.statements[dependence.from].loops[depth]].countsDown;
-    const bool later = down ? least.is_neg() : most.is_pos();
-    const bool earlier = down ? most.is_pos() : least.is_neg();
-    const bool same = !least.is_pos() && !most.is_neg();
-    dependence.direction.emplace_back(later && earlier ? "*"
-                                      : later          ? (same ? "≤" : "<")
-                                      : earlier        ? (same ? "≥" : ">")
-                                                       : "=");
+    dependence.direction.push_back(down ? directionBetween(most.neg(), least.neg())
+                                        : directionBetween(least, most));
   }
 }
 

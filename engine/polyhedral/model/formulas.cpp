@@ -86,7 +86,7 @@ Solved solve(const isl::constraint& constraint, const Vocabulary& words) {
 
   const auto dimensionCount = std::ranges::count(terms, isl_dim_in, &Term::type);
   const auto chosen = terms.begin() + std::max<long>(dimensionCount - 1, 0);
-  const Term subject = *chosen;
+  const Term subject = std::move(*chosen);
   if (terms.size() > 1)
     terms.erase(chosen);
   const std::string name = spell({{std::abs(subject.coefficient), subject.name}});
@@ -138,7 +138,7 @@ std::vector<isl::constraint> constraintsOf(const isl::basic_set& set) {
 
 std::string formula(const isl::aff& expression, const Vocabulary& words) {
   const isl::val denominator = expression.denominator_val();
-  const std::string numerator = spell(termsOf(expression.scale(denominator), words));
+  std::string numerator = spell(termsOf(expression.scale(denominator), words));
   if (denominator.is_one())
     return numerator;
   const bool isSum = numerator.find(' ') != std::string::npos;

@@ -89,7 +89,7 @@ std::string sourceName(const llvm::Value& value) {
     return variables.front()->getName().str();
   }
   const auto* instruction = llvm::dyn_cast<llvm::Instruction>(&value);
-  const std::string called = instruction ? calledFunction(*instruction) : "";
+  std::string called = instruction ? calledFunction(*instruction) : "";
   if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(&value))
     return sourceName(*llvm::getUnderlyingObject(load->getPointerOperand()));
   if (!called.empty())

@@ -85,7 +85,7 @@ void tellAssumptions(const Setting& setting, const Region& region, const Assumpt
             .raw = {"isl sets", assumptions.raw,
                     optCommand(setting.options, "scops", "-polly-print-scops")}};
   if (checklist.items.empty()) {
-    step.title = "Polly need assume nothing";
+    step.title = "Polly needs no run-time check";
     step.text = "Polly can prove all that its model needs from the source alone, so its new loops "
                 "need no run-time check in front of them.";
     checklist.items = {{Verdict::Holds, "No two of the arrays can overlap"},

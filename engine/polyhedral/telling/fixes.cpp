@@ -5,6 +5,7 @@
 #include "engine/trace/words.h"
 
 #include <algorithm>
+#include <ranges>
 #include <span>
 
 namespace passwalk::polyhedral {
@@ -19,11 +20,11 @@ struct Respelling {
 std::vector<Edit> respell(const Request& request, const std::vector<Respelling>& changes) {
   const SourceLines source(request.source);
   std::vector<Edit> edits;
-  for (auto change = changes.rbegin(); change != changes.rend(); ++change) {
-    const Token& token = *change->token;
+  for (const Respelling& change : std::views::reverse(changes)) {
+    const Token& token = *change.token;
     if (edits.empty() || edits.back().firstLine != token.line)
       edits.push_back({token.line, token.line, source.at(token.line)});
-    edits.back().text.replace(token.column - 1, token.text.size(), change->text);
+    edits.back().text.replace(token.column - 1, token.text.size(), change.text);
   }
   return edits;
 }

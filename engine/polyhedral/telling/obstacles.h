@@ -2,6 +2,7 @@
 
 // Why Polly left a loop alone, and what it takes for granted where it did not.
 
+#include "engine/frontend/program.h"
 #include "engine/polyhedral/facts.h"
 #include "engine/polyhedral/options.h"
 #include "engine/trace/lab.h"
@@ -23,6 +24,7 @@ struct Setting {
   const SourceLines& source;
   std::string function;
   const PollyOptions& options;
+  std::vector<SizeMacro> macros;
 
   Syntax syntax() const { return options.isIr ? Syntax::Ir : Syntax::C; }
 };

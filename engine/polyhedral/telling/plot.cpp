@@ -11,17 +11,24 @@ namespace {
 
 using Statements = std::vector<PlottedStatement>;
 
-/// Over all slices and all the loop's statements, so that panels line up and a slider moves no
-/// axis.
-LatticeAxis axisOf(const Statements& all, const PlottedStatement& statement, int depth) {
+/// Over all the loop's statements, so that panels line up. Also over all slices, so that a slider
+/// moves no axis, unless `mayFitSlice` and that would make the axis long.
+LatticeAxis axisOf(const Statements& all, const PlottedStatement& statement, int depth,
+                   const Viewpoint& viewpoint, bool mayFitSlice) {
+  constexpr std::size_t longAxis = 12;
   if (depth < 0)
     return {};
   std::set<int> values;
+  std::set<int> inSlice;
   for (const PlottedStatement& other : all)
     if (depth < other.loops.size() && other.loops[depth] == statement.loops[depth])
-      for (const Coordinates& point : other.points)
+      for (const Coordinates& point : other.points) {
         values.insert(point[depth]);
-  return {statement.axes[depth], ticksFor(values)};
+        if (viewpoint.shows(other, point))
+          inSlice.insert(point[depth]);
+      }
+  const bool fitsSlice = mayFitSlice && values.size() > longAxis && !inSlice.empty();
+  return {statement.axes[depth], ticksFor(fitsSlice ? inSlice : values)};
 }
 
 void addOutlines(LatticePanel& panel, const PlottedStatement& statement, const Viewpoint& viewpoint,
@@ -48,8 +55,9 @@ void addOutlines(LatticePanel& panel, const PlottedStatement& statement, const V
 LatticePanel panelOf(const Statements& all, std::span<const PlottedStatement> group,
                      const Viewpoint& viewpoint, Outline outline) {
   const auto [down, across] = viewpoint.axesOf(group.front());
-  LatticePanel panel{.across = axisOf(all, group.front(), across),
-                     .down = axisOf(all, group.front(), down)};
+  LatticePanel panel{.across =
+                         axisOf(all, group.front(), across, viewpoint, outline != Outline::None),
+                     .down = axisOf(all, group.front(), down, viewpoint, outline != Outline::None)};
   // With one loop or none, each statement gets a row to itself.
   const bool inRows = down < 0 && group.size() > 1;
   std::vector<std::string> names;

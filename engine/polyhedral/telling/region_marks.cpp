@@ -58,7 +58,7 @@ std::string arrayId(const Array& array) {
 }
 
 Tone statementTone(int index) {
-  constexpr std::array tones{Tone::Blue, Tone::Purple, Tone::Sky};
+  constexpr std::array tones{Tone::Blue, Tone::Purple, Tone::Plain, Tone::Sky};
   return tones.at(index % tones.size());
 }
 
@@ -77,7 +77,8 @@ void reportStatements(Report& report, const Region& region) {
     MarkSet marks = markSet(statement.name, region.iterators(statement), statement.points.all());
     marks.ranks = statement.ranks;
     marks.tone = statementTone(index);
-    marks.glyph = glyphs.at(index++ % glyphs.size());
+    marks.glyph = glyphs.at((index + index / glyphs.size()) % glyphs.size());
+    ++index;
     report.marks(statementId(statement), std::move(marks));
     for (const int line : statement.lines)
       report.group({statementId(statement), lineEntity(line)});

@@ -60,10 +60,11 @@ Explanation explain(const Rejection& rejection) {
   const std::string name = rejection.names.empty() ? "" : rejection.names.front();
   switch (rejection.cause) {
   case Cause::Call:
-    return {name.empty() ? "a call through a pointer" : say("a call to {}", code(name)),
-            "Polly cannot see what the call reads, writes or prints, so it cannot know whether "
-            "the iterations may be reordered.",
-            "Move the call out of the loop: store the results, and use them afterwards."};
+    return {
+        name.empty() ? "a call through a pointer" : say("a call to {}", code(name)),
+        "Polly cannot see what the call reads, writes or prints, so it cannot know whether "
+        "the iterations may be reordered.",
+        "Keep input, output and other calls in loops of their own, apart from the computation."};
   case Cause::Subscript:
     return {say("a subscript of {} that is not affine", code(name)),
             "It depends on data, or multiplies two variables, so Polly cannot tell which cell an "

@@ -45,9 +45,8 @@ struct LatticeShape {
   /// In axis values: the corners of a convex polygon, or the two ends of a line.
   std::vector<Point> points;
   Tone tone = Tone::Blue;
+  /// For a line.
   std::string label;
-  /// For a line, the direction in which its label is out of the way.
-  Point outward;
 };
 
 struct LatticePanel {

@@ -241,7 +241,7 @@ private Q_SLOTS:
     const Step step = *traceLoops(source).findStep("assumptions");
     QCOMPARE(qs(step.title), "What Polly checks at run time");
     const Trace mended = traceLoops(applyEdits(source, step.offers.at(0).action.edits));
-    QCOMPARE(qs(mended.findStep("assumptions")->title), "Polly need assume nothing");
+    QCOMPARE(qs(mended.findStep("assumptions")->title), "Polly needs no run-time check");
   }
 
   void itsCommandsPrintTheSameFacts() {

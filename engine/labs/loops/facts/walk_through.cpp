@@ -83,7 +83,8 @@ void walkThrough(Job& job) {
   if (job.report.failed())
     return;
   const Survey survey = surveyFunction(model);
-  const Setting setting{job, program->source, functionName(*function), options};
+  const Setting setting{job, program->source, functionName(*function), options,
+                        program->sizeMacros};
   reportResult(job.report, regionsOf(model), survey);
   tellSurvey(setting, survey, regionsOf(model), view ? &view->region : nullptr);
   if (view && !view->statements.empty())

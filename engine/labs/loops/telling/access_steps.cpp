@@ -48,10 +48,11 @@ std::string describeAccesses(const Story& story) {
       "Click another point to see its cells, or a cell to see which runs touch it.";
   if (story.typicalPoint < 0)
     return "Each run of a statement reads and writes certain cells. " + invitation;
+  const bool isUncertain = std::ranges::any_of(story.focused().accesses, &Access::isUncertain);
   return say("The subscripts turn each point into the cells that it touches. For example, {} reads "
-             "{}, and writes {}. {}",
+             "{}, and {} {}. {}",
              code(pointLabel(story.focused(), story.typicalPoint)), cellsTouched(story, false),
-             cellsTouched(story, true), invitation);
+             isUncertain ? "may write" : "writes", cellsTouched(story, true), invitation);
 }
 
 /// The statement and point that run at this rank.
@@ -109,7 +110,7 @@ void tellOrder(const Story& story) {
       .id = "order",
       .title = "The order it runs in",
       .text = say("A domain says which runs happen, but not when; the schedule does. Your "
-                  "loops begin with {}, the innermost counter moving fastest. Press Run to "
+                  "loops begin with {}. Press Run to "
                   "play all {} runs, or click a point to jump there.",
                   join(firstRuns, ", then "), region.pointCount()),
       .columns = {{{story.report().scene({.title = "Execution order", .content = lattice})}, 3},

@@ -57,8 +57,8 @@ public:
             ? say("No run{} overwrites a cell that an earlier run read or wrote, so there "
                   "is no WAR and no WAW dependence.",
                   filterWords())
-            : say("{}That passes no value, yet swapping the two would change the result. These "
-                  "are WAR and WAW dependences. {}They exist only because memory is reused.",
+            : say("{}The overwriting must come second, so this is a dependence too: WAR after a "
+                  "read, WAW after a write. {}They exist only because memory is reused.",
                   example(chosen), countWords(chosen));
     story_.report().step(step);
   }
@@ -72,15 +72,15 @@ public:
     Step step = arrowStep(chosen, kinds);
     step.id = "vectors";
     step.title = "Distances and directions";
-    step.text = "Subtract an arrow's start from its end, counter by counter, to get its distance "
-                "vector. The direction vector keeps just the signs: < is a later iteration, = the "
-                "same one. The first loop that is not = carries the dependence. Click a row to "
-                "see only its arrows.";
+    step.text =
+        "An arrow's distance vector is its end minus its start, for each loop that both are in. "
+        "The direction vector compares start with end: < earlier, = same, > later, * it varies. "
+        "The first loop that is not = carries the dependence. Click a row to see only its arrows.";
     step.columns.back() = {{story_.report().scene({.content = table(chosen)})}, 2};
     step.selection.clear();
     // All kinds at once would be a tangle, so start with one row's arrows.
     const auto merit = [&](int index) {
-      return std::pair(!all_[index].pairs.empty(), all_[index].carrier >= 0);
+      return std::pair(!all_[index].pairs.empty(), all_[index].carrier);
     };
     if (chosen.size() > 2)
       step.focus = {story_.dependenceLinks[std::ranges::max(chosen, {}, merit)]};

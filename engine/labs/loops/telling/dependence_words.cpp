@@ -3,6 +3,8 @@
 #include "engine/polyhedral/telling/region_marks.h"
 #include "engine/trace/words.h"
 
+#include <algorithm>
+
 namespace passwalk::loops {
 
 using namespace polyhedral;
@@ -12,7 +14,14 @@ std::string vectorText(const std::vector<std::string>& components) {
 }
 
 std::string describePair(const Region& region, const Dependence& dependence, int pair) {
-  return say("{} {} {}, and {} {}",
+  const auto isUncertain = [&](int statement) {
+    return std::ranges::any_of(region.statements[statement].accesses, [&](const Access& access) {
+      return access.array == dependence.array && (access.isUncertain || access.touchesAnyCell);
+    });
+  };
+  return say("{}{} {} {}, and {} {}",
+             isUncertain(dependence.from) || isUncertain(dependence.to) ? "For all Polly knows, "
+                                                                        : "",
              code(pointLabel(region.statements[dependence.from], dependence.pairs[2 * pair])),
              dependence.kind == DependenceKind::War ? "reads" : "writes",
              code(cellLabel(region.arrays[dependence.array], dependence.cells[pair])),

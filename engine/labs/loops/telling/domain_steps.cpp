@@ -6,7 +6,6 @@
 #include "engine/trace/words.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace passwalk::loops {
 namespace {
@@ -28,14 +27,10 @@ LatticeShape boundary(const HalfPlane& half, const LatticePanel& panel) {
   };
   const Line line{static_cast<double>(half.across), static_cast<double>(half.down),
                   static_cast<double>(half.constant) + 0.5};
-  const double length = std::hypot(line.across, line.down);
+
   std::vector<Point> ends = clip(line, {edge(panel.across, false), edge(panel.down, false)},
                                  {edge(panel.across, true), edge(panel.down, true)});
-  return {LatticeShape::Kind::Line,
-          ends,
-          Tone::Red,
-          half.formula,
-          {-line.across / length, -line.down / length}};
+  return {LatticeShape::Kind::Line, ends, Tone::Red, half.formula};
 }
 
 Lattice plotCut(const Story& story, const Cut& cut, const std::string& id) {
@@ -166,7 +161,9 @@ void tellDomains(Story& story, const Survey& survey) {
   if (region.statements.size() > 1)
     step.columns.push_back({{story.report().scene({.content = domainTable(story)})}, 1});
   if (!survey.rejections.empty())
-    step.offers = {{say("A loop was left out: see line {}", survey.rejections.front().line),
+    step.offers = {{say(survey.rejections.size() == 1 ? "A loop was left out: see line {}"
+                                                      : "Loops were left out: see line {}",
+                        survey.rejections.front().line),
                     {.step = "rejection"}}};
   story.report().step(step);
 }

@@ -75,6 +75,8 @@ void tellGeneratedLoops(const Story& story, const GeneratedCode& generated) {
                    code(story.focused().name + "(…)"),
                    std::ranges::any_of(generated.lines, &GeneratedLine::isParallel)
                        ? "The green loops, marked ∥, are parallel."
+                   : std::ranges::count(region.dependences.parallel, true) > 0
+                       ? "None is parallel: by default, Polly puts reuse of the cache first."
                        : "None of these loops is parallel."),
        .columns = stacks ? std::vector<Column>{{{before, after}}}
                          : std::vector<Column>{{{before}, 2}, {{after}, 3}},

@@ -16,6 +16,12 @@ std::string witnessStep(int loop) {
   return say("carried-{}", loop + 1);
 }
 
+std::string nameOf(const Region& region, const Loop& loop) {
+  const bool isAmbiguous = std::ranges::count(region.loops, loop.iterator, &Loop::iterator) > 1;
+  return isAmbiguous ? say("loop {} on line {}", loop.iterator, loop.line)
+                     : "loop " + loop.iterator;
+}
+
 /// Prefers one that has arrows, passes a value, and reaches only into the next iteration.
 const Dependence* witnessFor(const Region& region, int loop) {
   const auto merit = [&](const Dependence& dependence) {
@@ -87,11 +93,8 @@ void showWitness(const Story& story, const Dependence& dependence, Step& step) {
 void tellWitness(const Story& story, int index) {
   const Loop& loop = story.region.loops[index];
   const Dependence* dependence = witnessFor(story.region, index);
-  const bool isAmbiguous =
-      std::ranges::count(story.region.loops, loop.iterator, &Loop::iterator) > 1;
   Step step{.id = witnessStep(index),
-            .title = say("Why loop {}{} is not parallel", loop.iterator,
-                         isAmbiguous ? say(", line {},", loop.line) : ""),
+            .title = say("Why {} is not parallel", nameOf(story.region, loop)),
             .evidence = Evidence::Derived,
             .columns = {{{story.domainScene}}},
             .focus = {lineEntity(loop.line)}};
@@ -122,7 +125,7 @@ std::string titleFor(const std::vector<std::string>& parallel, std::size_t loops
                         : "No loop is parallel";
   if (parallel.size() == loops)
     return loops == 1 ? "The loop is parallel" : "Every loop is parallel";
-  return parallel.size() == 1 ? say("Only loop {} is parallel", parallel.front())
+  return parallel.size() == 1 ? say("Only {} is parallel", parallel.front())
                               : say("{} of {} loops are parallel", parallel.size(), loops);
 }
 
@@ -150,7 +153,7 @@ void tellParallelLoops(const Story& story) {
     const bool isParallel = region.dependences.parallel[index];
     const Dependence* witness = witnessFor(region, index);
     if (isParallel)
-      parallel.push_back(loop.iterator);
+      parallel.push_back(nameOf(region, loop));
     else if (focus.empty() && region.dependences.all.size() > 2)
       focus = {entity};
     list.items.push_back({.verdict = isParallel ? Verdict::Holds : Verdict::Fails,

@@ -56,6 +56,19 @@ std::pair<bool, bool> splitsAndFuses(const Region& region, const NewSchedule& sc
   return found;
 }
 
+/// New coordinates need not be a new order: skewing alone changes none.
+bool keepsOrder(const Region& region, const NewSchedule& schedule) {
+  for (std::size_t index = 0; index < region.statements.size(); ++index) {
+    const std::vector<Coordinates>& places = schedule.statements[index].places;
+    std::map<int, Coordinates> byRank;
+    for (std::size_t point = 0; point < places.size(); ++point)
+      byRank[region.statements[index].ranks[point]] = places[point];
+    if (!std::ranges::is_sorted(byRank, {}, &decltype(byRank)::value_type::second))
+      return false;
+  }
+  return splitsAndFuses(region, schedule) == std::pair(false, false);
+}
+
 /// Empty if the loops are arranged as they were.
 std::string describeChanges(const Story& story, const NewSchedule& schedule) {
   std::string text;
@@ -149,20 +162,21 @@ void tellSchedule(const Story& story, const NewSchedule& schedule) {
         {{report.scene(plotScene("Iterations, in Polly's order", moved, viewpoint, outline))}}};
   };
 
-  report.step(
-      {.id = "schedule",
-       .title = changes.empty() ? "Polly keeps your loops in order" : "Polly picks a new order",
-       .text = changes.empty()
-                   ? say("Polly searches for an order that keeps every arrow pointing "
-                         "forward while bringing its two ends close together. Here it "
-                         "settles on your own arrangement, so no point moves.{}",
-                         tiles > 0 ? " It will cut it into tiles, though." : "")
-                   : changes + "The plot shows the new places, to be run row by row. Every "
-                               "arrow still points forward in time.",
-       .columns = picture(Outline::Hulls),
-       .links = arrowsToKeep(story),
-       .controls = viewpoint.controls,
-       .raw = raw});
+  report.step({.id = "schedule",
+               .title = changes.empty()                      ? "Polly keeps your loops in order"
+                        : keepsOrder(story.region, schedule) ? "Polly gives the points new places"
+                                                             : "Polly picks a new order",
+               .text = changes.empty()
+                           ? say("Polly searches for an order that keeps every arrow pointing "
+                                 "forward while bringing its two ends close together. Here it "
+                                 "settles on your own arrangement, so no point moves.{}",
+                                 tiles > 0 ? " It will cut it into tiles, though." : "")
+                           : changes + "The plot shows the new places, to be run row by row. Every "
+                                       "arrow still points forward in time.",
+               .columns = picture(Outline::Hulls),
+               .links = arrowsToKeep(story),
+               .controls = viewpoint.controls,
+               .raw = raw});
   if (tiles > 0) {
     std::vector<std::string> controls = viewpoint.controls;
     controls.insert(controls.begin(), "tile");

@@ -56,10 +56,15 @@ std::vector<PlottedStatement> Story::shown(const std::vector<int>& partners) con
 
 std::string Story::withSizes() const {
   std::vector<std::string> sizes;
-  sizes.reserve(region.sizes.size());
+  for (const SizeMacro& macro : setting.macros)
+    if (const int shown = setting.job.settings.number("param." + macro.name); shown != macro.value)
+      sizes.push_back(
+          say("{} shown at {} (the file has {})", code(macro.name), shown, macro.value));
   for (const auto& [name, value] : region.sizes)
     sizes.push_back(code(say("{} = {}", name, value)));
-  return sizes.empty() || sizes.size() > 3 ? "At these sizes, " : say("With {}, ", listed(sizes));
+  if (sizes.empty())
+    return "Here, ";
+  return sizes.size() > 2 ? "At the sliders' sizes, " : say("With {}, ", listed(sizes));
 }
 
 std::string Story::caveat() const {

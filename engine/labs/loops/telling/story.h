@@ -22,7 +22,7 @@ struct Story {
   std::vector<std::string> controls(std::vector<std::string> more = {}) const;
   /// Of `plotted`: all, or if the user picked a statement, that one and `partners`.
   std::vector<polyhedral::PlottedStatement> shown(const std::vector<int>& partners = {}) const;
-  /// "With `n` = 8, " or nothing.
+  /// Opens a sentence: "With `n = 8`, ".
   std::string withSizes() const;
   /// A sentence on corners and failed assumptions, or nothing.
   std::string caveat() const;
