@@ -6,10 +6,14 @@ add_library(passwalk_views STATIC
   markup.cpp
   picture.cpp
   picture_view.cpp
+  scenes/bit_fields_painter.cpp
   scenes/chain_painter.cpp
   scenes/checklist_painter.cpp
+  scenes/comparison_painter.cpp
   scenes/details_painter.cpp
   scenes/details_rows.cpp
+  scenes/fan_painter.cpp
+  scenes/fusion_painter.cpp
   scenes/graph_painter.cpp
   scenes/grid_painter.cpp
   scenes/lanes_painter.cpp
@@ -20,6 +24,8 @@ add_library(passwalk_views STATIC
   scenes/lattice_painter.cpp
   scenes/lattice_placement.cpp
   scenes/listing_painter.cpp
+  scenes/region_map_painter.cpp
+  scenes/ruler_painter.cpp
   scenes/table_painter.cpp
   scenes/timeline_painter.cpp
   scenes/tree_painter.cpp

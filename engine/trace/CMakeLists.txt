@@ -7,6 +7,7 @@ passwalk_plain_library(passwalk_trace
   report.cpp
   request.cpp
   scene_json.cpp
+  scenes/region_map.cpp
   settings.cpp
   source_lines.cpp
   trace.cpp

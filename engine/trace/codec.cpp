@@ -25,12 +25,6 @@ PASSWALK_JSON(Option, name, label, help, type, place, value, choices, minimum, m
               sliderMinimum, sliderMaximum, discovered)
 PASSWALK_JSON(LabInfo, name, title, summary, options)
 
-PASSWALK_JSON_ENUM(Glyph, {{Glyph::Circle, "circle"},
-                           {Glyph::Square, "square"},
-                           {Glyph::Diamond, "diamond"},
-                           {Glyph::Triangle, "triangle"},
-                           {Glyph::Cross, "cross"},
-                           {Glyph::Cell, "cell"}})
 PASSWALK_JSON(MarkSet, name, axes, count, coordinates, ranks, tone, glyph)
 PASSWALK_JSON(LinkEnd, verb, through)
 PASSWALK_JSON(MarkLinks, from, to, pairs, fromEnd, toEnd, tone, dash, legend, badge, through,

@@ -21,6 +21,12 @@ PASSWALK_JSON_ENUM(Tone, {{Tone::Plain, "plain"},
                           {Tone::Red, "red"}})
 PASSWALK_JSON_ENUM(Dash,
                    {{Dash::Solid, "solid"}, {Dash::Dashed, "dashed"}, {Dash::Dotted, "dotted"}})
+PASSWALK_JSON_ENUM(Glyph, {{Glyph::Circle, "circle"},
+                           {Glyph::Square, "square"},
+                           {Glyph::Diamond, "diamond"},
+                           {Glyph::Triangle, "triangle"},
+                           {Glyph::Cross, "cross"},
+                           {Glyph::Cell, "cell"}})
 
 PASSWALK_JSON(Edit, firstLine, lastLine, text)
 PASSWALK_JSON(Action, option, value, edits, step)

@@ -12,6 +12,9 @@ PASSWALK_JSON_ENUM(Syntax, {{Syntax::Plain, "plain"},
                             {Syntax::Assembly, "assembly"}})
 PASSWALK_JSON(Point, x, y)
 
+PASSWALK_JSON(BitField, low, width, name, meaning, help, tone)
+PASSWALK_JSON(BitFields, bits, fields)
+
 PASSWALK_JSON(ChainCard, title, value, note, tone, entity, action)
 PASSWALK_JSON(Chain, cards)
 
@@ -23,6 +26,11 @@ PASSWALK_JSON(ChecklistItem, verdict, text, detail, explanation, entity, indent,
 PASSWALK_JSON(Checklist, items)
 
 PASSWALK_JSON(Details, hint)
+
+PASSWALK_JSON(FanWire, label, targets)
+PASSWALK_JSON(FanSide, title, tone, wires)
+PASSWALK_JSON(FanSource, label, entity, detail)
+PASSWALK_JSON(Fan, sourceName, wireName, targetName, targetCount, sources, sides)
 
 PASSWALK_JSON(Box, centre, width, height)
 PASSWALK_JSON(GraphNode, title, lines, entity, tone, cluster, action, box)
@@ -49,6 +57,19 @@ PASSWALK_JSON(Lattice, panels)
 
 PASSWALK_JSON(ListingLine, text, margin, note, help, entity, tone, action)
 PASSWALK_JSON(Listing, syntax, lines)
+PASSWALK_JSON(ComparedLine, line, details)
+PASSWALK_JSON(ComparedSide, title, summary, lines)
+PASSWALK_JSON(Comparison, syntax, left, right)
+PASSWALK_JSON(Fusion, before, after)
+
+PASSWALK_JSON(MapAxis, name, first, last, tickStep, value, option)
+PASSWALK_JSON(MapRegion, label, tone, shapes)
+PASSWALK_JSON(RegionMap, across, up, regions)
+
+PASSWALK_JSON(RulerPin, position, label, help, entity, tone, glyph, action, option, stops)
+PASSWALK_JSON(RulerSpan, from, to, isBand, label, tone)
+PASSWALK_JSON(RulerTrack, title, subtitle, pins, spans, length, tickStep)
+PASSWALK_JSON(Ruler, tracks)
 
 PASSWALK_JSON(TableRow, cells, entity, tone, dash, action)
 PASSWALK_JSON(Table, headings, rows)
@@ -72,14 +93,20 @@ namespace {
 
 /// In the order of SceneContent.
 constexpr auto kindNames = std::to_array<std::string_view>({
+    "bit-fields",
     "chain",
     "checklist",
+    "comparison",
     "details",
+    "fan",
+    "fusion",
     "graph",
     "grid",
     "lanes",
     "lattice",
     "listing",
+    "region-map",
+    "ruler",
     "table",
     "timeline",
     "tree",

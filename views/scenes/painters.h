@@ -15,14 +15,26 @@ struct Extent {
   std::optional<double> anchor;
 };
 
+Extent measure(const BitFields& encoding, const Subject& subject, double width);
+void paint(const BitFields& encoding, Canvas& canvas, const QRectF& area);
+
 Extent measure(const Chain& chain, const Subject& subject, double width);
 void paint(const Chain& chain, Canvas& canvas, const QRectF& area);
 
 Extent measure(const Checklist& checklist, const Subject& subject, double width);
 void paint(const Checklist& checklist, Canvas& canvas, const QRectF& area);
 
+Extent measure(const Comparison& comparison, const Subject& subject, double width);
+void paint(const Comparison& comparison, Canvas& canvas, const QRectF& area);
+
 Extent measure(const Details& details, const Subject& subject, double width);
 void paint(const Details& details, Canvas& canvas, const QRectF& area);
+
+Extent measure(const Fan& fan, const Subject& subject, double width);
+void paint(const Fan& fan, Canvas& canvas, const QRectF& area);
+
+Extent measure(const Fusion& fusion, const Subject& subject, double width);
+void paint(const Fusion& fusion, Canvas& canvas, const QRectF& area);
 
 Extent measure(const Graph& graph, const Subject& subject, double width);
 void paint(const Graph& graph, Canvas& canvas, const QRectF& area);
@@ -38,6 +50,12 @@ void paint(const Lattice& lattice, Canvas& canvas, const QRectF& area);
 
 Extent measure(const Listing& listing, const Subject& subject, double width);
 void paint(const Listing& listing, Canvas& canvas, const QRectF& area);
+
+Extent measure(const RegionMap& map, const Subject& subject, double width);
+void paint(const RegionMap& map, Canvas& canvas, const QRectF& area);
+
+Extent measure(const Ruler& ruler, const Subject& subject, double width);
+void paint(const Ruler& ruler, Canvas& canvas, const QRectF& area);
 
 Extent measure(const Table& table, const Subject& subject, double width);
 void paint(const Table& table, Canvas& canvas, const QRectF& area);
