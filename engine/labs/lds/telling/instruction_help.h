@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace passwalk::lds {
+
+/// One line on what an AMDGPU instruction does, from its mnemonic.
+std::string instructionHelp(const std::string& mnemonic);
+
+} // namespace passwalk::lds

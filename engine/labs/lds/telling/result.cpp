@@ -1,0 +1,88 @@
+#include "engine/labs/lds/telling/steps.h"
+
+#include <nlohmann/json.hpp>
+
+namespace passwalk::lds {
+namespace {
+
+using Json = nlohmann::json;
+
+/// As the assembler spells it before gfx11.
+std::string lowerOpcode(const Instruction& instruction) {
+  std::string name = shortOpcode(instruction);
+  std::ranges::transform(name, name.begin(), [](unsigned char each) { return std::tolower(each); });
+  return name;
+}
+
+Json linesOf(const Assembly& assembly) {
+  Json lines = Json::array();
+  for (const AssemblyLine& line : assembly.lines)
+    lines.push_back(line.text);
+  return lines;
+}
+
+Json countsOf(const Assembly& assembly) {
+  const auto known = [](std::optional<int> count) { return count ? Json(*count) : Json(); };
+  return {{"instructions", assembly.instructionCount()},
+          {"ds_instructions", assembly.dsCount()},
+          {"code_bytes", assembly.byteCount()},
+          {"vgprs", known(assembly.vectorRegisters)},
+          {"sgprs", known(assembly.scalarRegisters)}};
+}
+
+Json refusalsOf(const Kernel& kernel, const std::vector<Refusal>& refusals) {
+  Json list = Json::array();
+  for (const Refusal& refusal : refusals) {
+    list.push_back({{"line", kernel[refusal.access].line}, {"reason", reasonName(refusal.reason)}});
+    if (refusal.obstacle >= 0)
+      list.back()["obstacle_line"] = kernel[refusal.obstacle].line;
+  }
+  return list;
+}
+
+std::string makerKey(Maker maker) {
+  static const std::map<Maker, std::string> keys{
+      {Maker::Source, "source"},
+      {Maker::LoopVectorizer, "loop-vectorizer"},
+      {Maker::Slp, "slp"},
+      {Maker::LoadStoreVectorizer, "load-store-vectorizer"},
+      {Maker::Optimiser, "optimiser"},
+      {Maker::Selection, "instruction-selection"}};
+  return keys.at(maker);
+}
+
+} // namespace
+
+void reportResult(const Story& story) {
+  const Kernel& kernel = story.kernel;
+  Json merges = Json::array();
+  Json others = Json::array();
+  for (const Merge& merge : kernel.merges) {
+    const Instruction& made = kernel[merge.merged];
+    Json entry{{"opcode", lowerOpcode(made)},
+               {"lines", {kernel[merge.low].line, kernel[merge.high].line}}};
+    if (made.isLds())
+      entry.update({{"offset0", made.access->offset0},
+                    {"offset1", made.access->offset1},
+                    {"base_bytes", merge.baseBytes}});
+    (made.isLds() ? merges : others).push_back(std::move(entry));
+  }
+  Json earlier = Json::array();
+  for (const int id : ldsAccesses(kernel))
+    if (wasWideBefore(kernel[id]))
+      earlier.push_back({{"opcode", lowerOpcode(kernel[id])},
+                         {"line", kernel[id].line},
+                         {"made_by", makerKey(kernel.access(id).maker)}});
+  story.report.result({{"gpu", kernel.gpu.name},
+                       {"merges", merges},
+                       {"unpaired", refusalsOf(kernel, story.unpaired)},
+                       {"earlier", earlier},
+                       {"other_merges", others},
+                       {"other_unmerged", refusalsOf(kernel, explainUnmerged(kernel))},
+                       {"isa_before", linesOf(story.withoutPass)},
+                       {"isa_after", linesOf(kernel.assembly)},
+                       {"counts_before", countsOf(story.withoutPass)},
+                       {"counts_after", countsOf(kernel.assembly)}});
+}
+
+} // namespace passwalk::lds

@@ -1,0 +1,116 @@
+#include "engine/labs/lds/telling/story.h"
+
+namespace passwalk::lds {
+
+std::vector<Column> Story::stack(std::vector<Scene> scenes) const {
+  Column column;
+  for (Scene& scene : scenes)
+    column.scenes.push_back(report.scene(std::move(scene)));
+  return {column};
+}
+
+std::string Story::command(const std::string& flags) const {
+  return say("llc-22 -mcpu={}{} {} {} -o -", kernel.gpu.name,
+             settings.on("load-store-vectorizer") ? "" : " -amdgpu-load-store-vectorizer=0", flags,
+             inputFile);
+}
+
+RawText Story::mir(const std::vector<int>& ids, bool afterPass) const {
+  RawText raw{.name = "MIR",
+              .command =
+                  command(say("-stop-{}=si-load-store-opt", afterPass ? "after" : "before"))};
+  for (const int id : ids)
+    if (id >= 0)
+      raw.text += kernel[id].mir + "\n";
+  return raw;
+}
+
+std::string accessEntity(int id) {
+  return say("access:{}", id);
+}
+
+void linkToSource(const Story& story) {
+  const Kernel& kernel = story.kernel;
+  for (int id = 0; id < kernel.instructions.size(); ++id) {
+    if (!kernel[id].access && !kernel[id].cuts)
+      continue;
+    std::vector<std::string> group{accessEntity(id)};
+    for (const int original : originalsOf(kernel, id))
+      if (kernel[original].line > 0)
+        group.push_back(lineEntity(kernel[original].line));
+    story.report.group(std::move(group));
+  }
+}
+
+std::string verbOf(const Access& access) {
+  if (access.form == Access::Form::Atomic)
+    return "atomic";
+  if (access.memory == Memory::Lds)
+    return access.writes ? "write" : "read";
+  return access.writes ? "store" : "load";
+}
+
+std::string nameOf(const Instruction& instruction) {
+  if (!instruction.expression.empty())
+    return code(instruction.expression);
+  const std::string noun =
+      instruction.access ? verbOf(*instruction.access) : code(shortOpcode(instruction));
+  return instruction.line > 0 ? say("the {} on line {}", noun, instruction.line) : "the " + noun;
+}
+
+std::string nameBoth(const Instruction& one, const Instruction& other) {
+  if (nameOf(one) != nameOf(other))
+    return say("{} and {}", nameOf(one), nameOf(other));
+  const std::string nouns = one.access ? verbOf(*one.access) + "s" : "instructions";
+  if (!one.expression.empty())
+    return say("two {} of {}", nouns, code(one.expression));
+  return one.line > 0 ? say("two {} on line {}", nouns, one.line) : "two " + nouns;
+}
+
+std::string capitalised(std::string text) {
+  if (!text.empty() && text[0] >= 'a' && text[0] <= 'z')
+    text[0] += 'A' - 'a';
+  return text;
+}
+
+std::string placeOf(const Instruction& instruction) {
+  if (instruction.access && instruction.access->loadsArguments)
+    return "kernel arguments";
+  if (instruction.line == 0)
+    return {};
+  return say("{}line {}", instruction.expression.empty() ? "" : instruction.expression + ", ",
+             instruction.line);
+}
+
+std::string shortOpcode(const Instruction& instruction) {
+  std::string name = instruction.opcode;
+  for (const std::string_view suffix :
+       {"_gfx9", "_e64", "_ec", "_IMM", "_SADDR", "_OFFEN", "_OFFSET", "_ADDR64", "_VBUFFER"})
+    if (name.ends_with(suffix))
+      name.resize(name.size() - suffix.size());
+  return name;
+}
+
+std::string spell(const Instruction& instruction) {
+  if (!instruction.access)
+    return shortOpcode(instruction);
+  const Access& access = *instruction.access;
+  const std::string offsets = access.form == Access::Form::Pair
+                                  ? say("offset0:{} offset1:{}", access.offset0, access.offset1)
+                                  : say("offset:{}", access.offset);
+  // A buffer's address has several parts, of which the first tells accesses apart.
+  const std::string base = access.base.substr(0, access.base.find(','));
+  if (!access.writes)
+    return say("{} = {} {} {}", access.data, shortOpcode(instruction), base, offsets);
+  return say("{} {}, {} {}", shortOpcode(instruction), base, access.data, offsets);
+}
+
+ListingLine lineFor(const Kernel& kernel, int id, Tone tone) {
+  return {.text = spell(kernel[id]),
+          .note = placeOf(kernel[id]),
+          .help = kernel[id].mir,
+          .entity = accessEntity(id),
+          .tone = tone};
+}
+
+} // namespace passwalk::lds

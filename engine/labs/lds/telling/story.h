@@ -1,0 +1,57 @@
+#pragma once
+
+// What all of the lab's steps are told from, and the words that they share.
+
+#include "engine/labs/lds/model/access_lists.h"
+#include "engine/labs/lds/model/refusals.h"
+#include "engine/trace/lab.h"
+#include "engine/trace/source_lines.h"
+#include "engine/trace/words.h"
+
+namespace passwalk::lds {
+
+/// The file that the steps' commands read.
+inline const std::string inputFile = "kernel.ll";
+
+/// The lower offset of a pair has one colour in every picture, and the higher another.
+inline constexpr Tone lowTone = Tone::Blue;
+inline constexpr Tone highTone = Tone::Orange;
+
+struct Story {
+  Report& report;
+  Settings& settings;
+  const Kernel& kernel;
+  const Assembly& withoutPass;
+  const SourceLines& source;
+  bool isIr = false;
+  std::vector<Refusal> unpaired = explainUnpaired(kernel);
+
+  /// A picture of one column.
+  std::vector<Column> stack(std::vector<Scene> scenes) const;
+  /// `llc-22` with the settings in force, and then `flags`.
+  std::string command(const std::string& flags) const;
+  /// These instructions as MIR, with the command that stops before or after the pass.
+  RawText mir(const std::vector<int>& ids, bool afterPass) const;
+};
+
+std::string accessEntity(int id);
+/// Ties each instruction that the steps may show to its source lines.
+void linkToSource(const Story& story);
+
+/// "read" or "write" for LDS, "load" or "store" otherwise.
+std::string verbOf(const Access& access);
+/// In caption markup: "`s[t + 8]`", or "the read on line 4".
+std::string nameOf(const Instruction& instruction);
+/// Both in one phrase, which an unrolled loop would otherwise make the same twice.
+std::string nameBoth(const Instruction& one, const Instruction& other);
+std::string capitalised(std::string text);
+/// "s[t + 8], line 4".
+std::string placeOf(const Instruction& instruction);
+/// Without the suffixes that only tell encodings apart.
+std::string shortOpcode(const Instruction& instruction);
+/// "%8 = DS_READ_B32 %7 offset:32".
+std::string spell(const Instruction& instruction);
+/// The instruction, with its place as the note.
+ListingLine lineFor(const Kernel& kernel, int id, Tone tone);
+
+} // namespace passwalk::lds
