@@ -51,7 +51,8 @@ Value transposed(const Value& lanes, std::size_t rows) {
   return result;
 }
 
-std::optional<Value> permute(llvm::StringRef name, llvm::ArrayRef<Value> arguments, Value result) {
+std::optional<Value> permute(llvm::StringRef name, llvm::ArrayRef<Value> arguments,
+                             const Value& result) {
   const std::size_t count = arguments[0].size();
   const auto number = [&] { return arguments.back().front().bits.getSExtValue(); };
   if (name == "reverse")
