@@ -1,6 +1,7 @@
 # Each folder defines a target passwalk_lab_<folder>.
 set(labs
   loops
+  vectorize
 )
 
 passwalk_plain_library(passwalk_engine registry.cpp)

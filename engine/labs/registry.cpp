@@ -1,6 +1,7 @@
 #include "engine/labs/registry.h"
 
 #include "engine/labs/loops/loops_lab.h"
+#include "engine/labs/vectorize/vectorize_lab.h"
 #include "engine/trace/words.h"
 
 #include <algorithm>
@@ -12,6 +13,7 @@ namespace {
 std::vector<Lab> allLabs() {
   return {
       loops::lab(),
+      vectorize::lab(),
   };
 }
 

@@ -1,0 +1,24 @@
+#pragma once
+
+// Asks LLVM's analyses about a scalar loop, in the way that the vectorizer asks them.
+
+#include "engine/labs/vectorize/facts/loop_facts.h"
+
+namespace llvm {
+class Loop;
+class PHINode;
+} // namespace llvm
+
+namespace passwalk {
+class Pipeline;
+} // namespace passwalk
+
+namespace passwalk::vectorize {
+
+LoopFacts describeLoop(llvm::Loop& loop, Pipeline& pipeline);
+/// In the order of the header's phis.
+std::vector<Phi> classifyPhis(llvm::Loop& loop, Pipeline& pipeline);
+/// With `isBroken`, also looks for the link that keeps the phi from being a reduction.
+Chain followChain(const llvm::PHINode& phi, const llvm::Loop& loop, bool isBroken);
+
+} // namespace passwalk::vectorize

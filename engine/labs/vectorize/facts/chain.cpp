@@ -1,0 +1,174 @@
+// Follows a header phi through its uses, round to its own back edge.
+
+#include "engine/frontend/lines.h"
+#include "engine/labs/vectorize/facts/analysis.h"
+#include "engine/labs/vectorize/facts/source_terms.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Instructions.h>
+
+namespace passwalk::vectorize {
+namespace {
+
+using llvm::Instruction;
+using Instructions = llvm::SmallSetVector<const Instruction*, 8>;
+
+/// All that `neighbours` leads to within one iteration.
+Instructions reach(const llvm::Value& from, const llvm::Loop& loop, const auto& neighbours) {
+  Instructions found;
+  const auto add = [&](const llvm::Value* value) {
+    const auto* instruction = llvm::dyn_cast<Instruction>(value);
+    if (instruction && loop.contains(instruction) &&
+        (!llvm::isa<llvm::PHINode>(instruction) || instruction->getParent() != loop.getHeader()))
+      found.insert(instruction);
+  };
+  llvm::for_each(neighbours(from), add);
+  for (std::size_t index = 0; index < found.size();
+       ++index) // NOLINT(modernize-loop-convert): it grows
+    llvm::for_each(neighbours(*found[index]), add);
+  return found;
+}
+
+/// The phi, then the instructions between it and its next value, each after its operands.
+Instructions cycleOf(const llvm::PHINode& phi, const llvm::Loop& loop) {
+  const Instructions later =
+      reach(phi, loop, [](const llvm::Value& value) { return value.users(); });
+  Instructions cycle;
+  cycle.insert(&phi);
+  const std::function<void(const llvm::Value*)> visit = [&](const llvm::Value* value) {
+    const auto* instruction = llvm::dyn_cast<Instruction>(value);
+    if (!instruction || !later.contains(instruction) || cycle.contains(instruction))
+      return;
+    llvm::for_each(instruction->operands(), visit);
+    cycle.insert(instruction);
+  };
+  visit(phi.getIncomingValueForBlock(loop.getLoopLatch()));
+  return cycle;
+}
+
+std::string linkText(const Instruction& instruction) {
+  const auto* merge = llvm::dyn_cast<llvm::PHINode>(&instruction);
+  if (!merge)
+    return expression(instruction);
+  return merge->getNumIncomingValues() == 1 ? expression(*merge) : "whichever branch ran";
+}
+
+Link linkFor(const Instruction& instruction, Link::Role role, const Instructions& cycle) {
+  Link link{role, linkText(instruction), opcodeName(instruction), userLine(instruction)};
+  for (const auto [index, member] : llvm::enumerate(cycle))
+    if (llvm::is_contained(instruction.operand_values(), member))
+      link.inputs.push_back(static_cast<int>(index) + 1);
+  return link;
+}
+
+/// What a value that leaves the loop ends up in, past the phis that merely pass it on.
+const Instruction& finalUse(const Instruction& use) {
+  const Instruction* last = &use;
+  for (int hop = 0; hop < 4 && llvm::isa<llvm::PHINode>(last) && !last->user_empty(); ++hop)
+    last = last->user_back();
+  return *last;
+}
+
+void addUses(Chain& chain, const Instructions& cycle, const llvm::Loop& loop) {
+  Instructions uses;
+  for (const Instruction* member : cycle)
+    for (const llvm::User* user : member->users())
+      if (!cycle.contains(llvm::cast<Instruction>(user)))
+        uses.insert(llvm::cast<Instruction>(user));
+  for (const Instruction* use : uses) {
+    const bool inside = loop.contains(use);
+    Link& link = chain.links.emplace_back(
+        linkFor(*use, inside ? Link::Role::UseInside : Link::Role::UseAfter, cycle));
+    if (inside && llvm::isa<llvm::PHINode>(use))
+      link.text = expression(*use);
+    if (inside)
+      continue;
+    const Instruction& last = finalUse(*use);
+    link.opcode = opcodeName(last);
+    link.line = userLine(last);
+    link.text =
+        llvm::isa<llvm::ReturnInst>(last) ? "return " + chain.links[1].text : expression(last);
+  }
+}
+
+/// Operations of one family can be mixed in a reduction. Empty for those that only choose.
+std::optional<std::string> familyOf(const Link& link) {
+  static const std::map<std::string, std::string> families{
+      {"add", "add"}, {"sub", "add"},  {"fadd", "add"}, {"fsub", "add"}, {"fmuladd", "add"},
+      {"mul", "mul"}, {"fmul", "mul"}, {"and", "and"},  {"or", "or"},    {"xor", "xor"},
+      {"select", ""}, {"phi", ""},     {"icmp", ""},    {"fcmp", ""},    {"trunc", ""},
+      {"sext", ""},   {"zext", ""}};
+  if (const auto found = families.find(link.opcode); found != families.end())
+    return found->second;
+  const llvm::StringRef opcode = link.opcode;
+  return opcode.contains("min") || opcode.contains("max") ? std::optional(link.opcode)
+                                                          : std::nullopt;
+}
+
+Breakage faultOf(const Link& link, const Instruction& operation, const Instructions& cycle,
+                 std::string& family) {
+  const auto isMember = [&](const llvm::Value* value) { return llvm::is_contained(cycle, value); };
+  if (link.opcode == "fcmp" && !(operation.hasNoNaNs() && operation.hasNoSignedZeros()))
+    return Breakage::FloatCompare;
+  const std::optional<std::string> own = familyOf(link);
+  // `x - s` flips the sign of all that came before, and `s * x + y` scales it.
+  if (!own || (link.opcode.ends_with("sub") && !isMember(operation.getOperand(0))))
+    return Breakage::WrongOperation;
+  if (own->empty())
+    return Breakage::Unknown;
+  if (llvm::count_if(operation.operand_values(), isMember) > 1)
+    return Breakage::UsedTwice;
+  if ((link.opcode == "fmuladd" && !isMember(operation.getOperand(2))) ||
+      (!family.empty() && family != *own))
+    return Breakage::MixedOperations;
+  family = *own;
+  return Breakage::Unknown;
+}
+
+void findBreak(Chain& chain, const Instructions& cycle) {
+  if (chain.last < 0) {
+    chain.breakage = Breakage::NoCycle;
+    chain.brokenLink = 1;
+    return;
+  }
+  std::string family;
+  for (int index = 2; index < chain.links.size() && chain.brokenLink < 0; ++index) {
+    const Link& link = chain.links[index];
+    if (link.role == Link::Role::Operation)
+      chain.breakage = faultOf(link, *cycle[index - 1], cycle, family);
+    else if (link.role == Link::Role::UseInside)
+      chain.breakage = Breakage::UsedInside;
+    else if (link.inputs != std::vector{chain.last})
+      chain.breakage = Breakage::EarlyValueUsedAfter;
+    if (chain.breakage != Breakage::Unknown)
+      chain.brokenLink = index;
+  }
+  // A test that is no plain minimum or maximum still looks at the running value.
+  const auto test = std::ranges::find_if(
+      chain.links, [](const Link& link) { return link.opcode.ends_with("cmp"); });
+  if (chain.brokenLink < 0 && test != chain.links.end()) {
+    chain.breakage = Breakage::UsedInside;
+    chain.brokenLink = static_cast<int>(test - chain.links.begin());
+  }
+}
+
+} // namespace
+
+Chain followChain(const llvm::PHINode& phi, const llvm::Loop& loop, bool isBroken) {
+  const Instructions cycle = cycleOf(phi, loop);
+  const int loopLine = userLine(loop.getStartLoc().get());
+  Chain chain{
+      {{Link::Role::Start, expression(*phi.getIncomingValueForBlock(loop.getLoopPreheader()))},
+       {Link::Role::Phi, expression(phi), "phi", loopLine, {0}}}};
+  for (const Instruction* operation : llvm::drop_begin(cycle))
+    chain.links.push_back(linkFor(*operation, Link::Role::Operation, cycle));
+  if (cycle.size() > 1)
+    chain.last = static_cast<int>(cycle.size());
+  addUses(chain, cycle, loop);
+  if (isBroken)
+    findBreak(chain, cycle);
+  return chain;
+}
+
+} // namespace passwalk::vectorize

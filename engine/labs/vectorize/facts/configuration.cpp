@@ -1,0 +1,41 @@
+#include "engine/labs/vectorize/facts/configuration.h"
+
+namespace passwalk::vectorize {
+
+const std::vector<Target>& targets() {
+  const std::string x86 = "x86_64-linux-gnu";
+  const std::string arm = "aarch64-linux-gnu";
+  static const std::vector<Target> all{
+      {"sse2", "SSE2", x86, "x86-64", "", {"-march=x86-64"}},
+      {"avx2", "AVX2", x86, "x86-64-v3", "", {"-march=x86-64-v3"}},
+      {"avx512",
+       "AVX-512",
+       x86,
+       "x86-64-v4",
+       "-prefer-256-bit",
+       {"-march=x86-64-v4", "-mprefer-vector-width=512"}},
+      {"neon", "NEON", arm, "generic", "+neon", {"-march=armv8-a"}},
+      {"sve", "SVE", arm, "generic", "+neon,+sve", {"-march=armv8-a+sve"}, true},
+      {"file", "as in the file"}};
+  return all;
+}
+
+CompileOptions compileOptions(const Configuration& configuration, bool isIr) {
+  const Target& target = configuration.target;
+  if (isIr)
+    return {.triple = target.triple};
+  CompileOptions options{.triple = target.triple, .flags = target.flags};
+  options.flags.emplace_back("-O2");
+  if (configuration.fastMath)
+    options.flags.emplace_back("-ffast-math");
+  // Debian's cross packages hold the C and C++ headers of a foreign target.
+  if (target.triple.starts_with("aarch64") && !std::string_view(PASSWALK_ARM_HEADERS).empty()) {
+    const std::string cxx = PASSWALK_ARM_CXX_HEADERS;
+    options.flags.insert(options.flags.end(), {"-nostdlibinc", "-idirafter", PASSWALK_ARM_HEADERS});
+    for (const std::string& folder : {cxx, cxx + "/" + target.triple})
+      options.flags.insert(options.flags.end(), {"-Xclang", "-cxx-isystem", "-Xclang", folder});
+  }
+  return options;
+}
+
+} // namespace passwalk::vectorize

@@ -1,0 +1,167 @@
+#include "engine/evaluate/evaluator.h"
+#include "engine/frontend/lines.h"
+#include "engine/labs/vectorize/facts/analysis.h"
+#include "engine/labs/vectorize/facts/source_terms.h"
+#include "engine/passes/pipeline.h"
+#include "engine/trace/words.h"
+
+#include <llvm/Analysis/LoopAccessAnalysis.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/ModuleSlotTracker.h>
+#include <llvm/Support/Regex.h>
+
+namespace passwalk::vectorize {
+namespace {
+
+/// Without alignments, metadata and no-wrap flags, which say nothing about lanes.
+std::string plainText(const llvm::Instruction& instruction, llvm::ModuleSlotTracker& slots) {
+  static const llvm::Regex clutter(
+      "(, (align|!).*$)|( (nsw|nuw|nneg|inbounds|samesign|noundef|tail))|( #[0-9]+)");
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  instruction.print(stream, slots);
+  while (clutter.match(text))
+    text = clutter.sub("", text);
+  return "  " + trimmed(text);
+}
+
+std::vector<IrLine> listBody(const llvm::Loop& loop) {
+  const llvm::Function& function = *loop.getHeader()->getParent();
+  llvm::ModuleSlotTracker slots(function.getParent(), /*ShouldInitializeAllMetadata=*/false);
+  slots.incorporateFunction(function);
+  std::vector<IrLine> lines;
+  int phis = 0;
+  for (const llvm::BasicBlock& block : function) {
+    if (!loop.contains(&block))
+      continue;
+    lines.push_back(
+        {(block.hasName() ? block.getName().str() : asText(slots.getLocalSlot(&block))) + ":"});
+    for (const llvm::Instruction& instruction : block) {
+      const bool isCarried = &block == loop.getHeader() && llvm::isa<llvm::PHINode>(instruction);
+      const bool isPlumbing = instruction.isTerminator() || instruction.isCast() ||
+                              llvm::isa<llvm::GetElementPtrInst>(instruction);
+      lines.push_back({plainText(instruction, slots), isPlumbing ? "" : expression(instruction),
+                       userLine(instruction), isCarried ? phis++ : -1});
+    }
+  }
+  return lines;
+}
+
+std::optional<int> distanceBetween(llvm::Instruction& first, llvm::Instruction& second,
+                                   llvm::ScalarEvolution& evolution) {
+  const auto* walk = llvm::dyn_cast<llvm::SCEVAddRecExpr>(
+      evolution.getSCEV(llvm::getLoadStorePointerOperand(&first)));
+  const auto* stride =
+      walk ? llvm::dyn_cast<llvm::SCEVConstant>(walk->getStepRecurrence(evolution)) : nullptr;
+  if (!stride || stride->isZero())
+    return std::nullopt;
+  const std::optional<llvm::APInt> bytes = evolution.computeConstantDifference(
+      evolution.getSCEV(llvm::getLoadStorePointerOperand(&second)), walk);
+  if (!bytes)
+    return std::nullopt;
+  return bytes->sdiv(stride->getAPInt()).abs().getLimitedValue(INT_MAX);
+}
+
+std::vector<Dependence> limitingDependences(llvm::Loop& loop, Pipeline& pipeline) {
+  using Found = llvm::MemoryDepChecker::Dependence;
+  llvm::Function& function = *loop.getHeader()->getParent();
+  const llvm::MemoryDepChecker& checker =
+      pipeline.get<llvm::LoopAccessAnalysis>(function).getInfo(loop).getDepChecker();
+  std::vector<Dependence> dependences;
+  if (!checker.getDependences())
+    return dependences;
+  for (const Found& found : *checker.getDependences()) {
+    if (found.Type == Found::NoDep || found.Type == Found::Forward)
+      continue;
+    llvm::Instruction& first = *found.getSource(checker);
+    llvm::Instruction& second = *found.getDestination(checker);
+    dependences.push_back(
+        {accessedCell(first), accessedCell(second),
+         distanceBetween(first, second, pipeline.get<llvm::ScalarEvolutionAnalysis>(function)),
+         userLine(second)});
+  }
+  return dependences;
+}
+
+/// The values that a trip count is computed from.
+std::vector<const llvm::Value*> ingredients(const llvm::SCEV& count) {
+  std::vector<const llvm::Value*> values;
+  if (!llvm::isa<llvm::SCEVCouldNotCompute>(count))
+    llvm::SCEVExprContains(&count, [&](const llvm::SCEV* part) {
+      if (const auto* unknown = llvm::dyn_cast<llvm::SCEVUnknown>(part))
+        values.push_back(unknown->getValue());
+      return false;
+    });
+  return values;
+}
+
+std::vector<Parameter> scalarParameters(const llvm::Function& function,
+                                        const std::vector<const llvm::Value*>& bounds) {
+  std::vector<Parameter> parameters;
+  std::string firstPointer;
+  for (const llvm::Argument& argument : function.args()) {
+    const std::string name = evaluate::inputName(argument);
+    const bool isBound = llvm::is_contained(bounds, &argument);
+    if (argument.getType()->isIntegerTy() && !argument.use_empty())
+      parameters.push_back({Parameter::Kind::Integer, name, isBound});
+    else if (argument.getType()->isFloatingPointTy())
+      parameters.push_back({Parameter::Kind::Real, name});
+    else if (isBound && !firstPointer.empty())
+      parameters.push_back({Parameter::Kind::EndPointer, name, true, firstPointer});
+    else if (isBound)
+      firstPointer = name;
+  }
+  bool hasLength = false;
+  for (const llvm::Value* bound : bounds) {
+    const llvm::Value* source = llvm::getLoadStorePointerOperand(bound);
+    if (llvm::isa_and_present<llvm::GlobalVariable>(source) && bound->getType()->isIntegerTy())
+      parameters.push_back({Parameter::Kind::Integer, source->getName().str(), true, "", true});
+    else if (source && bound->getType()->isPointerTy() && !std::exchange(hasLength, true))
+      parameters.push_back({Parameter::Kind::VectorLength, "size", true});
+  }
+  return parameters;
+}
+
+void addArrays(std::vector<Parameter>& parameters, const llvm::Loop& loop) {
+  for (const llvm::BasicBlock* block : loop.blocks())
+    for (const llvm::Instruction& instruction : *block) {
+      llvm::SmallVector<const llvm::Value*> objects;
+      if (const llvm::Value* pointer = llvm::getLoadStorePointerOperand(&instruction))
+        llvm::getUnderlyingObjects(pointer, objects);
+      for (const llvm::Value* object : objects) {
+        const auto* argument = llvm::dyn_cast<llvm::Argument>(object);
+        const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(object);
+        const std::string name =
+            argument ? evaluate::inputName(*argument) : object->getName().str();
+        if ((argument || (global && !global->isConstant())) &&
+            std::ranges::count(parameters, name, &Parameter::name) == 0)
+          parameters.push_back(
+              {.kind = Parameter::Kind::Array, .name = name, .isGlobal = !argument});
+      }
+    }
+}
+
+} // namespace
+
+LoopFacts describeLoop(llvm::Loop& loop, Pipeline& pipeline) {
+  llvm::Function& function = *loop.getHeader()->getParent();
+  auto& evolution = pipeline.get<llvm::ScalarEvolutionAnalysis>(function);
+  llvm::PredicatedScalarEvolution predicated(evolution, loop);
+  const llvm::SCEV* backEdges = predicated.getBackedgeTakenCount();
+  LoopFacts facts{.line = userLine(loop.getStartLoc().get()),
+                  .body = listBody(loop),
+                  .phis = classifyPhis(loop, pipeline),
+                  .dependences = limitingDependences(loop, pipeline),
+                  .parameters = scalarParameters(
+                      function, ingredients(*predicated.getSymbolicMaxBackedgeTakenCount()))};
+  addArrays(facts.parameters, loop);
+  if (!llvm::isa<llvm::SCEVCouldNotCompute>(backEdges))
+    facts.tripCount =
+        expression(*evolution.getAddExpr(backEdges, evolution.getOne(backEdges->getType())));
+  return facts;
+}
+
+} // namespace passwalk::vectorize

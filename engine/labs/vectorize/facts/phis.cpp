@@ -1,0 +1,130 @@
+#include "engine/frontend/lines.h"
+#include "engine/labs/vectorize/facts/analysis.h"
+#include "engine/labs/vectorize/facts/source_terms.h"
+#include "engine/passes/pipeline.h"
+
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/DemandedBits.h>
+#include <llvm/Analysis/IVDescriptors.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/IR/Dominators.h>
+
+namespace passwalk::vectorize {
+namespace {
+
+using llvm::InductionDescriptor;
+using llvm::RecurrenceDescriptor;
+
+std::string recurKindName(llvm::RecurKind kind) {
+  static constexpr auto names = std::to_array<const char*>({"None",
+                                                            "Add",
+                                                            "Sub",
+                                                            "AddChainWithSubs",
+                                                            "Mul",
+                                                            "Or",
+                                                            "And",
+                                                            "Xor",
+                                                            "SMin",
+                                                            "SMax",
+                                                            "UMin",
+                                                            "UMax",
+                                                            "FAdd",
+                                                            "FMul",
+                                                            "FMin",
+                                                            "FMax",
+                                                            "FMinNum",
+                                                            "FMaxNum",
+                                                            "FMinimum",
+                                                            "FMaximum",
+                                                            "FMinimumNum",
+                                                            "FMaximumNum",
+                                                            "FMulAdd",
+                                                            "AnyOf",
+                                                            "FindFirstIVSMin",
+                                                            "FindFirstIVUMin",
+                                                            "FindLastIVSMax",
+                                                            "FindLastIVUMax"});
+  static_assert(names.size() == static_cast<std::size_t>(llvm::RecurKind::FindLastIVUMax) + 1);
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+void noteInduction(Phi& facts, const llvm::PHINode& phi, InductionDescriptor& induction) {
+  facts.category = Phi::Category::Induction;
+  facts.step = expression(*induction.getStep());
+  facts.needsExactMath = induction.getExactFPMathInst() != nullptr;
+  if (induction.getKind() == InductionDescriptor::IK_FpInduction) {
+    facts.kind = "floating-point induction";
+    if (induction.getInductionOpcode() == llvm::Instruction::FSub)
+      facts.step = "-(" + facts.step + ")";
+    return;
+  }
+  const llvm::ConstantInt* step = induction.getConstIntStepValue();
+  if (step && step->isNegative())
+    facts.kind = "reverse ";
+  if (!induction.getCastInsts().empty() ||
+      llvm::any_of(phi.users(), llvm::IsaPred<llvm::TruncInst>))
+    facts.kind += "truncated ";
+  if (induction.getKind() == InductionDescriptor::IK_PtrInduction) {
+    facts.kind += "pointer induction";
+    facts.step += " bytes";
+  } else {
+    facts.kind += "integer induction";
+  }
+}
+
+/// The tests, and their order, are those of LoopVectorizationLegality.
+void classify(Phi& facts, llvm::PHINode& phi, llvm::Loop& loop, Pipeline& pipeline,
+              llvm::PredicatedScalarEvolution& evolution) {
+  llvm::Function& function = *phi.getFunction();
+  auto& dominators = pipeline.get<llvm::DominatorTreeAnalysis>(function);
+  RecurrenceDescriptor reduction;
+  InductionDescriptor induction;
+  const auto isInduction = [&](bool assuming) {
+    return InductionDescriptor::isInductionPHI(&phi, &loop, evolution, induction, assuming);
+  };
+  if (RecurrenceDescriptor::isReductionPHI(
+          &phi, &loop, reduction, &pipeline.get<llvm::DemandedBitsAnalysis>(function),
+          &pipeline.get<llvm::AssumptionAnalysis>(function), &dominators, evolution.getSE())) {
+    facts.category = Phi::Category::Reduction;
+    facts.recurKind = recurKindName(reduction.getRecurrenceKind());
+    facts.kind = facts.recurKind + " reduction";
+    facts.needsExactMath = reduction.hasExactFPMath();
+    return;
+  }
+  if (!isInduction(false) &&
+      RecurrenceDescriptor::isFixedOrderRecurrence(&phi, &loop, &dominators)) {
+    facts.category = Phi::Category::Recurrence;
+    facts.kind = "fixed-order recurrence";
+  } else if (isInduction(true)) {
+    noteInduction(facts, phi, induction);
+  }
+}
+
+} // namespace
+
+std::vector<Phi> classifyPhis(llvm::Loop& loop, Pipeline& pipeline) {
+  std::vector<Phi> phis;
+  if (!loop.getLoopPreheader() || !loop.getLoopLatch())
+    return phis;
+  llvm::PredicatedScalarEvolution evolution(
+      pipeline.get<llvm::ScalarEvolutionAnalysis>(*loop.getHeader()->getParent()), loop);
+  for (llvm::PHINode& phi : loop.getHeader()->phis()) {
+    const llvm::Value& next = *phi.getIncomingValueForBlock(loop.getLoopLatch());
+    const auto* update = llvm::dyn_cast<llvm::Instruction>(&next);
+    Phi facts{.name = expression(phi),
+              .start = expression(*phi.getIncomingValueForBlock(loop.getLoopPreheader())),
+              .next = expression(next),
+              .line = update ? userLine(*update) : 0,
+              .isUnsigned = isUnsigned(phi)};
+    if (phi.getType()->isIntOrPtrTy() || phi.getType()->isFloatingPointTy())
+      classify(facts, phi, loop, pipeline, evolution);
+    if (facts.category == Phi::Category::None)
+      facts.kind = "none";
+    facts.chain = followChain(phi, loop, facts.category == Phi::Category::None);
+    phis.push_back(std::move(facts));
+  }
+  return phis;
+}
+
+} // namespace passwalk::vectorize

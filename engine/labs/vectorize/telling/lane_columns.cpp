@@ -1,0 +1,80 @@
+#include "engine/evaluate/inputs.h"
+#include "engine/labs/vectorize/telling/lane_rows.h"
+
+#include <algorithm>
+
+namespace passwalk::vectorize {
+namespace {
+
+constexpr int mostColumns = 12;
+
+/// "a[7]" gives "a" and 7.
+std::pair<std::string, std::optional<int>> splitSubscript(const std::string& cell) {
+  const std::size_t open = cell.rfind('[');
+  if (open == std::string::npos || !cell.ends_with("]"))
+    return {cell, std::nullopt};
+  return {cell.substr(0, open), parseInteger(cell.substr(open + 1, cell.size() - open - 2))};
+}
+
+} // namespace
+
+LaneColumns::LaneColumns(int parts, int lanes)
+    : parts_(parts), lanes_(lanes), shown_(std::min(lanes, std::max(mostColumns / parts, 3))) {}
+
+LaneColumns::LaneColumns(const Outcome& outcome)
+    : LaneColumns(outcome.interleave,
+                  outcome.width * (outcome.isScalable ? evaluate::Inputs().vscale : 1)) {}
+
+LaneColumns LaneColumns::single(std::size_t lanes) const {
+  LaneColumns columns(1, static_cast<int>(lanes));
+  columns.shown_ = std::min(columns.lanes_, std::max(shown_, 3));
+  return columns;
+}
+
+int LaneColumns::laneAt(int slot) const {
+  if (shown_ == lanes_ || slot < shown_ - 2)
+    return slot;
+  return slot == shown_ - 1 ? lanes_ - 1 : -1;
+}
+
+Lanes LaneColumns::emptyScene() const {
+  Lanes scene{.groupSize = parts_ > 1 ? shown_ : 0};
+  for (int column = 0; column < parts_ * shown_; ++column) {
+    const int lane = laneAt(column % shown_);
+    scene.headings.push_back(lane < 0 ? "" : say("lane {}", lane));
+  }
+  return scene;
+}
+
+std::vector<LaneCell> LaneColumns::cells(const Numbers& numbers, Tone tone,
+                                         const Numbers& notes) const {
+  std::vector<LaneCell> cells;
+  for (int column = 0; column < parts_ * shown_; ++column) {
+    const int lane = laneAt(column % shown_);
+    const std::size_t index = column / shown_ * lanes_ + std::max(lane, 0);
+    if (index >= numbers.size())
+      break;
+    LaneCell& cell = cells.emplace_back("…", column, Tone::Plain);
+    if (lane < 0)
+      continue;
+    cell.text = numbers[index].empty() ? "off" : brief(numbers[index]);
+    cell.tone = numbers[index].empty() ? Tone::Quiet : tone;
+    cell.note = notes.empty() ? "" : notes[index];
+  }
+  return cells;
+}
+
+std::string cellRange(const std::vector<std::string>& cells) {
+  std::vector<std::string> touched;
+  std::ranges::copy_if(cells, std::back_inserter(touched),
+                       [](const std::string& cell) { return !cell.empty(); });
+  if (touched.size() < 2)
+    return touched.empty() ? "" : touched.front();
+  const auto [array, first] = splitSubscript(touched.front());
+  const auto [lastArray, last] = splitSubscript(touched.back());
+  if (first && last && array == lastArray && std::abs(*last - *first) + 1 == touched.size())
+    return say("{}[{}..{}]", array, *first, *last);
+  return say(touched.size() > 2 ? "{}, {} …" : "{}, {}", touched[0], touched[1]);
+}
+
+} // namespace passwalk::vectorize

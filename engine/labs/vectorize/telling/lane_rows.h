@@ -1,0 +1,52 @@
+#pragma once
+
+// Turns a recorded run into rows of lanes.
+
+#include "engine/labs/vectorize/telling/story.h"
+
+namespace passwalk::vectorize {
+
+/// The entities of the rows, by which steps light them up.
+inline const std::string startRows = "rows:start";
+inline const std::string vectorRows = "rows:vector";
+inline const std::string combineRows = "rows:combine";
+inline const std::string reduceRows = "rows:reduce";
+inline const std::string remainderRows = "rows:remainder";
+
+/// Gives each lane of each part a column. When they are too many, the middle lanes become "…".
+class LaneColumns {
+public:
+  LaneColumns(int parts, int lanes);
+  /// For the main vector loop of this outcome.
+  explicit LaneColumns(const Outcome& outcome);
+
+  /// One part with this many lanes, in the columns of the first.
+  LaneColumns single(std::size_t lanes) const;
+  int laneCount() const { return parts_ * lanes_; }
+  int shownInPart() const { return shown_; }
+  /// The middle of the first part.
+  double centre() const { return (shown_ - 1) / 2.0; }
+
+  /// With headings, and no rows.
+  Lanes emptyScene() const;
+  /// Empty numbers make idle cells. `notes` is empty or as long as `numbers`.
+  std::vector<LaneCell> cells(const Numbers& numbers, Tone tone, const Numbers& notes = {}) const;
+
+private:
+  /// -1 for the column that stands for the rest.
+  int laneAt(int slot) const;
+
+  int parts_;
+  int lanes_;
+  int shown_;
+};
+
+/// How the reduction in focus is computed, from its start vector to its result.
+Lanes reductionLanes(const Story& story, const Execution& execution);
+/// What each iteration reads and writes.
+Lanes memoryLanes(const Story& story, const Execution& execution);
+
+/// "a[4..7]"
+std::string cellRange(const std::vector<std::string>& cells);
+
+} // namespace passwalk::vectorize

@@ -1,0 +1,149 @@
+// One run, lane by lane.
+
+#include "engine/evaluate/inputs.h"
+#include "engine/labs/vectorize/telling/lane_rows.h"
+#include "engine/labs/vectorize/telling/reduction_words.h"
+#include "engine/labs/vectorize/telling/steps.h"
+
+#include <algorithm>
+
+namespace passwalk::vectorize {
+namespace {
+
+bool hasIdleLanes(const Stage& stage) {
+  return std::ranges::any_of(stage.iterations, [](const Iteration& iteration) {
+    return std::ranges::any_of(iteration.accesses, [](const Access& access) {
+      return std::ranges::count(access.cells, "") > 0;
+    });
+  });
+}
+
+std::string vectorCaption(const Story& story, const Execution& execution, bool showsReduction) {
+  const Stage& main = execution.main;
+  if (main.count == 0)
+    return capitalized(
+        story.atSizes() +
+        (execution.epilogue.count > 0
+             ? "the main vector loop is skipped, and the narrower epilogue does its work."
+             : "the vector loop is bypassed, so there are no lanes: the scalar loop takes one "
+               "element at a time."));
+  const int lanes = LaneColumns(story.outcome).laneCount();
+  std::string text = capitalized(say("{}the vector body runs {}, {} elements at a time. ",
+                                     story.atSizes(), counted(main.count, "time"), lanes));
+  if (!showsReduction)
+    text += "One instruction reads or writes all its lanes together, and each lane does what one "
+            "scalar iteration did.";
+  else if (main.starts.at(story.phi).size() < lanes)
+    text += say("It loads whole vectors, but folds their lanes into {} before it goes on.",
+                snippet(story.reduction()->name));
+  else
+    text +=
+        say("Each lane keeps its own {} over every {} element, and never looks at its neighbours.",
+            wordsFor(*story.reduction()).family <= ReductionWords::Family::Extreme
+                ? wordsFor(*story.reduction()).noun
+                : "answer",
+            ordinal(lanes));
+  return hasIdleLanes(main) ? text + " A mask switches off the lanes marked off." : text;
+}
+
+std::string reduceCaption(const Story& story, const Finish& finish) {
+  const ReductionWords words = wordsFor(*story.reduction());
+  std::string text = say("The horizontal reduction is the only place where lanes meet. It runs "
+                         "once, to {} the lanes, and gets {}.",
+                         words.verb, brief(finish.reduced));
+  if (words.family == ReductionWords::Family::AnyOf)
+    text += say(" That answer chooses between the two values that {} can have: {}.",
+                snippet(story.reduction()->name), finish.result);
+  else if (words.family == ReductionWords::Family::Search)
+    text += finish.result == finish.reduced
+                ? " That is not the sentinel, so it is the index of a match."
+                : say(" The result is {}: with only the sentinel left, the start value stands.",
+                      finish.result);
+  return text;
+}
+
+std::string remainderCaption(const Story& story, const Execution& execution) {
+  const Stage& remainder = execution.remainder;
+  if (remainder.count == 0)
+    return capitalized(story.atSizes() +
+                       (execution.path.back() == Role::Exit
+                            ? "the vectors cover every iteration, so no scalar loop has to run."
+                            : execution.comparison.reason + "."));
+  std::vector<std::string> resumes;
+  for (const auto& [phi, start] : remainder.starts)
+    resumes.push_back(say("{} = {}", snippet(story.loop.phis[phi].name), brief(start.front())));
+  return say("The scalar loop picks up at {}, and does {} one at a time.", listed(resumes, 4),
+             execution.main.count + execution.epilogue.count > 0
+                 ? say("the last {}", counted(remainder.count, "iteration"))
+                 : say("all {}", counted(remainder.count, "iteration")));
+}
+
+void addVerdict(LaneRow& row, const evaluate::Comparison& comparison) {
+  using Verdict = evaluate::Comparison::Verdict;
+  if (comparison.verdict == Verdict::NotRun)
+    return;
+  const bool isSame = comparison.verdict == Verdict::Same;
+  row.badge = isSame ? "same as the original" : "differs from the original";
+  row.badgeTone = isSame ? Tone::Green : Tone::Red;
+  if (row.cells.size() == 1)
+    row.cells.front().tone = row.badgeTone;
+}
+
+std::string subtitleOf(const Story& story) {
+  return say("width {}{}{}", story.width(),
+             story.outcome.isScalable ? say(" with vscale {}", evaluate::Inputs().vscale) : "",
+             story.outcome.interleave > 1 ? say(", {} interleaved parts", story.outcome.interleave)
+                                          : "");
+}
+
+} // namespace
+
+void tellLanes(const Story& story, const Execution& execution) {
+  const bool showsReduction =
+      story.reduction() && (execution.main.count == 0 || execution.main.starts.contains(story.phi));
+  Lanes lanes = showsReduction ? reductionLanes(story, execution) : memoryLanes(story, execution);
+  if (lanes.rows.empty())
+    return;
+  if (showsReduction)
+    addVerdict(lanes.rows.back(), execution.comparison);
+  const auto has = [&](const std::string& entity) {
+    return std::ranges::count(lanes.rows, entity, &LaneRow::entity) > 0;
+  };
+  const std::string title =
+      showsReduction
+          ? shortened(say("{} = {}", story.reduction()->name, story.reduction()->next), 48)
+          : "What each lane reads and writes";
+  Step step{.evidence = Evidence::Executed,
+            .group = "Running it",
+            .columns = story.showing({title, subtitleOf(story), lanes}),
+            .controls = {"width", "interleave"},
+            .raw = story.after};
+  if (!story.controls.data.empty())
+    step.controls.push_back(story.controls.data.front());
+  const auto tell = [&](std::string id, std::string heading, std::string text,
+                        const std::string& rows) {
+    step.id = std::move(id);
+    step.title = std::move(heading);
+    step.text = std::move(text);
+    step.focus = {rows};
+    story.report.step(step);
+  };
+  tell("lanes", "Each lane does its share", vectorCaption(story, execution, showsReduction),
+       vectorRows);
+  if (has(combineRows))
+    tell("lanes-combine", "The parts are combined",
+         say("Interleaving kept {} vectors of {}, so that the processor could work on them "
+             "together. The middle block first "
+             "merges them, lane by lane, into one.",
+             story.outcome.interleave, snippet(story.reduction()->name)),
+         combineRows);
+  if (const Stage& last = execution.main.finishes.empty() ? execution.epilogue : execution.main;
+      has(reduceRows) && last.finishes.contains(story.phi))
+    tell("lanes-reduce", "The lanes become one value",
+         reduceCaption(story, last.finishes.at(story.phi)), reduceRows);
+  if (story.outcome.find(Role::ScalarLoop))
+    tell("lanes-remainder", "The remainder picks up", remainderCaption(story, execution),
+         remainderRows);
+}
+
+} // namespace passwalk::vectorize

@@ -1,0 +1,167 @@
+// The loop as the pass gets it, and its phis.
+
+#include "engine/labs/vectorize/telling/reduction_words.h"
+#include "engine/labs/vectorize/telling/refusal_words.h"
+#include "engine/labs/vectorize/telling/steps.h"
+
+#include <algorithm>
+
+namespace passwalk::vectorize {
+namespace {
+
+constexpr std::size_t iterationsShown = 6;
+
+Tone toneOf(const Phi& phi) {
+  static const std::map<Phi::Category, Tone> tones{{Phi::Category::Induction, Tone::Purple},
+                                                   {Phi::Category::Reduction, Tone::Sky},
+                                                   {Phi::Category::Recurrence, Tone::Orange},
+                                                   {Phi::Category::None, Tone::Red}};
+  return tones.at(phi.category);
+}
+
+Listing bodyListing(const Story& story) {
+  Listing listing{Syntax::Ir};
+  for (const IrLine& line : story.loop.body)
+    listing.lines.push_back({.text = shortened(line.text, 72),
+                             .margin = line.line > 0 ? asText(line.line) : "",
+                             .note = story.isIr ? "" : shortened(line.meaning, 26),
+                             .help = line.text,
+                             .entity = line.line > 0 ? lineEntity(line.line) : "",
+                             .tone = line.phi >= 0 && line.phi < story.loop.phis.size()
+                                         ? toneOf(story.loop.phis[line.phi])
+                                         : Tone::Plain});
+  return listing;
+}
+
+std::string decision(const Story& story) {
+  const Outcome& outcome = story.outcome;
+  if (!outcome.transformed)
+    return "LLVM leaves it scalar; the next steps show why.";
+  if (!outcome.isVectorized())
+    return say("LLVM uses no vectors, but interleaves {} scalar iterations.", outcome.interleave);
+  return say("LLVM vectorizes it with {} lanes{}.", story.width(),
+             outcome.interleave > 1 ? say(", {} vectors at a time", outcome.interleave) : "");
+}
+
+/// What the phi holds as each iteration begins.
+Numbers valuesOnEntry(const Story& story, int phi) {
+  Numbers values;
+  if (story.loop.phis[phi].category == Phi::Category::Reduction &&
+      story.preview.starts.contains(phi))
+    values = story.preview.starts.at(phi);
+  for (const Iteration& iteration : story.preview.iterations)
+    if (iteration.phis.contains(phi))
+      values.push_back(iteration.phis.at(phi).front());
+  values.resize(std::min({values.size(), story.preview.iterations.size(), iterationsShown}));
+  return values;
+}
+
+Lanes phiValues(const Story& story) {
+  Lanes lanes;
+  for (int phi = 0; phi < story.loop.phis.size(); ++phi) {
+    LaneRow& row = lanes.rows.emplace_back();
+    row.text = snippet(story.loop.phis[phi].name);
+    row.entity = phiEntity(phi);
+    for (const std::string& value : valuesOnEntry(story, phi))
+      row.cells.push_back(
+          {brief(value), static_cast<double>(row.cells.size()), toneOf(story.loop.phis[phi])});
+    while (lanes.headings.size() < row.cells.size())
+      lanes.headings.push_back(ordinal(lanes.headings.size() + 1));
+  }
+  return lanes;
+}
+
+std::string phiCaption(const Story& story) {
+  static const std::map<Phi::Category, std::string> meanings{
+      {Phi::Category::Induction,
+       "An induction steps evenly, so each lane can work out its own value"},
+      {Phi::Category::Reduction,
+       "A reduction gathers one result, so each lane can keep a share of it"},
+      {Phi::Category::Recurrence, "A fixed-order recurrence only remembers an earlier value, so "
+                                  "each lane can take it from its neighbour"},
+      {Phi::Category::None, "One phi that fits no pattern is enough to keep the loop scalar"}};
+  std::map<Phi::Category, std::vector<std::string>> names;
+  for (const Phi& phi : story.loop.phis)
+    names[phi.category].push_back(snippet(phi.name));
+  std::string text = "Lanes run at once, so every phi must fit a pattern.";
+  for (const auto& [category, members] : names)
+    text += say(" {} ({}).", meanings.at(category), listed(members, 2));
+  return text;
+}
+
+} // namespace
+
+void tellNoLoop(Report& report, const LostLoop* lost, const std::string& ir) {
+  Listing listing{Syntax::Ir};
+  for (const std::string& line : split(ir, '\n'))
+    if (!line.starts_with(";") && !line.empty())
+      listing.lines.push_back({.text = shortened(line, 96), .help = line});
+  Step step{.id = "loop",
+            .title = "There is no loop to vectorize",
+            .text =
+                "The loop vectorizer runs several iterations of a loop at once, and this function "
+                "has no loop. Pick another function, or write one such as "
+                "`for (int i = 0; i < n; i++) s += a[i];`.",
+            .columns = {{{report.scene({"What reaches the vectorizer", "", std::move(listing)})}}},
+            .raw = {"IR", ir}};
+  if (lost) {
+    const Refusal refusal = explain(*lost);
+    step.title = "The loop never reaches the vectorizer";
+    step.text = say("{}. {}", refusal.text, refusal.advice);
+    step.focus = {lineEntity(lost->line)};
+    step.offers = refusal.offers;
+  }
+  report.step(std::move(step));
+}
+
+void tellLoop(const Story& story, const std::vector<LostLoop>& lost) {
+  const LoopFacts& loop = story.loop;
+  Step step{
+      .id = "loop",
+      .title = "The loop as the vectorizer gets it",
+      .text =
+          say("{} loop at line {}. {} {} from one iteration to the next. {}",
+              story.isIr ? "This is the" : "The earlier passes of `-O2` have tidied the", loop.line,
+              loop.tripCount.empty() ? "Its trip count is not known when it starts."
+                                     : say("Its trip count is {}.", snippet(loop.tripCount)),
+              loop.phis.size() == 1 ? "One phi, tinted, carries a value"
+                                    : say("{} phis, tinted, carry values", loop.phis.size()),
+              decision(story)),
+      .columns = story.showing({say("The loop at line {}", loop.line),
+                                story.isIr ? "" : "source line on the left, meaning on the right",
+                                bodyListing(story)}),
+      .controls = {"target", "width", "interleave", "fast-math", "fold-tail"},
+      .raw = story.before};
+  if (!lost.empty()) {
+    step.text += say(" The loop at line {} is already gone.", lost.front().line);
+    step.offers = explain(lost.front()).offers;
+  }
+  story.report.step(std::move(step));
+}
+
+void tellPhis(const Story& story) {
+  if (story.loop.phis.empty())
+    return;
+  Checklist kinds;
+  for (const Phi& phi : story.loop.phis) {
+    const bool fits = phi.category != Phi::Category::None;
+    const int index = static_cast<int>(kinds.items.size());
+    kinds.items.push_back({.verdict = fits ? Verdict::Holds : Verdict::Fails,
+                           .text = say("{} {}", snippet(phi.name), behaviourOf(phi)),
+                           .detail = fits ? phi.kind : "no induction, reduction or recurrence",
+                           .entity = phiEntity(index)});
+    if (phi.line > 0)
+      story.report.group({phiEntity(index), lineEntity(phi.line)});
+  }
+  Column column{{story.report.scene({"What LLVM makes of each phi", "", std::move(kinds)})}};
+  if (!story.preview.iterations.empty())
+    column.scenes.push_back(story.report.scene(
+        {"Their values", "as each iteration begins, on sample data", phiValues(story)}));
+  story.report.step({.id = "phis",
+                     .title = "Each phi must fit a pattern",
+                     .text = phiCaption(story),
+                     .columns = {column},
+                     .raw = story.before});
+}
+
+} // namespace passwalk::vectorize

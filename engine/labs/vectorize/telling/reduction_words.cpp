@@ -1,0 +1,42 @@
+#include "engine/labs/vectorize/telling/reduction_words.h"
+
+#include "engine/labs/vectorize/telling/story.h"
+
+namespace passwalk::vectorize {
+
+ReductionWords wordsFor(const Phi& reduction) {
+  using enum ReductionWords::Family;
+  // The first whose key is part of the RecurKind's name.
+  static const std::vector<std::pair<std::string, ReductionWords>> table{
+      {"FindFirst", {Search, "search for the lowest matching index", "take the least of"}},
+      {"FindLast", {Search, "search for the last matching index", "take the greatest of"}},
+      {"AnyOf", {AnyOf, "test for any match", "OR together"}},
+      {"Min", {Extreme, "minimum", "take the least of"}},
+      {"Max", {Extreme, "maximum", "take the greatest of"}},
+      {"Add", {Accumulates, "sum", "add"}},
+      {"Sub", {Accumulates, "sum", "add"}},
+      {"Mul", {Accumulates, "product", "multiply"}},
+      {"And", {Accumulates, "bitwise AND", "AND together"}},
+      {"Xor", {Accumulates, "bitwise XOR", "XOR together"}}};
+  for (const auto& [key, words] : table)
+    if (reduction.recurKind.find(key) != std::string::npos)
+      return words;
+  return {Accumulates, "bitwise OR", "OR together"};
+}
+
+std::string behaviourOf(const Phi& phi) {
+  switch (phi.category) {
+  case Phi::Category::Induction:
+    return say("starts at {} and steps by {}", snippet(phi.start), snippet(phi.step));
+  case Phi::Category::Reduction:
+    return say("is a {} that starts at {}", wordsFor(phi).noun, snippet(phi.start));
+  case Phi::Category::Recurrence:
+    return say("starts at {}, then holds the previous iteration's {}", snippet(phi.start),
+               snippet(phi.next));
+  case Phi::Category::None:
+    break;
+  }
+  return say("becomes {}, which fits no pattern", snippet(phi.next));
+}
+
+} // namespace passwalk::vectorize

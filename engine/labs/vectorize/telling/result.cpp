@@ -1,0 +1,50 @@
+#include "engine/labs/vectorize/telling/result.h"
+
+#include "engine/labs/vectorize/telling/refusal_words.h"
+
+namespace passwalk::vectorize {
+namespace {
+
+nlohmann::json phiResult(const Phi& phi) {
+  nlohmann::json result{{"name", phi.name}, {"kind", phi.kind}, {"start", phi.start}};
+  if (phi.category == Phi::Category::Induction)
+    result["step"] = phi.step;
+  if (phi.category == Phi::Category::Reduction)
+    result["recur_kind"] = phi.recurKind;
+  return result;
+}
+
+} // namespace
+
+nlohmann::json loopResult(const LoopFacts& loop, const Outcome& outcome,
+                          const evaluate::Comparison* comparison) {
+  std::vector<std::string> reasons;
+  if (!outcome.isVectorized())
+    for (const Refusal& refusal : explainRemarks(loop, outcome, {}))
+      reasons.push_back(refusal.text);
+  if (!outcome.isVectorized() && reasons.empty())
+    reasons.emplace_back(outcome.transformed ? "The loop was only interleaved"
+                                             : "LLVM gave no reason");
+  nlohmann::json result{
+      {"line", loop.line},
+      {"vectorized", outcome.isVectorized()},
+      {"width", outcome.width},
+      {"scalable", outcome.isScalable},
+      {"interleave", outcome.interleave},
+      {"phis", nlohmann::json::array()},
+      {"reason", join(reasons, ". ")},
+      {"run", comparison ? verdictName(comparison->verdict) : "not-run"},
+      {"run_detail", comparison ? comparison->reason : "there is no vector code to run"}};
+  for (const Phi& phi : loop.phis)
+    result["phis"].push_back(phiResult(phi));
+  return result;
+}
+
+nlohmann::json lostLoopResult(const LostLoop& loop) {
+  nlohmann::json result = loopResult({.line = loop.line}, {}, nullptr);
+  result["reason"] = explain(loop).text;
+  result["removed_by"] = loop.pass;
+  return result;
+}
+
+} // namespace passwalk::vectorize

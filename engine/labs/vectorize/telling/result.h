@@ -1,0 +1,16 @@
+#pragma once
+
+// The entries of the result's `loops`, for scripts.
+
+#include "engine/labs/vectorize/telling/story.h"
+
+#include <nlohmann/json.hpp>
+
+namespace passwalk::vectorize {
+
+/// `comparison` is null if nothing ran.
+nlohmann::json loopResult(const LoopFacts& loop, const Outcome& outcome,
+                          const evaluate::Comparison* comparison);
+nlohmann::json lostLoopResult(const LostLoop& loop);
+
+} // namespace passwalk::vectorize

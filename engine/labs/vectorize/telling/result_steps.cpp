@@ -1,0 +1,171 @@
+// Scalar and vector results side by side, and why floats may differ.
+
+#include "engine/labs/vectorize/telling/lane_rows.h"
+#include "engine/labs/vectorize/telling/steps.h"
+
+#include <algorithm>
+
+namespace passwalk::vectorize {
+namespace {
+
+using evaluate::Cell;
+using evaluate::Comparison;
+
+constexpr std::size_t cellsShown = 10;
+constexpr std::size_t mostArraysShown = 3;
+constexpr int largeSize = 100;
+
+Lanes sideBySide(std::span<const Cell> cells) {
+  // The window of cells ends at the first difference, if that would be out of sight.
+  const std::size_t differing = std::ranges::find_if(cells, &Cell::differs) - cells.begin();
+  const std::size_t first =
+      differing < cells.size() && differing >= cellsShown ? differing + 1 - cellsShown : 0;
+  Lanes lanes{.rows = {{.text = "scalar"}, {.text = "vector"}}};
+  for (const Cell& cell : cells.subspan(first, std::min(cells.size() - first, cellsShown))) {
+    const auto column = static_cast<double>(lanes.headings.size());
+    const bool inFull = cell.differs || cells.size() == 1;
+    lanes.headings.push_back((cell.differs ? "≠ " : "") + cell.name);
+    lanes.rows[0].cells.push_back(
+        {inFull ? cell.original : brief(cell.original), column, Tone::Plain});
+    lanes.rows[1].cells.push_back({inFull ? cell.transformed : brief(cell.transformed), column,
+                                   cell.differs ? Tone::Red : Tone::Green});
+  }
+  return lanes;
+}
+
+Column resultScenes(const Story& story, const Comparison& comparison) {
+  Column column;
+  if (comparison.returned)
+    column.scenes.push_back(
+        story.report.scene({"Returned", comparison.returned->differs ? "differs" : "same",
+                            sideBySide({&*comparison.returned, 1})}));
+  std::vector<evaluate::Written> arrays = comparison.written;
+  std::ranges::stable_partition(arrays,
+                                [](const evaluate::Written& array) { return array.differing > 0; });
+  for (const evaluate::Written& array : arrays)
+    if (column.scenes.size() < mostArraysShown)
+      column.scenes.push_back(story.report.scene(
+          {array.name,
+           say("{} written, {}", counted(array.count, "value"),
+               array.differing > 0 ? say("{} different", array.differing) : "none different"),
+           sideBySide(array.cells)}));
+  if (!column.scenes.empty())
+    return column;
+  Checklist note{{{.text = "The function returns nothing, and leaves nothing in memory"}}};
+  if (const std::optional<evaluate::Stop>& stop = comparison.stop)
+    note = {{{.verdict = Verdict::Fails,
+              .text = "The run stops, because " + stop->message,
+              .detail = stop->line > 0 ? say("line {}", stop->line) : "",
+              .entity = lineEntity(stop->line)}}};
+  return {{story.report.scene({"No results to compare", "", std::move(note)})}};
+}
+
+std::string resultCaption(const Story& story, const Comparison& comparison) {
+  const bool regroups = std::ranges::any_of(story.loop.phis, &Phi::regroupsFloats);
+  if (comparison.verdict == Comparison::Verdict::Same)
+    return say(
+        "{}the scalar and the vector code ran on the same sample data, the vector loop really ran, "
+        "and every result agrees.{}",
+        story.atSizes(),
+        regroups ? " That is luck: the floats were regrouped, and other data can round differently."
+                 : "");
+  if (comparison.verdict == Comparison::Verdict::Different)
+    return say("{}{}. {}", story.atSizes(), comparison.reason,
+               regroups || story.configuration.fastMath
+                   ? "That is no compiler bug: fast-math let LLVM regroup the operations, and "
+                     "floats round at every step."
+                   : "Look for undefined behaviour, or for a pragma or flag that promises "
+                     "something untrue.");
+  if (comparison.bypassed)
+    return story.atSizes() + "the vector loop never ran. The results agree, but only the scalar "
+                             "fallback made them, so that proves nothing.";
+  return say("{}. So there are no final results to compare.", comparison.reason);
+}
+
+std::vector<Offer> resultOffers(const Story& story, const Comparison& comparison) {
+  std::vector<Offer> offers;
+  if (comparison.bypassed && story.controls.overlaps)
+    return {{"Move the arrays apart", {.option = "overlap", .value = "none"}}};
+  const int count = story.controls.tellingCount;
+  const bool isTooLong = comparison.stop && comparison.stop->kind == evaluate::Stop::Kind::TooLong;
+  for (const Size& size : story.controls.sizes)
+    if ((isTooLong && size.value > std::max(largeSize, count)) ||
+        (comparison.bypassed && size.bounds && size.value < count))
+      offers.push_back({say("Set {} to {}", size.name, count),
+                        {.option = "param." + size.name, .value = asText(count)}});
+  return offers;
+}
+
+/// Each lane's own result, in full, beside the scalar loop's at the same point.
+void tellRounding(const Story& story, const Execution& execution) {
+  const Stage& main = execution.main;
+  if (!story.reduction() || !story.reduction()->regroupsFloats() ||
+      !main.finishes.contains(story.phi))
+    return;
+  const std::string name = snippet(story.reduction()->name);
+  const std::string symbol = story.reduction()->recurKind == "FMul" ? "×" : "+";
+  const Numbers& lanes = main.iterations.back().phis.at(story.phi);
+  const std::int64_t covered = main.count * LaneColumns(story.outcome).laneCount();
+  const auto order = [&](std::size_t first, std::size_t step) {
+    std::string text = first == 0 ? say("start {} x0", symbol) : say("x{}", first);
+    for (std::size_t term = first + step; term < covered && term <= first + 3 * step; term += step)
+      text = say(text.find(' ') == std::string::npos ? "{} {} x{}" : "({}) {} x{}", text, symbol,
+                 term);
+    return code(first + 4 * step < covered ? say("{} {} …", text, symbol) : text);
+  };
+  const auto scalar = std::ranges::find(story.preview.iterations, covered, &Iteration::number);
+  Table table{.headings = {"", "order", say("after {} terms", covered)}};
+  if (scalar != story.preview.iterations.end())
+    table.rows.push_back(
+        {{"scalar loop", order(0, 1), code(scalar->phis.at(story.phi).front())}, "order:total"});
+  for (std::size_t lane = 0; lane < std::min<std::size_t>(lanes.size(), 8); ++lane)
+    table.rows.push_back({{say("lane {}", lane), order(lane, lanes.size()), code(lanes[lane])}});
+  table.rows.push_back({{"vector loop", say("all {} lanes together", lanes.size()),
+                         code(main.finishes.at(story.phi).result)},
+                        "order:total"});
+  story.report.step(
+      {.id = "rounding",
+       .title = "Why the floats differ",
+       .text = say("A float has only so many digits, so every step of {} is rounded. The scalar "
+                   "loop takes the terms x0, x1, … in "
+                   "turn; a lane takes every {}. The partial results differ, so different digits "
+                   "are lost. Neither "
+                   "answer is the more correct one.",
+                   name, ordinal(lanes.size())),
+       .evidence = Evidence::Executed,
+       .group = "Results",
+       .columns = story.showing({"The same terms, grouped in two ways", "", std::move(table)}),
+       .focus = {"order:total"},
+       .offers =
+           story.configuration.fastMath
+               ? std::vector<Offer>{{"Turn fast-math off", {.option = "fast-math", .value = "off"}}}
+               : std::vector<Offer>{},
+       .raw = story.after});
+}
+
+} // namespace
+
+void tellResults(const Story& story, const Execution& execution) {
+  const Comparison& comparison = execution.comparison;
+  static const std::map<Comparison::Verdict, std::string> titles{
+      {Comparison::Verdict::Same, "The results are the same"},
+      {Comparison::Verdict::Different, "The results differ"},
+      {Comparison::Verdict::NotRun, "The results prove nothing"}};
+  Step step{.id = "results",
+            .title = comparison.stop ? "The run stops early" : titles.at(comparison.verdict),
+            .text = capitalized(resultCaption(story, comparison)),
+            .evidence = Evidence::Executed,
+            .group = "Results",
+            .columns = {resultScenes(story, comparison)},
+            .controls = story.controls.data,
+            .offers = resultOffers(story, comparison),
+            .raw = story.after};
+  step.controls.resize(std::min(step.controls.size(), 2 * mostArraysShown));
+  if (comparison.stop)
+    step.focus = {lineEntity(comparison.stop->line)};
+  story.report.step(std::move(step));
+  if (comparison.verdict == Comparison::Verdict::Different)
+    tellRounding(story, execution);
+}
+
+} // namespace passwalk::vectorize

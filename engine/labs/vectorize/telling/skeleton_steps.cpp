@@ -1,0 +1,185 @@
+// The code round the vector loop, block by block, and the path that one run takes through it.
+
+#include "engine/labs/vectorize/telling/skeleton_picture.h"
+#include "engine/labs/vectorize/telling/steps.h"
+
+#include <algorithm>
+
+namespace passwalk::vectorize {
+namespace {
+
+struct Stop {
+  std::string id;
+  std::string title;
+  /// The step exists if the first of them does.
+  std::vector<Role> roles;
+  std::string text;
+};
+
+bool hasJump(const Outcome& outcome, Role from, Role to) {
+  return std::ranges::any_of(outcome.jumps,
+                             [&](const Jump& jump) { return jump.from == from && jump.to == to; });
+}
+
+std::string countCheckCaption(const Story& story) {
+  const Outcome& outcome = story.outcome;
+  if (!outcome.find(Role::ScalarLoop) && story.configuration.foldsTail)
+    return "With the tail folded, the vector loop copes with any trip count: a mask switches off "
+           "the "
+           "lanes that would run past the end. So there is no bypass check, and no scalar loop.";
+  if (!hasJump(outcome, Role::CountCheck, Role::ScalarPreheader))
+    return say(
+        "LLVM wraps the new loop in a skeleton of blocks. It usually begins by checking that there "
+        "are "
+        "enough iterations to fill {} lanes. Here that is certain, so there is no bypass check.",
+        story.stride());
+  const int least = outcome.find(Role::CountCheck)->leastCount;
+  return say("LLVM keeps the scalar loop and builds a vector loop beside it. A bypass check comes "
+             "first: with {}, "
+             "control skips to the scalar loop. The label on that edge shows what each phi then "
+             "starts from.",
+             least > 0 ? say("fewer than {} iterations", least)
+                       : "too few iterations to fill the vectors");
+}
+
+std::string middleCaption(const Story& story) {
+  std::vector<std::string> names;
+  for (const Phi& phi : story.loop.phis)
+    if (phi.category == Phi::Category::Reduction)
+      names.push_back(snippet(phi.name));
+  const std::string work =
+      names.empty()
+          ? "The middle block follows the vector loop."
+          : say("The middle block reduces the lanes of {} to one value.", listed(names, 3));
+  if (!story.outcome.find(Role::ScalarLoop) ||
+      !(hasJump(story.outcome, Role::Middle, Role::ScalarPreheader) ||
+        story.outcome.find(Role::EpilogueCheck)))
+    return work + " No iteration can be left over, so control goes straight on to the code after "
+                  "the loop.";
+  return work + (hasJump(story.outcome, Role::Middle, Role::Exit)
+                     ? " If `n.vec` was the whole trip count, the loop is finished. If not, some "
+                       "iterations remain."
+                     : " Some iterations always remain, so control goes on to them.");
+}
+
+std::vector<Stop> stops(const Story& story) {
+  using enum Role;
+  const bool foldsTail = story.configuration.foldsTail &&
+                         !hasJump(story.outcome, Middle, ScalarPreheader) &&
+                         !story.outcome.find(EpilogueCheck);
+  return {
+      {"skeleton", "Enough iterations?", {CountCheck, MainCountCheck}, countCheckCaption(story)},
+      {"skeleton-assumptions",
+       "Do the assumptions hold?",
+       {AssumptionCheck},
+       "To make sense of the loop, LLVM assumed something that it cannot prove: that a stride is "
+       "1, or that "
+       "a counter does not wrap round. This block tests that at run time, and falls back on the "
+       "scalar loop."},
+      {"skeleton-memory",
+       "Do the arrays overlap?",
+       {MemoryCheck},
+       "The pointers might reach the same memory, and then one lane could read a cell before an "
+       "earlier "
+       "iteration has written it. The memory check compares the addresses at run time, and takes "
+       "the scalar "
+       "loop if they are too close. `restrict` would make it unnecessary."},
+      {"skeleton-preheader",
+       "The vector preheader",
+       {Preheader},
+       say("The vector preheader runs once. It rounds the trip count {} to a multiple of {}, "
+           "called `n.vec`, and "
+           "builds the vectors that the loop starts from.",
+           foldsTail ? "up" : "down", story.stride())},
+      {"skeleton-body",
+       "The vector body",
+       {Body},
+       say("Each trip through the vector body does the work of {} scalar iterations{}. It repeats "
+           "until it has done `n.vec` of them.",
+           story.stride(),
+           story.outcome.interleave > 1 && story.outcome.isVectorized()
+               ? say(": {} interleaved parts of {} lanes, which do not wait for each other",
+                     story.outcome.interleave, story.width())
+               : ", one in each lane")},
+      {"skeleton-middle", "The middle block", {Middle, ExitTest, EarlyExit}, middleCaption(story)},
+      {"skeleton-epilogue",
+       "The vector epilogue",
+       {EpilogueBody, EpilogueCheck, EpiloguePreheader, EpilogueMiddle},
+       say("With {} iterations at a time, many can be left over. So LLVM adds an epilogue: a "
+           "second, narrower vector "
+           "loop with a skeleton of its own. It resumes where the main loop stopped, or from the "
+           "start if that was skipped.",
+           story.stride())},
+      {"skeleton-remainder",
+       "The scalar loop resumes",
+       {ScalarLoop, ScalarPreheader},
+       "The original loop lives on as the remainder. Its new preheader picks each phi's resume "
+       "value by the edge "
+       "that led there: the start values after a bypass, or after the vector loop, the counter's "
+       "position and any reduced value."}};
+}
+
+std::string pathCaption(const Execution& execution) {
+  static const std::map<Role, std::string> failures{
+      {Role::CountCheck, "there are too few iterations for the vector loop"},
+      {Role::AssumptionCheck, "an assumption fails its check"},
+      {Role::MemoryCheck, "the memory check finds that the arrays overlap"}};
+  const std::vector<Role>& path = execution.path;
+  if (path.empty())
+    return execution.comparison.stop
+               ? execution.comparison.reason + "."
+               : "the function never enters the loop, so none of these blocks runs.";
+  if (const auto bypass = std::ranges::find(path, Role::ScalarPreheader);
+      bypass != path.end() && failures.contains(*(bypass - 1)))
+    return say("{}. Control takes the bypass, and the scalar loop does all {}.",
+               failures.at(*(bypass - 1)), counted(execution.remainder.count, "iteration"));
+  std::vector<std::string> parts{
+      execution.main.count > 0
+          ? say("the vector body runs {}", counted(execution.main.count, "time"))
+          : "the main vector loop is skipped"};
+  if (execution.epilogue.count > 0)
+    parts.push_back(say("the epilogue runs {}", counted(execution.epilogue.count, "time")));
+  if (path.back() != Role::Exit)
+    return say("{}, but then {}.", listed(parts), execution.comparison.reason);
+  parts.push_back(
+      execution.remainder.count > 0
+          ? say("the scalar loop does the last {}", counted(execution.remainder.count, "iteration"))
+          : "nothing is left for a scalar loop");
+  return listed(parts) + ".";
+}
+
+} // namespace
+
+void tellSkeleton(const Story& story) {
+  const std::vector<Column> columns = story.showing({.content = skeletonPicture(story)});
+  for (Stop& stop : stops(story)) {
+    if (!story.outcome.find(stop.roles.front()))
+      continue;
+    Step step{.id = std::move(stop.id),
+              .title = std::move(stop.title),
+              .text = std::move(stop.text),
+              .group = "The skeleton",
+              .columns = columns,
+              .raw = story.after};
+    std::ranges::transform(stop.roles, std::back_inserter(step.focus), blockEntity);
+    story.report.step(std::move(step));
+  }
+}
+
+void tellPath(const Story& story, const Execution& execution) {
+  Step step{.id = "path",
+            .title = "The path that this run takes",
+            .text = capitalized(story.atSizes() + pathCaption(execution)),
+            .evidence = Evidence::Executed,
+            .group = "Running it",
+            .columns = story.showing({.content = skeletonPicture(story, &execution)}),
+            .raw = story.after};
+  if (const auto size = std::ranges::find_if(story.controls.sizes, &Size::bounds);
+      size != story.controls.sizes.end())
+    step.text += say(" Drag the slider for {} to see the path change.", code(size->name));
+  if (story.controls.overlap)
+    step.controls = {"overlap"};
+  story.report.step(std::move(step));
+}
+
+} // namespace passwalk::vectorize

@@ -1,0 +1,22 @@
+#pragma once
+
+// The lab's steps, in the order in which they are told.
+
+#include "engine/labs/vectorize/telling/story.h"
+
+namespace passwalk::vectorize {
+
+/// `lost` is null for a function that never had a loop.
+void tellNoLoop(Report& report, const LostLoop* lost, const std::string& ir);
+void tellLoop(const Story& story, const std::vector<LostLoop>& lost);
+void tellPhis(const Story& story);
+void tellChain(const Story& story);
+/// Also for a loop that was vectorized, but not as asked.
+void tellRefusals(const Story& story);
+void tellSkeleton(const Story& story);
+void tellStart(const Story& story, const Stage& main);
+void tellPath(const Story& story, const Execution& execution);
+void tellLanes(const Story& story, const Execution& execution);
+void tellResults(const Story& story, const Execution& execution);
+
+} // namespace passwalk::vectorize

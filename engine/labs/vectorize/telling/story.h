@@ -1,0 +1,64 @@
+#pragma once
+
+#include "engine/labs/vectorize/facts/configuration.h"
+#include "engine/labs/vectorize/facts/execution.h"
+#include "engine/labs/vectorize/facts/loop_facts.h"
+#include "engine/trace/words.h"
+
+namespace passwalk::vectorize {
+
+/// A slider, and where it stands.
+struct Size {
+  std::string name;
+  int value = 0;
+  /// It sets the trip count at run time.
+  bool bounds = false;
+};
+
+/// The options with which the user steers a run.
+struct Controls {
+  std::vector<Size> sizes;
+  /// A trip count that reaches every part of the skeleton.
+  int tellingCount = 0;
+  std::vector<std::string> data;
+  /// One way to make the arrays overlap, if a memory check could notice.
+  std::optional<Choice> overlap;
+  bool overlaps = false;
+};
+
+/// All that is known of one loop before its vector code runs.
+struct Story {
+  Report& report;
+  const Configuration& configuration;
+  bool isIr = false;
+  const LoopFacts& loop;
+  const Outcome& outcome;
+  /// The scalar loop, running.
+  const Stage& preview;
+  Controls controls;
+  /// The phi in focus, or -1.
+  int phi = -1;
+  RawText before;
+  RawText after;
+
+  /// The phi in focus, if it is a reduction.
+  const Phi* reduction() const;
+  /// "4", or "vscale × 4".
+  std::string width() const;
+  /// Scalar iterations in one vector iteration, in the same form.
+  std::string stride() const;
+  /// "With `n` = 10, ", or nothing.
+  std::string atSizes() const;
+  /// Shows one scene and nothing else.
+  std::vector<Column> showing(Scene scene) const { return {{{report.scene(std::move(scene))}}}; }
+};
+
+std::string phiEntity(int phi);
+std::string blockEntity(Role role);
+/// Fit for a small cell: five digits of a float, and MIN or MAX for an integer's extremes.
+std::string brief(const std::string& number);
+/// Program text that is short enough for a caption.
+std::string snippet(const std::string& expression);
+std::string capitalized(std::string text);
+
+} // namespace passwalk::vectorize
