@@ -92,6 +92,7 @@ QWidget* OptionControl::addInteger(QHBoxLayout& row) {
 
 QWidget* OptionControl::addText(QHBoxLayout& row) {
   auto* field = new QLineEdit;
+  field->setMinimumWidth(260);
   row.addWidget(field, 1);
   connect(field, &QLineEdit::editingFinished, this, [this, field] {
     if (field->isModified())
@@ -99,8 +100,10 @@ QWidget* OptionControl::addText(QHBoxLayout& row) {
     field->setModified(false);
   });
   display_ = [field](const Option& option) {
-    if (!field->isModified())
-      field->setText(qs(option.value));
+    if (field->isModified() || field->text() == qs(option.value))
+      return;
+    field->setText(qs(option.value));
+    field->setCursorPosition(0);
   };
   return field;
 }
