@@ -118,7 +118,7 @@ std::string inputName(const llvm::Argument& argument) {
 Run run(const Version& version, const Inputs& inputs) {
   Sample sample(inputs, version.function.getDataLayout());
   Machine machine(version, sample);
-  machine.run();
+  machine.run(/*needsResults=*/false);
   return {returnedText(version.function, machine, returnsUnsigned(version.function)),
           machine.stop()};
 }
@@ -127,10 +127,10 @@ Comparison compare(const Version& original, const Version& transformed, const In
   Sample sample(inputs, original.function.getDataLayout());
   Machine before(original, sample);
   Machine after(transformed, sample);
-  before.run();
+  before.run(/*needsResults=*/true);
   const int objectCount = sample.objectCount();
   // Even if the original stopped, an observer may want to see how far this one gets.
-  after.run();
+  after.run(/*needsResults=*/!before.stop());
   if (before.stop() || after.stop())
     return stopped(before.stop() ? *before.stop() : *after.stop(), before.stop().has_value());
 

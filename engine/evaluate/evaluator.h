@@ -31,6 +31,8 @@ public:
   virtual std::string cellAt(const Scalar& address) = 0;
   /// The first numbers of the object at an address, as far as its type is known.
   virtual std::vector<std::string> numbersAt(const Scalar& address, std::size_t most) = 0;
+  /// The observer has seen enough. The run ends here, unless a comparison needs its results.
+  virtual void dismiss() = 0;
 };
 
 /// Called each time the function itself, not a callee, reaches the end of a block.

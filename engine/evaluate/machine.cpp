@@ -25,7 +25,8 @@ Machine::Machine(const Version& version, Sample& sample)
     : version_(version), layout_(version.function.getDataLayout()), sample_(sample),
       memory_(sample), vscale_(chooseVscale(version.function, sample.inputs().vscale)) {}
 
-void Machine::run() {
+void Machine::run(bool needsResults) {
+  needsResults_ = needsResults;
   try {
     if (layout_.isBigEndian())
       unsupported("big-endian memory");
@@ -78,8 +79,10 @@ Value Machine::call(const llvm::Function& function, const Arguments& arguments) 
   for (const llvm::BasicBlock* block = &function.getEntryBlock(); block;
        from = std::exchange(block, successor(*block->getTerminator()))) {
     enter(*block, from);
-    if (frames_.size() == 1 && version_.observer)
+    if (frames_.size() == 1 && version_.observer && !isDismissed_)
       version_.observer(*block, *this);
+    if (isDismissed_ && !needsResults_)
+      throw Halt(Stop::Kind::TooLong, "its observer ended it");
   }
   const llvm::Value* result = llvm::cast<llvm::ReturnInst>(from->back()).getReturnValue();
   const Value value = result ? valueOf(*result) : Value();

@@ -13,7 +13,8 @@ class Machine : public State {
 public:
   Machine(const Version& version, Sample& sample);
 
-  void run();
+  /// Without `needsResults`, the observer may end the run.
+  void run(bool needsResults);
 
   const std::optional<Stop>& stop() const { return stop_; }
   bool metWitness() const { return metWitness_; }
@@ -27,6 +28,7 @@ public:
   Value peek(const llvm::Value& value) override;
   std::string cellAt(const Scalar& address) override;
   std::vector<std::string> numbersAt(const Scalar& address, std::size_t most) override;
+  void dismiss() override { isDismissed_ = true; }
   /// A number, or for a pointer "&a[3]".
   std::string cellText(const Scalar& value, const Shape& shape);
 
@@ -98,6 +100,8 @@ private:
   /// The latest place in the user's file.
   const llvm::Instruction* located_ = nullptr;
   bool metWitness_ = false;
+  bool needsResults_ = true;
+  bool isDismissed_ = false;
   Value returned_;
   std::optional<Stop> stop_;
 };
