@@ -12,6 +12,7 @@ constexpr double cellGap = 5;
 constexpr double groupGap = 14;
 constexpr double textGap = 14;
 constexpr double arrowRoom = 20;
+constexpr double slantedArrowRoom = 32;
 constexpr double plainRoom = 8;
 /// How far cells and the room between rows may grow in a large pane.
 constexpr double widestPitch = 104;
@@ -29,11 +30,17 @@ QFont badgeFont() {
   return textFont(13, QFont::DemiBold);
 }
 
-double roomAbove(const LaneRow& row) {
-  const auto isReached = [](const LaneCell& cell) {
-    return !cell.sources.empty() || !cell.note.empty();
-  };
-  return std::ranges::any_of(row.cells, isReached) ? arrowRoom : plainRoom;
+double roomAbove(const LaneRow& row, const LaneRow& above) {
+  double room = plainRoom;
+  for (const LaneCell& cell : row.cells) {
+    if (!cell.note.empty())
+      room = std::max(room, arrowRoom);
+    for (const int source : cell.sources)
+      room = std::max(room, std::abs(above.cells.at(source).column - cell.column) < 2
+                                ? arrowRoom
+                                : slantedArrowRoom);
+  }
+  return room;
 }
 
 /// Where columns and rows lie, from the scene's top left corner.
@@ -62,7 +69,7 @@ public:
   double topOf(std::size_t row) const {
     double top = lanes_.headings.empty() ? 2 : headingHeight;
     for (std::size_t index = 1; index <= row; ++index)
-      top += cellHeight + roomAbove(lanes_.rows[index]) + extraRoom_;
+      top += cellHeight + roomAbove(lanes_.rows[index], lanes_.rows[index - 1]) + extraRoom_;
     return top;
   }
   QRectF rectOf(const LaneCell& cell, double top) const {
@@ -182,10 +189,11 @@ void paint(const Lanes& lanes, Canvas& canvas, const QRectF& area) {
   Geometry geometry(lanes);
   const QSizeF least = geometry.size();
   const double scale =
-      std::clamp(std::min(area.width() / least.width(), area.height() / least.height()), 1.0, 1.3);
+      std::clamp(std::min(area.width() / least.width(), area.height() / least.height()), 1.0, 1.45);
   geometry.growInto(area.size() / scale);
   canvas.painter.save();
-  canvas.painter.translate(area.center().x() - geometry.size().width() * scale / 2, area.top());
+  const QSizeF spare = area.size() - geometry.size() * scale;
+  canvas.painter.translate(area.left() + spare.width() / 2, area.top() + spare.height() / 3);
   canvas.painter.scale(scale, scale);
   for (std::size_t column = 0; column < lanes.headings.size(); ++column)
     canvas.text({geometry.centreOf(column) - geometry.pitch() / 2, 0, geometry.pitch(), 18},

@@ -148,7 +148,7 @@ void settleSlider(Job& job, const std::string& name, std::int64_t value, int lea
 void settleData(Job& job, const std::string& name, const Numbers& sample) {
   Option option = job.settings.declared("data." + name);
   option.label = name;
-  option.value = join(sample, " ");
+  option.value = join(sample, ", ");
   if (parseNumbers(job.settings.settle(std::move(option))))
     return;
   const std::string problem = say("data.{} takes numbers, separated by spaces or commas", name);

@@ -178,6 +178,8 @@ Preview Attempt::preview(const evaluate::Inputs& inputs) const {
   StageRecorder recorder(parts_->originalPlan, previewIterations);
   const auto observe = [&](const llvm::BasicBlock& block, evaluate::State& state) {
     recorder.observe(block, state);
+    if (recorder.stage().iterations.size() == previewIterations)
+      state.dismiss();
     if (!block.isEntryBlock())
       return;
     for (const llvm::Argument& argument : function.args())
@@ -199,8 +201,11 @@ Execution Attempt::execute(const evaluate::Inputs& inputs) const {
   const auto observe = [&](const llvm::BasicBlock& block, evaluate::State& state) {
     if (&block == parts.scalar.preheader && (!visit || !visit->usedVectors()))
       visit.emplace(main, epilogue, remainder);
-    if (visit)
-      visit->observe(parts.roles.lookup_or(&block, Role::Exit), block, state);
+    if (!visit)
+      return;
+    visit->observe(parts.roles.lookup_or(&block, Role::Exit), block, state);
+    if (visit->isOver() && visit->usedVectors())
+      state.dismiss();
   };
   std::vector<const llvm::BasicBlock*> bodies = main.blocks;
   llvm::append_range(bodies, epilogue.blocks);

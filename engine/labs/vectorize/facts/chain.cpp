@@ -126,6 +126,25 @@ Breakage faultOf(const Link& link, const Instruction& operation, const Instructi
   return Breakage::Unknown;
 }
 
+/// When no operation is at fault: a test that looks at the running value, or else a choice that
+/// throws it away.
+void blameChoice(Chain& chain) {
+  auto link = std::ranges::find_if(chain.links,
+                                   [](const Link& each) { return each.opcode.ends_with("cmp"); });
+  Breakage breakage = Breakage::UsedInside;
+  if (link == chain.links.end()) {
+    breakage = Breakage::Replaced;
+    link = std::ranges::find_if(chain.links, [](const Link& each) {
+      return each.role == Link::Role::Operation && each.inputs.size() == 1 &&
+             (each.opcode == "select" || each.opcode == "phi");
+    });
+  }
+  if (link == chain.links.end())
+    return;
+  chain.breakage = breakage;
+  chain.brokenLink = static_cast<int>(link - chain.links.begin());
+}
+
 void findBreak(Chain& chain, const Instructions& cycle) {
   if (chain.last < 0) {
     chain.breakage = Breakage::NoCycle;
@@ -144,13 +163,8 @@ void findBreak(Chain& chain, const Instructions& cycle) {
     if (chain.breakage != Breakage::Unknown)
       chain.brokenLink = index;
   }
-  // A test that is no plain minimum or maximum still looks at the running value.
-  const auto test = std::ranges::find_if(
-      chain.links, [](const Link& link) { return link.opcode.ends_with("cmp"); });
-  if (chain.brokenLink < 0 && test != chain.links.end()) {
-    chain.breakage = Breakage::UsedInside;
-    chain.brokenLink = static_cast<int>(test - chain.links.begin());
-  }
+  if (chain.brokenLink < 0)
+    blameChoice(chain);
 }
 
 } // namespace

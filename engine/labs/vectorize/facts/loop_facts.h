@@ -29,7 +29,8 @@ enum class Breakage {
   MixedOperations,
   UsedTwice,
   UsedInside,
-  EarlyValueUsedAfter
+  EarlyValueUsedAfter,
+  Replaced
 };
 
 struct Chain {

@@ -8,6 +8,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -25,14 +26,32 @@ std::vector<const llvm::DILocalVariable*> variablesOf(const llvm::Value& value) 
   llvm::SmallVector<llvm::DbgVariableRecord*> records;
   llvm::findDbgValues(const_cast<llvm::Value*>(&value), records);
   std::vector<const llvm::DILocalVariable*> variables;
+  const auto* instruction = llvm::dyn_cast<Instruction>(&value);
+  const llvm::DILocation* place =
+      instruction ? instruction->getParent()->back().getDebugLoc().get() : nullptr;
+  // The parameters of a helper that was inlined into the block are not its variables.
+  const auto isForeign = [&](const llvm::DbgVariableRecord& record) {
+    return place && record.getVariable()->isParameter() && record.getDebugLoc().getInlinedAt() &&
+           record.getDebugLoc().getInlinedAt() != place->getInlinedAt();
+  };
   for (const llvm::DbgVariableRecord* record : records)
-    if (!record->getExpression()->isComplex() && !record->getVariable()->isArtificial())
+    if (!record->getExpression()->isComplex() && !record->getVariable()->isArtificial() &&
+        !isForeign(*record))
       variables.push_back(record->getVariable());
   return variables;
 }
 
 std::string irName(const llvm::Value& value) {
   return value.hasName() ? value.getName().str() : operandText(value);
+}
+
+/// For a phi that an earlier pass made. In IR input, the name is the user's own.
+std::string inventedName(const llvm::PHINode& phi) {
+  const llvm::DISubprogram* function = phi.getFunction()->getSubprogram();
+  if (function->getUnit()->getEmissionKind() == llvm::DICompileUnit::NoDebug)
+    return irName(phi);
+  const llvm::StringRef stem = phi.getName().split('.').first.ltrim('_');
+  return stem == "indvars" ? "iv" : stem.empty() ? "tmp" : stem.str();
 }
 
 /// Several variables may be copies of a phi. Its own is the one that is also assigned its next
@@ -44,7 +63,7 @@ std::string phiName(const llvm::PHINode& phi) {
       for (const llvm::DILocalVariable* variable : variablesOf(*incoming))
         if (llvm::is_contained(own, variable))
           return variable->getName().str();
-  return own.empty() ? irName(phi) : own.front()->getName().str();
+  return own.empty() ? inventedName(phi) : own.front()->getName().str();
 }
 
 std::string symbolOf(const Instruction& instruction) {
@@ -99,9 +118,14 @@ std::string cell(const llvm::Value* pointer, llvm::Type& type, const llvm::DataL
   if (!constant.isZero())
     terms.push_back(asText(constant.getSExtValue() / size));
   const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(pointer);
+  const auto holders = llvm::isa<llvm::CallBase>(pointer)
+                           ? variablesOf(*pointer)
+                           : std::vector<const llvm::DILocalVariable*>();
+  const std::string base =
+      holders.empty() ? operand(*pointer, depth) : holders.front()->getName().str();
   if (terms.empty() && (!global || !global->getValueType()->isArrayTy()))
-    return (global ? "" : "*") + operand(*pointer, depth);
-  return say("{}[{}]", operand(*pointer, depth), sum(terms));
+    return (global ? "" : "*") + base;
+  return say(base.starts_with("*") ? "({})[{}]" : "{}[{}]", base, sum(terms));
 }
 
 std::string describeCall(const llvm::CallBase& call, int depth) {
@@ -205,7 +229,7 @@ std::string opcodeName(const Instruction& instruction) {
   if (!call || !call->getCalledFunction())
     return instruction.getOpcodeName();
   if (call->getIntrinsicID() == llvm::Intrinsic::not_intrinsic)
-    return call->getCalledFunction()->getName().str();
+    return split(llvm::demangle(call->getCalledFunction()->getName()), '(').front();
   return llvm::Intrinsic::getBaseName(call->getIntrinsicID()).split('.').second.str();
 }
 

@@ -35,18 +35,6 @@ std::vector<const Access*> readsOf(const Iteration& iteration) {
   return reads;
 }
 
-/// "+" for `s += a[i]`; empty unless the update is one operator applied to one load.
-std::string plainOperator(const Story& story) {
-  const Phi& phi = *story.reduction();
-  for (const IrLine& line : story.loop.body)
-    for (const std::string symbol : {"+", "-", "*", "&", "|", "^"})
-      if (line.text.find("= load") != std::string::npos &&
-          (phi.next == say("{} {} {}", phi.name, symbol, line.meaning) ||
-           phi.next == say("{} {} {}", line.meaning, symbol, phi.name)))
-        return symbol;
-  return "";
-}
-
 class ReductionRows {
 public:
   ReductionRows(const Story& story, const Execution& execution)
@@ -76,7 +64,9 @@ private:
     const int count = static_cast<int>(cells.size());
     for (int index = 0; index < count; ++index)
       for (int source = index; source < above; source += count)
-        cells[index].sources.push_back(source);
+        // Of many parts, one lane's arrows stand for all.
+        if (index == 0 || above <= 2 * count)
+          cells[index].sources.push_back(source);
     scene_.rows.push_back({std::move(label), std::move(text), std::move(cells), std::move(entity)});
   }
 
@@ -220,6 +210,17 @@ Iteration sideBySide(const Stage& stage, std::size_t most) {
 }
 
 } // namespace
+
+std::string plainOperator(const Story& story) {
+  const Phi& phi = *story.reduction();
+  for (const IrLine& line : story.loop.body)
+    for (const std::string symbol : {"+", "-", "*", "&", "|", "^"})
+      if (line.text.find("= load") != std::string::npos &&
+          (phi.next == say("{} {} {}", phi.name, symbol, line.meaning) ||
+           phi.next == say("{} {} {}", line.meaning, symbol, phi.name)))
+        return symbol;
+  return "";
+}
 
 Lanes reductionLanes(const Story& story, const Execution& execution) {
   return ReductionRows(story, execution).take();

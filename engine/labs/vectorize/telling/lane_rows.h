@@ -46,6 +46,8 @@ Lanes reductionLanes(const Story& story, const Execution& execution);
 /// What each iteration reads and writes.
 Lanes memoryLanes(const Story& story, const Execution& execution);
 
+/// "+" for `s += a[i]`; empty unless the update is one operator applied to one load.
+std::string plainOperator(const Story& story);
 /// "a[4..7]"
 std::string cellRange(const std::vector<std::string>& cells);
 

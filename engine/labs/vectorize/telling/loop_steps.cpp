@@ -124,8 +124,8 @@ void tellLoop(const Story& story, const std::vector<LostLoop>& lost) {
               story.isIr ? "This is the" : "The earlier passes of `-O2` have tidied the", loop.line,
               loop.tripCount.empty() ? "Its trip count is not known when it starts."
                                      : say("Its trip count is {}.", snippet(loop.tripCount)),
-              loop.phis.size() == 1 ? "One phi, tinted, carries a value"
-                                    : say("{} phis, tinted, carry values", loop.phis.size()),
+              loop.phis.size() == 1 ? "The tinted phi carries a value"
+                                    : say("The {} tinted phis carry values", loop.phis.size()),
               decision(story)),
       .columns = story.showing({say("The loop at line {}", loop.line),
                                 story.isIr ? "" : "source line on the left, meaning on the right",

@@ -52,7 +52,7 @@ std::optional<Lanes> dependencePicture(const Stage& run) {
 std::string caption(const Story& story, const std::vector<Refusal>& refusals) {
   const std::string first = say("{}. {}", refusals.front().text, refusals.front().advice);
   if (story.outcome.isVectorized())
-    return say("LLVM uses {} lanes, not the width that was asked for. {}", story.width(), first);
+    return say("LLVM can go no wider than {} lanes. {}", story.width(), first);
   return refusals.size() == 1
              ? first
              : say("{} That is the first of {} objections.", first, refusals.size());
@@ -78,8 +78,11 @@ void tellRefusals(const Story& story) {
          .detail = say("line {}", refusal.line),
          .explanation = refusal.advice,
          .entity = lineEntity(refusal.line)});
-    objections.items.push_back(
-        {.text = "In LLVM's words", .explanation = refusal.remark, .indent = 1});
+    if (refusal.remark.empty())
+      step.evidence = Evidence::Derived;
+    else
+      objections.items.push_back(
+          {.text = "In LLVM's words", .explanation = refusal.remark, .indent = 1});
     step.focus.push_back(lineEntity(refusal.line));
     for (const Offer& offer : refusal.offers)
       if (std::ranges::count(step.offers, offer.label, &Offer::label) == 0)

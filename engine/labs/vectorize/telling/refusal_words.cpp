@@ -81,8 +81,11 @@ const std::vector<Wording>& wordings() {
       {{"NoImplicitFloat"},
        "The function is marked `noimplicitfloat`, which forbids vector registers",
        "Remove the attribute."},
+      {{"VectorizationFactor"},
+       "The width that was asked for is not possible here, so LLVM ignores it",
+       "Let LLVM choose the width, or pick another target."},
       {{"ScalableVFUnfeasible", "InvalidCost"},
-       "Part of the loop has no form for scalable vectors",
+       "The target or part of the loop cannot use scalable vectors",
        "A target with fixed-width vectors may manage it."}};
   return all;
 }
@@ -125,9 +128,9 @@ Refusal explainDependence(const LoopFacts& loop) {
             "Write to a different array than the one that is read.",
             {},
             nearest->line};
-  return {say("{} touch the same cell {} apart, and lanes that run together cannot pass it on",
-              pair, counted(*nearest->distance, "iteration")),
-          "The dependence distance caps the width. Make it a larger power of two, or write to a "
+  return {say("{} touch the same cell {} apart", pair, counted(*nearest->distance, "iteration")),
+          "Lanes that run together cannot pass a value on, so this dependence distance caps the "
+          "width. Make it a larger power of two, or write to a "
           "different array.",
           {},
           nearest->line};
@@ -254,6 +257,12 @@ Refusal explainBreak(const Phi& phi, const Configuration& configuration) {
         say("Code after the loop uses a value of {} from before the last link, which no lane holds",
             name),
         "Use only the finished value after the loop."};
+  case Breakage::Replaced:
+    return {say("{} may throw {} away for another value, and afterwards LLVM could not tell which "
+                "lane did so last",
+                link, name),
+            "That works only if the new value is always the same, or is an integer counter that "
+            "provably moves one way and never wraps."};
   case Breakage::Unknown:
     break;
   }
@@ -278,6 +287,13 @@ std::vector<Refusal> explainRemarks(const LoopFacts& loop, const Outcome& outcom
         }))
       refusals.push_back(std::move(refusal));
   }
+  // When it picks the width itself, LLVM keeps within a dependence distance without a word.
+  const auto leavesNoRoom = [&](const Dependence& each) {
+    return each.distance && *each.distance < 2 * outcome.width;
+  };
+  if (refusals.empty() && outcome.isVectorized() &&
+      std::ranges::any_of(loop.dependences, leavesNoRoom))
+    refusals.push_back(explainDependence(loop));
   return refusals;
 }
 

@@ -12,7 +12,7 @@ struct Refusal {
   std::string advice;
   std::vector<Offer> offers;
   int line = 0;
-  /// LLVM's own words.
+  /// LLVM's own words, if it has any.
   std::string remark;
 };
 

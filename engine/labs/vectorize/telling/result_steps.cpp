@@ -69,6 +69,11 @@ std::string resultCaption(const Story& story, const Comparison& comparison) {
         story.atSizes(),
         regroups ? " That is luck: the floats were regrouped, and other data can round differently."
                  : "");
+  if (comparison.verdict == Comparison::Verdict::Different &&
+      std::ranges::any_of(story.loop.phis, &Phi::needsExactMath))
+    return say("{}{}. Even without fast-math, LLVM takes a pragma or metadata that asks for "
+               "vectors as leave to regroup floats.",
+               story.atSizes(), comparison.reason);
   if (comparison.verdict == Comparison::Verdict::Different)
     return say("{}{}. {}", story.atSizes(), comparison.reason,
                regroups || story.configuration.fastMath
@@ -96,6 +101,30 @@ std::vector<Offer> resultOffers(const Story& story, const Comparison& comparison
   return offers;
 }
 
+/// The number itself where an iteration reads just that one, and otherwise "x3".
+std::string termName(const Story& story, std::size_t index) {
+  const std::vector<Iteration>& iterations = story.preview.iterations;
+  const bool isPlain = index < iterations.size() && !plainOperator(story).empty() &&
+                       iterations[index].accesses.size() == 1;
+  return isPlain ? iterations[index].accesses.front().values.front() : say("x{}", index);
+}
+
+/// "((start + x0) + x4) + …": every `step`th term from `first`, up to `end`.
+std::string grouping(const Story& story, std::size_t first, std::size_t step, std::size_t end) {
+  const std::string symbol = story.reduction()->recurKind == "FMul" ? "×" : "+";
+  std::string text = termName(story, first);
+  if (first == 0)
+    text = say("{} {} {}", shortened(story.reduction()->start, 8), symbol, text);
+  for (std::size_t term = first + step; term < end; term += step) {
+    if (text.find(' ') != std::string::npos)
+      text = "(" + text + ")";
+    if (term > first + 3 * step)
+      return say("{} {} …", text, symbol);
+    text += say(" {} {}", symbol, termName(story, term));
+  }
+  return text;
+}
+
 /// Each lane's own result, in full, beside the scalar loop's at the same point.
 void tellRounding(const Story& story, const Execution& execution) {
   const Stage& main = execution.main;
@@ -103,15 +132,10 @@ void tellRounding(const Story& story, const Execution& execution) {
       !main.finishes.contains(story.phi))
     return;
   const std::string name = snippet(story.reduction()->name);
-  const std::string symbol = story.reduction()->recurKind == "FMul" ? "×" : "+";
   const Numbers& lanes = main.iterations.back().phis.at(story.phi);
   const std::int64_t covered = main.count * LaneColumns(story.outcome).laneCount();
   const auto order = [&](std::size_t first, std::size_t step) {
-    std::string text = first == 0 ? say("start {} x0", symbol) : say("x{}", first);
-    for (std::size_t term = first + step; term < covered && term <= first + 3 * step; term += step)
-      text = say(text.find(' ') == std::string::npos ? "{} {} x{}" : "({}) {} x{}", text, symbol,
-                 term);
-    return code(first + 4 * step < covered ? say("{} {} …", text, symbol) : text);
+    return code(grouping(story, first, step, covered));
   };
   const auto scalar = std::ranges::find(story.preview.iterations, covered, &Iteration::number);
   Table table{.headings = {"", "order", say("after {} terms", covered)}};
@@ -127,7 +151,7 @@ void tellRounding(const Story& story, const Execution& execution) {
       {.id = "rounding",
        .title = "Why the floats differ",
        .text = say("A float has only so many digits, so every step of {} is rounded. The scalar "
-                   "loop takes the terms x0, x1, … in "
+                   "loop takes the terms in "
                    "turn; a lane takes every {}. The partial results differ, so different digits "
                    "are lost. Neither "
                    "answer is the more correct one.",

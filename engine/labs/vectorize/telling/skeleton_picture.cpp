@@ -7,10 +7,13 @@
 namespace passwalk::vectorize {
 namespace {
 
-constexpr double nodeWidth = 262;
-constexpr double rowGap = 20;
+constexpr double nodeWidth = 250;
+/// Rows are spread over this height, as far as these gaps allow.
+constexpr double idealHeight = 410;
+constexpr double leastRowGap = 20;
+constexpr double mostRowGap = 44;
 /// Between the columns, for the labels of the bypasses.
-constexpr double columnGap = 262;
+constexpr double columnGap = 240;
 constexpr double detourGap = 16;
 constexpr double arrowLength = 9;
 /// With more rows than this, nodes shrink to one line.
@@ -84,7 +87,12 @@ std::string labelOf(const Story& story, const Jump& jump, const Execution* execu
   for (const Resume& resume : jump.resumes)
     parts.push_back(say("{}={}", story.loop.phis[resume.phi].name,
                         execution ? resumedValue(*execution, jump, resume) : resume.value));
-  return shortened(join(parts, ", "), 44);
+  // Each block that can leave for the scalar side asks a question.
+  const bool answers = jump.to == Role::ScalarPreheader &&
+                       std::ranges::count(story.outcome.jumps, jump.from, &Jump::from) > 1;
+  // The last of these edges must fit between the columns.
+  const bool isShort = jump.from == Role::Middle || jump.from == Role::EpilogueMiddle;
+  return shortened((answers ? "no: " : "") + join(parts, ", "), isShort ? 29 : 44);
 }
 
 /// Straight segments, as the cubic curve that an edge takes.
@@ -126,15 +134,15 @@ void route(GraphEdge& edge, const Box& from, const Box& to, int& detours) {
         to.centre.y == y
             ? curveThrough({{x - half, y}, {to.centre.x + half, y}})
             : curveThrough({{x, bottom}, {x, to.centre.y}, {to.centre.x + half, to.centre.y}});
-  } else if (top - bottom < rowGap + 1) {
+  } else if (top - bottom < from.height + 2 * leastRowGap) {
     edge.curve = curveThrough({{x, bottom}, {x, top}});
-    edge.labelCentre = {x + 10 + halfWidthOf(edge.label), bottom + rowGap / 2};
+    edge.labelCentre = {x + 10 + halfWidthOf(edge.label), (bottom + top) / 2};
   } else {
     const double track = x - half - detourGap * (1 + detours++ % 2) - 4;
     edge.curve =
         curveThrough({{x - half, y}, {track, y}, {track, to.centre.y}, {x - half, to.centre.y}});
     edge.label = shortened(edge.label, 17);
-    edge.labelCentre = {x - half - 12 + halfWidthOf(edge.label), bottom + rowGap / 2};
+    edge.labelCentre = {x - half - 12 + halfWidthOf(edge.label), bottom + leastRowGap / 2};
   }
 }
 
@@ -149,6 +157,7 @@ void addNodes(Graph& graph, const Story& story, const Execution* execution) {
   const auto rows = blocks.size() - std::ranges::count_if(blocks, isScalarSide, &Block::role);
   const bool isTall = rows <= mostTallRows;
   const double height = isTall ? 2 * graphLineHeight + 5 : graphLineHeight + 5;
+  const double rowGap = std::clamp(idealHeight / rows - height, leastRowGap, mostRowGap);
   const double left = 2 * detourGap + 6 + nodeWidth / 2;
   int row = 0;
   for (const Block& block : blocks) {
@@ -157,7 +166,7 @@ void addNodes(Graph& graph, const Story& story, const Execution* execution) {
         stage && stage->count > 0)
       node.title += say(" ({}×)", stage->count);
     if (isTall)
-      node.lines = {shortened(block.name, 28)};
+      node.lines = {shortened(block.name, 27)};
     node.entity = blockEntity(block.role);
     node.tone = !execution                                            ? toneOf(block.role)
                 : std::ranges::count(execution->path, block.role) > 0 ? Tone::Green
