@@ -41,7 +41,9 @@ void Machine::run(bool needsResults) {
     returned_ = call(version_.function, arguments);
   } catch (const Halt& halt) {
     stop_ = halt.stop;
-    stop_->line = located_ ? userLine(*located_) : 0;
+    for (const Frame& frame : llvm::reverse(frames_))
+      if (stop_->line == 0 && frame.located)
+        stop_->line = userLine(*frame.located);
   }
 }
 
@@ -106,8 +108,8 @@ void Machine::enter(const llvm::BasicBlock& block, const llvm::BasicBlock* from)
       frame.values[&instruction] = std::move(incoming[index++]);
       continue;
     }
-    if (userLine(instruction) > 0)
-      located_ = &instruction;
+    if (instruction.getDebugLoc() && instruction.getDebugLoc().getLine() > 0)
+      frame.located = &instruction;
     if (!instruction.isTerminator() || llvm::isa<llvm::InvokeInst>(instruction)) {
       Value value = compute(llvm::cast<llvm::Operator>(instruction));
       frame.values[&instruction] = std::move(value);

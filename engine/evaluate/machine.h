@@ -36,6 +36,8 @@ private:
   struct Frame {
     llvm::DenseMap<const llvm::Value*, Value> values;
     std::vector<int> locals;
+    /// The latest instruction that has a place in some source file.
+    const llvm::Instruction* located = nullptr;
   };
   using Arguments = llvm::SmallVector<Value, 4>;
 
@@ -97,8 +99,6 @@ private:
   std::map<int, int> blocksByLine_;
   std::vector<std::string> printed_;
   std::int64_t steps_ = 0;
-  /// The latest place in the user's file.
-  const llvm::Instruction* located_ = nullptr;
   bool metWitness_ = false;
   bool needsResults_ = true;
   bool isDismissed_ = false;

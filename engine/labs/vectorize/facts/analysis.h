@@ -19,6 +19,6 @@ LoopFacts describeLoop(llvm::Loop& loop, Pipeline& pipeline);
 /// In the order of the header's phis.
 std::vector<Phi> classifyPhis(llvm::Loop& loop, Pipeline& pipeline);
 /// With `isBroken`, also looks for the link that keeps the phi from being a reduction.
-Chain followChain(const llvm::PHINode& phi, const llvm::Loop& loop, bool isBroken);
+PhiChain followChain(const llvm::PHINode& phi, const llvm::Loop& loop, bool isBroken);
 
 } // namespace passwalk::vectorize

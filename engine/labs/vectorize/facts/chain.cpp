@@ -70,7 +70,7 @@ const Instruction& finalUse(const Instruction& use) {
   return *last;
 }
 
-void addUses(Chain& chain, const Instructions& cycle, const llvm::Loop& loop) {
+void addUses(PhiChain& chain, const Instructions& cycle, const llvm::Loop& loop) {
   Instructions uses;
   for (const Instruction* member : cycle)
     for (const llvm::User* user : member->users())
@@ -128,7 +128,7 @@ Breakage faultOf(const Link& link, const Instruction& operation, const Instructi
 
 /// When no operation is at fault: a test that looks at the running value, or else a choice that
 /// throws it away.
-void blameChoice(Chain& chain) {
+void blameChoice(PhiChain& chain) {
   auto link = std::ranges::find_if(chain.links,
                                    [](const Link& each) { return each.opcode.ends_with("cmp"); });
   Breakage breakage = Breakage::UsedInside;
@@ -145,7 +145,7 @@ void blameChoice(Chain& chain) {
   chain.brokenLink = static_cast<int>(link - chain.links.begin());
 }
 
-void findBreak(Chain& chain, const Instructions& cycle) {
+void findBreak(PhiChain& chain, const Instructions& cycle) {
   if (chain.last < 0) {
     chain.breakage = Breakage::NoCycle;
     chain.brokenLink = 1;
@@ -169,10 +169,10 @@ void findBreak(Chain& chain, const Instructions& cycle) {
 
 } // namespace
 
-Chain followChain(const llvm::PHINode& phi, const llvm::Loop& loop, bool isBroken) {
+PhiChain followChain(const llvm::PHINode& phi, const llvm::Loop& loop, bool isBroken) {
   const Instructions cycle = cycleOf(phi, loop);
   const int loopLine = userLine(loop.getStartLoc().get());
-  Chain chain{
+  PhiChain chain{
       {{Link::Role::Start, expression(*phi.getIncomingValueForBlock(loop.getLoopPreheader()))},
        {Link::Role::Phi, expression(phi), "phi", loopLine, {0}}}};
   for (const Instruction* operation : llvm::drop_begin(cycle))

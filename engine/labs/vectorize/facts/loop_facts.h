@@ -33,7 +33,7 @@ enum class Breakage {
   Replaced
 };
 
-struct Chain {
+struct PhiChain {
   /// The start value, the phi, then operations in program order, then uses.
   std::vector<Link> links;
   /// The link whose value goes round the back edge; -1 if it does not depend on the phi.
@@ -59,7 +59,7 @@ struct Phi {
   /// Floats that must be combined in the order written.
   bool needsExactMath = false;
   bool isUnsigned = false;
-  Chain chain;
+  PhiChain chain;
 
   /// A floating-point sum or product that the pass is free to regroup.
   bool regroupsFloats() const {

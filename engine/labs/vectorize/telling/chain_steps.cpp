@@ -20,7 +20,7 @@ std::string linkEntity(int link) {
 }
 
 GraphNode nodeFor(const Phi& phi, int index) {
-  const Chain& chain = phi.chain;
+  const PhiChain& chain = phi.chain;
   const Link& link = chain.links[index];
   GraphNode node{shortened(link.text, 40), {link.opcode}, linkEntity(index)};
   std::string& remark = node.lines.front();
@@ -45,7 +45,7 @@ GraphNode nodeFor(const Phi& phi, int index) {
 }
 
 Graph chainGraph(const Phi& phi) {
-  const Chain& chain = phi.chain;
+  const PhiChain& chain = phi.chain;
   Graph graph{.clusters = {{"loop", Tone::Blue}}};
   for (int index = 0; index < chain.links.size(); ++index) {
     graph.nodes.push_back(nodeFor(phi, index));
@@ -218,7 +218,7 @@ private:
 
   const Story& story_;
   const Phi& phi_;
-  const Chain& chain_;
+  const PhiChain& chain_;
   std::string name_;
   std::vector<Column> columns_;
 };

@@ -215,7 +215,7 @@ Refusal explain(const LostLoop& loop) {
 }
 
 Refusal explainBreak(const Phi& phi, const Configuration& configuration) {
-  const Chain& chain = phi.chain;
+  const PhiChain& chain = phi.chain;
   const std::string name = snippet(phi.name);
   const std::string link = chain.brokenLink < 0 ? "" : snippet(chain.links[chain.brokenLink].text);
   switch (chain.breakage) {
