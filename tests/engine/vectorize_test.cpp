@@ -113,16 +113,16 @@ private Q_SLOTS:
     row("FMaximumNum", "float", "s = __builtin_fmaximum_numf(s, a[i]);");
     row("AnyOf", "int", "if (a[i] > 5) s = 7;");
     row("FindLastIVSMax", "int", "if (a[i] > 5) s = i;");
-    const auto search = [](const char* kind, const char* range) {
+    const auto search = [](const char* kind, const char* range, const char* base) {
       QTest::addRow("%s reduction", kind)
-          << say("long f(int *a) { unsigned long b = -16ul / 2, r = 3; for ({}) if (a[i & 63] > 5) "
+          << say("long f(int *a) { unsigned long b = -16ul / 2, r = 3; for ({}) if (a[i - {}] > 5) "
                  "r = i; return r; }",
-                 range)
+                 range, base)
           << false;
     };
-    search("FindFirstIVSMin", "long i = 36; i >= 0; i--");
-    search("FindFirstIVUMin", "unsigned long i = b + 36; i >= b; i--");
-    search("FindLastIVUMax", "unsigned long i = b; i < b + 37; i++");
+    search("FindFirstIVSMin", "long i = 36; i >= 0; i--", "0");
+    search("FindFirstIVUMin", "unsigned long i = b + 36; i >= b; i--", "b");
+    search("FindLastIVUMax", "unsigned long i = b; i < b + 37; i++", "b");
     QTest::newRow("fixed-order recurrence")
         << loopOver("int", "3", "{ b[i] = a[i] - s; s = a[i]; }") << false;
     QTest::newRow("floating-point induction")
@@ -286,6 +286,7 @@ private Q_SLOTS:
     QTest::newRow("errno") << loopOver("float", "0", "b[i] = __builtin_sqrtf(a[i]);") << Options{}
                            << whyNot;
     QTest::newRow("cost") << loopOver("int", "0", "b[i] /= a[i];") << Options{} << whyNot;
+    QTest::newRow("folded tail") << sum << Options{{"fold-tail", "on"}} << whyNot;
     QTest::newRow("loop-unroll-full") << ten << fourLanes + Options{{"unroll", "on"}} << loop;
     QTest::newRow("loop-idiom") << loopOver("int", "0", "b[i] = a[i];") << Options{} << loop;
     QTest::newRow("indvars") << loopOver("int", "0", "s += i;") << Options{} << loop;

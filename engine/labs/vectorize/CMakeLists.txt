@@ -24,13 +24,15 @@ passwalk_plain_library(passwalk_lab_vectorize
   options.cpp
   sample_choice.cpp
   telling/chain_steps.cpp
-  telling/lane_columns.cpp
   telling/lane_rows.cpp
   telling/lane_steps.cpp
   telling/loop_steps.cpp
+  telling/memory_lanes.cpp
+  telling/reduction_lanes.cpp
   telling/reduction_words.cpp
   telling/refusal_steps.cpp
   telling/refusal_words.cpp
+  telling/remark_words.cpp
   telling/result.cpp
   telling/result_steps.cpp
   telling/skeleton_picture.cpp

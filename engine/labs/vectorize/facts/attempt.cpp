@@ -78,7 +78,7 @@ public:
   }
 
   bool isOver() const { return !path_.empty() && path_.back() == Role::Exit; }
-  bool usedVectors() const { return stages_[0].stage().count + stages_[1].stage().count > 0; }
+  bool reachedMainLoop() const { return stages_[0].stage().count > 0; }
   Execution execution() const {
     return {path_, stages_[0].stage(), stages_[1].stage(), stages_[2].stage()};
   }
@@ -199,12 +199,12 @@ Execution Attempt::execute(const evaluate::Inputs& inputs) const {
   const StagePlan remainder = planScalar(parts.scalar, parts.facts.phis);
   std::optional<Visit> visit;
   const auto observe = [&](const llvm::BasicBlock& block, evaluate::State& state) {
-    if (&block == parts.scalar.preheader && (!visit || !visit->usedVectors()))
+    if (&block == parts.scalar.preheader && (!visit || !visit->reachedMainLoop()))
       visit.emplace(main, epilogue, remainder);
     if (!visit)
       return;
     visit->observe(parts.roles.lookup_or(&block, Role::Exit), block, state);
-    if (visit->isOver() && visit->usedVectors())
+    if (visit->isOver() && visit->reachedMainLoop())
       state.dismiss();
   };
   std::vector<const llvm::BasicBlock*> bodies = main.blocks;

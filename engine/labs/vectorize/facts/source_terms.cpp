@@ -45,11 +45,28 @@ std::string irName(const llvm::Value& value) {
   return value.hasName() ? value.getName().str() : operandText(value);
 }
 
+/// Where a value is stored, in the loop or after it, if that is one fixed cell.
+const llvm::StoreInst* fixedStoreOf(const llvm::Value& value) {
+  for (const llvm::User* user : value.users()) {
+    const auto* exit = llvm::dyn_cast<llvm::PHINode>(user);
+    if (exit && exit->getNumIncomingValues() == 1 && exit->hasOneUser())
+      user = exit->user_back();
+    const auto* store = llvm::dyn_cast<llvm::StoreInst>(user);
+    if (store && llvm::isa<llvm::Argument, llvm::GlobalVariable>(store->getPointerOperand()))
+      return store;
+  }
+  return nullptr;
+}
+
 /// For a phi that an earlier pass made. In IR input, the name is the user's own.
 std::string inventedName(const llvm::PHINode& phi) {
   const llvm::DISubprogram* function = phi.getFunction()->getSubprogram();
   if (function->getUnit()->getEmissionKind() == llvm::DICompileUnit::NoDebug)
     return irName(phi);
+  for (const llvm::Value* incoming : phi.incoming_values())
+    if (const llvm::StoreInst* store =
+            llvm::isa<Instruction>(incoming) ? fixedStoreOf(*incoming) : nullptr)
+      return accessedCell(*store);
   const llvm::StringRef stem = phi.getName().split('.').first.ltrim('_');
   return stem == "indvars" ? "iv" : stem.empty() ? "tmp" : stem.str();
 }

@@ -43,7 +43,7 @@ std::string vectorCaption(const Story& story, const Execution& execution, bool s
                 ? wordsFor(*story.reduction()).noun
                 : "answer",
             ordinal(lanes));
-  return hasIdleLanes(main) ? text + " A mask switches off the lanes marked off." : text;
+  return hasIdleLanes(main) ? text + " Where a lane says “off”, a mask keeps it out." : text;
 }
 
 std::string reduceCaption(const Story& story, const Finish& finish) {

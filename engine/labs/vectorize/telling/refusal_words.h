@@ -16,6 +16,10 @@ struct Refusal {
   std::string remark;
 };
 
+Offer switchTo(std::string label, std::string option, std::string value);
+/// The offer to turn it on, unless it is on.
+std::vector<Offer> fastMath(const Configuration& configuration);
+
 Refusal explain(const LostLoop& loop);
 Refusal explainBreak(const Phi& phi, const Configuration& configuration);
 

@@ -34,7 +34,10 @@ std::string reductionCaption(const Story& story, const Phi& phi, const Numbers& 
                "match will beat. The "
                "start value, {}, waits in the middle block, and is the result if only the sentinel "
                "is left.",
-               brief(lanes.back()), start);
+               brief(lanes.back()) == lanes.back()
+                   ? lanes.back()
+                   : say("{} ({})", brief(lanes.back()), lanes.back()),
+               start);
   return say("The start value of {}, {}, must count once, so it goes into lane 0 alone. The other "
              "{} get {}, the identity, "
              "which leaves a {} unchanged.{}",
