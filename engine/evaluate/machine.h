@@ -3,6 +3,7 @@
 #include "engine/evaluate/evaluator.h"
 #include "engine/evaluate/memory.h"
 
+#include <llvm/IR/DataLayout.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
 

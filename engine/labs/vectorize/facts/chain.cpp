@@ -24,9 +24,9 @@ Instructions reach(const llvm::Value& from, const llvm::Loop& loop, const auto& 
       found.insert(instruction);
   };
   llvm::for_each(neighbours(from), add);
-  for (std::size_t index = 0; index < found.size();
-       ++index) // NOLINT(modernize-loop-convert): it grows
-    llvm::for_each(neighbours(*found[index]), add);
+  std::size_t visited = 0;
+  while (visited < found.size())
+    llvm::for_each(neighbours(*found[visited++]), add);
   return found;
 }
 

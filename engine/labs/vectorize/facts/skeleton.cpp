@@ -79,6 +79,7 @@ std::vector<Resume> epilogueResumes(const llvm::BasicBlock& from, const Roles& r
   if (roles.lookup(&from) == Role::EpilogueCheck)
     return resumesFrom(from, roles, scalar, phis);
   std::vector<Resume> resumes;
+  resumes.reserve(phis.size());
   for (const Phi& phi : phis)
     resumes.push_back({static_cast<int>(resumes.size()), phi.start});
   return resumes;

@@ -89,8 +89,8 @@ std::string symbolOf(const Instruction& instruction) {
       {"or", "|"},  {"xor", "^"}, {"shl", "<<"}, {"shr", ">>"}, {"eq", "=="}, {"ne", "!="},
       {"lt", "<"},  {"le", "<="}, {"gt", ">"},   {"ge", ">="}};
   const auto* test = llvm::dyn_cast<llvm::CmpInst>(&instruction);
-  const std::string name = test ? llvm::CmpInst::getPredicateName(test->getPredicate()).str()
-                                : instruction.getOpcodeName();
+  std::string name = test ? llvm::CmpInst::getPredicateName(test->getPredicate()).str()
+                          : instruction.getOpcodeName();
   // The first letter may only say signed, unsigned, float or ordered.
   for (const std::string& key : {name, name.substr(1)})
     if (const auto found = symbols.find(key); found != symbols.end())
@@ -100,7 +100,7 @@ std::string symbolOf(const Instruction& instruction) {
 
 /// In brackets, unless it binds more tightly than any operator.
 std::string operand(const llvm::Value& value, int depth) {
-  const std::string text = describe(value, depth);
+  std::string text = describe(value, depth);
   int nesting = 0;
   for (const char letter : text) {
     nesting += (letter == '(' || letter == '[') - (letter == ')' || letter == ']');

@@ -70,6 +70,7 @@ std::string remainderCaption(const Story& story, const Execution& execution) {
                             ? "the vectors cover every iteration, so no scalar loop has to run."
                             : execution.comparison.reason + "."));
   std::vector<std::string> resumes;
+  resumes.reserve(remainder.starts.size());
   for (const auto& [phi, start] : remainder.starts)
     resumes.push_back(say("{} = {}", snippet(story.loop.phis[phi].name), brief(start.front())));
   return say("The scalar loop picks up at {}, and does {} one at a time.", listed(resumes, 4),
