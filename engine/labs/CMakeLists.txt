@@ -2,6 +2,7 @@
 set(labs
   lds
   loops
+  vectorize
 )
 
 passwalk_plain_library(passwalk_engine registry.cpp)

@@ -2,6 +2,7 @@
 
 #include "engine/labs/lds/lds_lab.h"
 #include "engine/labs/loops/loops_lab.h"
+#include "engine/labs/vectorize/vectorize_lab.h"
 #include "engine/trace/words.h"
 
 #include <algorithm>
@@ -14,6 +15,7 @@ std::vector<Lab> allLabs() {
   return {
       loops::lab(),
       lds::lab(),
+      vectorize::lab(),
   };
 }
 
