@@ -1,5 +1,6 @@
 # Each folder defines a target passwalk_lab_<folder>.
 set(labs
+  alias
   loops
 )
 

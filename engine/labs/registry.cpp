@@ -1,5 +1,6 @@
 #include "engine/labs/registry.h"
 
+#include "engine/labs/alias/alias_lab.h"
 #include "engine/labs/loops/loops_lab.h"
 #include "engine/trace/words.h"
 
@@ -12,6 +13,7 @@ namespace {
 std::vector<Lab> allLabs() {
   return {
       loops::lab(),
+      alias::lab(),
   };
 }
 

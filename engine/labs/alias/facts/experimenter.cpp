@@ -1,0 +1,159 @@
+#include "engine/labs/alias/facts/experimenter.h"
+
+#include "engine/labs/alias/facts/oracle.h"
+#include "engine/labs/alias/facts/outliner.h"
+#include "engine/passes/ir_text.h"
+
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+namespace passwalk::alias {
+namespace {
+
+/// The search reruns the pass. Large modules get fewer runs, but enough to find one answer.
+constexpr int mostRuns = 96;
+constexpr int fewestRuns = 20;
+constexpr int instructionBudget = 20'000;
+
+/// Notes each question that a pass asks, and has those on the withheld topics overruled.
+class Listener {
+public:
+  Listener(Outliner& outliner, const std::set<std::string>& withheld)
+      : outliner_(outliner), withheld_(withheld) {}
+
+  void hear(Exchange& exchange) {
+    ++heard_;
+    // What BasicAA asks itself on the way to an answer is not the pass's question. What it asks
+    // about a call's arguments is.
+    aboutCall_.resize(exchange.depth);
+    const bool isPasses = aboutCall_.empty() || aboutCall_.back();
+    aboutCall_.push_back(exchange.firstCall != nullptr);
+    if (!isPasses)
+      return;
+    Asked asked{.first = nameOf(exchange.firstCall, exchange.first),
+                .second = nameOf(exchange.secondCall, exchange.second),
+                .isAboutCall = exchange.firstCall != nullptr};
+    if (!asked.isAboutCall && asked.second < asked.first)
+      std::swap(asked.first, asked.second);
+    exchange.overruled = withheld_.contains(asked.topic());
+    questions_.emplace_back(heard_ - 1, std::move(asked));
+  }
+
+  /// Joins the questions with their answers, and merges repeats.
+  std::vector<Asked> summarise(const std::vector<Exchange>& exchanges) {
+    std::vector<Asked> distinct;
+    std::map<std::string, std::size_t> places;
+    for (auto& [index, asked] : questions_) {
+      asked.answer = exchanges[index].answer();
+      asked.effect = intersectionOf(exchanges[index].replies);
+      asked.provider = deciderOf(exchanges[index].replies);
+      const auto [place, isNew] =
+          places.emplace(asked.topic() + asked.answerName(), distinct.size());
+      if (isNew)
+        distinct.push_back(asked);
+      ++distinct[place->second].times;
+    }
+    return distinct;
+  }
+
+private:
+  std::string nameOf(const llvm::CallBase* call, const llvm::MemoryLocation& location) {
+    return call ? outliner_.call(*call) : outliner_.place(location);
+  }
+
+  Outliner& outliner_;
+  const std::set<std::string>& withheld_;
+  std::size_t heard_ = 0;
+  /// For each question that is open.
+  std::vector<bool> aboutCall_;
+  /// By the index of their exchanges.
+  std::vector<std::pair<std::size_t, Asked>> questions_;
+};
+
+std::vector<Asked*> definiteAnswers(ClientRun& run) {
+  std::vector<Asked*> answers;
+  for (Asked& asked : run.asked)
+    if (asked.isDefinite())
+      answers.push_back(&asked);
+  return answers;
+}
+
+} // namespace
+
+Experimenter::Experimenter(const llvm::Function& function, Providers providers, bool isIr)
+    : providers_(std::move(providers)), isIr_(isIr) {
+  llvm::ValueToValueMapTy copies;
+  module_ = llvm::CloneModule(*function.getParent(), copies);
+  auto* copy = llvm::cast<llvm::Function>(copies[&function]);
+  function_ = copy;
+  // LICM hoists a load only from a body that is sure to run, which rotation makes it.
+  if (!isIr)
+    Pipeline(*module_).run(*copy, "loop(loop-rotate)");
+}
+
+Experimenter::~Experimenter() = default;
+
+std::string Experimenter::input() const {
+  return moduleText(*module_);
+}
+
+ClientRun Experimenter::attempt(const Client& client, const std::set<std::string>& withheld) const {
+  llvm::ValueToValueMapTy copies;
+  const std::unique_ptr<llvm::Module> module = llvm::CloneModule(*module_, copies);
+  auto& function = *llvm::cast<llvm::Function>(copies[function_]);
+  Oracle oracle(function, providers_);
+  // Loop passes bring loops into this form first, which is not their own doing.
+  if (client.passes.starts_with("loop"))
+    oracle.pipeline.run(function, "loop-simplify,lcssa");
+  Outliner outliner(function, isIr_);
+  ClientRun run{.client = &client, .before = outliner.snapshot()};
+
+  Listener listener(outliner, withheld);
+  oracle.recorder.take();
+  oracle.recorder.onQuestion = [&](Exchange& exchange) { listener.hear(exchange); };
+  oracle.pipeline.run(function, client.passes);
+  run.asked = listener.summarise(oracle.recorder.take());
+  run.after = outliner.snapshot();
+  return run;
+}
+
+ClientRun Experimenter::run(const Client& client) const {
+  ClientRun run = attempt(client, {});
+  run.needsAnswers = run.changes() && dependsOn(run, definiteAnswers(run));
+  return run;
+}
+
+Snapshot Experimenter::runWithout(const Client& client, const std::set<std::string>& topics) const {
+  return attempt(client, topics).after;
+}
+
+bool Experimenter::dependsOn(const ClientRun& run, std::span<Asked* const> answers) const {
+  std::set<std::string> topics;
+  for (const Asked* asked : answers)
+    topics.insert(asked->topic());
+  return !topics.empty() && runWithout(*run.client, topics).ir != run.after.ir;
+}
+
+/// The result is known to depend on the suspects as a whole.
+void Experimenter::bisect(ClientRun& run, std::span<Asked* const> suspects, int& runsLeft) const {
+  if (suspects.size() == 1) {
+    suspects.front()->decisive = true;
+    return;
+  }
+  for (const auto half :
+       {suspects.first(suspects.size() / 2), suspects.subspan(suspects.size() / 2)}) {
+    if (runsLeft-- <= 0)
+      run.searchCutShort = true;
+    else if (dependsOn(run, half))
+      bisect(run, half, runsLeft);
+  }
+}
+
+void Experimenter::findDecisive(ClientRun& run) const {
+  const int size = static_cast<int>(module_->getInstructionCount());
+  int runsLeft = std::clamp(instructionBudget / size, fewestRuns, mostRuns);
+  if (run.needsAnswers)
+    bisect(run, definiteAnswers(run), runsLeft);
+}
+
+} // namespace passwalk::alias

@@ -1,0 +1,50 @@
+#pragma once
+
+// Addresses as sums: a base pointer, a constant, and multiples of the program's integers.
+
+#include "engine/labs/alias/facts/names.h"
+
+#include <llvm/ADT/APInt.h>
+#include <llvm/IR/ConstantRange.h>
+
+namespace llvm {
+class DataLayout;
+struct SimplifyQuery;
+} // namespace llvm
+
+namespace passwalk::alias {
+
+struct Term {
+  const llvm::Value* value = nullptr;
+  /// A value narrower than the address is extended with zeros, not with its sign.
+  bool isUnsigned = false;
+  llvm::APInt scale;
+};
+
+/// A number of bytes, which wraps at the width of an address.
+struct Offset {
+  llvm::APInt constant;
+  std::vector<Term> terms;
+
+  void add(const Term& term);
+  std::optional<Bytes> asConstant() const;
+  /// The greatest number that divides every term.
+  llvm::APInt period() const;
+  llvm::ConstantRange range(const llvm::SimplifyQuery& facts) const;
+  /// "4·i + 8".
+  std::string text(Names& names) const;
+};
+
+struct Address {
+  const llvm::Value* base = nullptr;
+  Offset offset;
+  /// No step of the way may leave the object.
+  bool inBounds = true;
+};
+
+Address decompose(const llvm::Value& pointer, const llvm::DataLayout& layout);
+
+/// From the offset of `from` to that of `to`, whatever their bases. Nothing if the widths differ.
+std::optional<Offset> difference(const Address& from, const Address& to);
+
+} // namespace passwalk::alias

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/labs/alias/facts/names.h"
+#include "engine/labs/alias/model/experiments.h"
+
+namespace llvm {
+class MemoryLocation;
+} // namespace llvm
+
+namespace passwalk::alias {
+
+/// Describes a function while a pass changes it. A thing keeps the name and the line that it had
+/// at the start, although passes drop debug information as they go.
+class Outliner {
+public:
+  Outliner(llvm::Function& function, bool isIr);
+
+  std::string place(const llvm::MemoryLocation& location);
+  std::string call(const llvm::CallBase& call);
+  Snapshot snapshot();
+
+private:
+  std::string describe(const llvm::Instruction& instruction);
+
+  llvm::Function& function_;
+  Names names_;
+  IdentityMap<std::string> places_;
+  IdentityMap<int> lines_;
+};
+
+} // namespace passwalk::alias

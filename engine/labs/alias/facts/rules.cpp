@@ -1,0 +1,70 @@
+#include "engine/labs/alias/facts/rules.h"
+
+namespace passwalk::alias {
+namespace {
+
+bool isMerged(const Side& side) {
+  return side.access.object.kind == ObjectKind::Merged;
+}
+
+/// BasicAA split a phi or a select into its cases, and the nested queries settled them.
+Findings compareCases(const Case& query) {
+  if (query.exchanges.size() < 2 || (!isMerged(query.first) && !isMerged(query.second)))
+    return {};
+  const auto last = llvm::find_if(llvm::reverse(query.exchanges),
+                                  [](const Exchange& each) { return each.depth == 1; });
+  return {{{.rule = Rule::EveryCase, .aboutSecond = !isMerged(query.first)}, last->answer()}};
+}
+
+/// BasicAA's answer may rest on another provider's, given to a nested query.
+std::set<Provider> contributors(const Case& query) {
+  std::set<Provider> providers;
+  for (const Exchange& exchange : query.exchanges)
+    if (const std::optional<Provider> provider = deciderOf(exchange.replies))
+      providers.insert(*provider);
+  return providers;
+}
+
+Findings findingsFor(const Case& query) {
+  const std::optional<Provider> decider = deciderOf(query.exchanges.front().replies);
+  if (decider != Provider::Basic)
+    return consult(*decider, query);
+  Findings findings = compareObjects(query);
+  llvm::append_range(findings, compareOffsets(query));
+  llvm::append_range(findings, compareCases(query));
+  for (const Provider provider : contributors(query))
+    llvm::append_range(findings, consult(provider, query));
+  return findings;
+}
+
+/// Why nobody could say more than MayAlias.
+Reason whatIsMissing(const Case& query) {
+  const Object& first = query.first.access.object;
+  const Object& second = query.second.access.object;
+  if (!llvm::is_contained(query.oracle.providers, Provider::Basic))
+    return {Rule::SwitchedOff};
+  if (query.distance && !query.distance->terms.empty())
+    return {Rule::UnknownDistance};
+  if (query.distance && (!query.first.access.size || !query.second.access.size))
+    return {.rule = Rule::UnknownSize, .aboutSecond = query.first.access.size.has_value()};
+  if (query.distance || (first.isIdentified() && second.isIdentified()))
+    return {Rule::Unexplained};
+  if (isMerged(query.first) || isMerged(query.second))
+    return {.rule = Rule::MixedCases, .aboutSecond = !isMerged(query.first)};
+  if (first.escapeLine || second.escapeLine)
+    return {.rule = Rule::Escaped, .aboutSecond = !first.escapeLine};
+  return {.rule = Rule::UnknownObjects, .aboutSecond = first.isIdentified()};
+}
+
+} // namespace
+
+Reason explain(const Case& query) {
+  const Answer answer = query.exchanges.front().answer();
+  if (answer == Answer::May)
+    return whatIsMissing(query);
+  const Findings findings = findingsFor(query);
+  const auto agreeing = std::ranges::find(findings, answer, &Finding::answer);
+  return agreeing == findings.end() ? Reason{} : agreeing->reason;
+}
+
+} // namespace passwalk::alias

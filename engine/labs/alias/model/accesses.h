@@ -1,0 +1,92 @@
+#pragma once
+
+// The function's reads and writes, with all that a provider could know about each.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace passwalk::alias {
+
+using Bytes = std::int64_t;
+
+enum class ObjectKind {
+  Local,
+  Global,
+  Allocation,
+  RestrictParameter,
+  // From here on, the pointer could point into anything.
+  Parameter,
+  Loaded,
+  Returned,
+  /// A phi or a select.
+  Merged,
+  /// Null or undefined.
+  Invalid,
+  Other
+};
+
+/// What a pointer comes from, once its offsets are stripped: LLVM's "underlying object".
+struct Object {
+  ObjectKind kind = ObjectKind::Other;
+  std::string name;
+  std::optional<Bytes> size;
+  /// The first line that lets a local object's address out.
+  std::optional<int> escapeLine;
+
+  bool isIdentified() const { return kind < ObjectKind::Parameter; }
+};
+
+/// One stop on the way from a type tag's outermost struct to the root of the type tree.
+struct TypeStop {
+  std::string type;
+  /// Of the access, within this type.
+  Bytes offset = 0;
+  /// This is a struct, and the next stop is the type of one of its fields.
+  bool isStruct = false;
+};
+
+struct Access {
+  enum class Kind { Load, Store, Other };
+  Kind kind = Kind::Other;
+  /// "load", "store", "memcpy from".
+  std::string verb;
+  /// What is accessed, as the source says it: `a[i]`.
+  std::string name;
+  int line = 0;
+  bool writes = false;
+  std::optional<Bytes> size;
+  unsigned addressSpace = 0;
+
+  Object object;
+  /// Where a merged pointer can come from.
+  std::vector<Object> candidates;
+  /// From the start of the object: as a formula, and as a number if it is constant.
+  std::string offsetText;
+  std::optional<Bytes> offset;
+  /// The innermost loop around the access, numbered from 1, and how far each iteration moves it.
+  int loop = 0;
+  std::optional<Bytes> stride;
+
+  /// Empty without a type tag.
+  std::vector<TypeStop> typePath;
+  std::vector<std::string> scopes;
+  std::vector<std::string> noaliasScopes;
+
+  /// The type that is read or written, or nothing.
+  std::string typeName() const {
+    for (const TypeStop& stop : typePath)
+      if (!stop.isStruct)
+        return stop.type;
+    return {};
+  }
+};
+
+/// What was done to C-family input before any question was asked.
+struct Preparation {
+  std::vector<std::string> promoted;
+  std::vector<std::string> keptInMemory;
+};
+
+} // namespace passwalk::alias

@@ -1,0 +1,77 @@
+#pragma once
+
+// Runs of a pass that depends on alias analysis, with and without one of its answers.
+
+#include "engine/labs/alias/model/answers.h"
+
+#include <array>
+#include <string_view>
+
+namespace passwalk::alias {
+
+struct Client {
+  std::string_view option;
+  std::string_view name;
+  /// As for `opt -passes=`.
+  std::string_view passes;
+  /// Completes "It …".
+  std::string_view purpose;
+};
+
+inline constexpr std::array<Client, 4> clients{{
+    {"licm", "LICM", "loop-mssa(licm)", "moves loads and stores out of loops"},
+    {"gvn", "GVN", "gvn", "removes loads whose value is already known"},
+    {"dse", "DSE", "dse", "removes stores that nothing reads"},
+    {"memcpyopt", "MemCpyOpt", "memcpyopt", "shortens and merges copies of memory"},
+}};
+
+/// A memory operation, a return, or the heading of a loop.
+struct OutlineLine {
+  std::string text;
+  int line = 0;
+  int loopDepth = 0;
+  /// A heading or a return, which is there for orientation.
+  bool isLandmark = false;
+};
+
+/// A function at one moment.
+struct Snapshot {
+  std::vector<OutlineLine> outline;
+  std::string ir;
+};
+
+/// The queries that a pass asked about the same two things, and that got the same answer.
+struct Asked {
+  /// Two places, a call and a place, or two calls.
+  std::string first;
+  std::string second;
+  bool isAboutCall = false;
+  Answer answer = Answer::May;
+  Effect effect = Effect::ModRef;
+  std::optional<Provider> provider;
+  int times = 0;
+  /// Without it, the pass gives different code.
+  bool decisive = false;
+
+  bool isDefinite() const { return answer != Answer::May || effect != Effect::ModRef; }
+  std::string topic() const { return first + " vs " + second; }
+  std::string answerName() const { return isAboutCall ? nameOf(effect) : nameOf(answer); }
+  std::string vaguestName() const {
+    return isAboutCall ? nameOf(Effect::ModRef) : nameOf(Answer::May);
+  }
+};
+
+struct ClientRun {
+  const Client* client = nullptr;
+  Snapshot before;
+  Snapshot after;
+  std::vector<Asked> asked;
+  /// With every answer withheld at once, the pass gives different code.
+  bool needsAnswers = false;
+  /// The search for decisive answers stopped at its limit.
+  bool searchCutShort = false;
+
+  bool changes() const { return before.ir != after.ir; }
+};
+
+} // namespace passwalk::alias

@@ -1,0 +1,181 @@
+#include "engine/labs/alias/telling/client_steps.h"
+
+#include "engine/labs/alias/telling/changes.h"
+#include "engine/trace/words.h"
+
+#include <algorithm>
+
+namespace passwalk::alias {
+namespace {
+
+constexpr std::size_t mostRows = 100;
+const std::string group = "What the answers buy";
+
+/// Decisive answers first, then the other definite ones, each in the order of asking.
+std::vector<const Asked*> byImportance(const ClientRun& run) {
+  std::vector<const Asked*> sorted;
+  sorted.reserve(run.asked.size());
+  for (const Asked& asked : run.asked)
+    sorted.push_back(&asked);
+  std::ranges::stable_sort(sorted, std::greater(), [](const Asked* asked) {
+    return std::tuple(asked->decisive, asked->isDefinite(), asked->first != asked->second);
+  });
+  return sorted;
+}
+
+std::string subjectOf(const Asked& asked) {
+  return say("{} and {}", brief(asked.first, 26), brief(asked.second, 26));
+}
+
+Table askedTable(const ClientRun& run) {
+  Table table{.headings = {"About", "Answer", "From", "Times", ""}};
+  for (const Asked* asked : byImportance(run)) {
+    if (table.rows.size() == mostRows) {
+      table.rows.push_back({{say("and {} more", run.asked.size() - mostRows)}});
+      break;
+    }
+    table.rows.push_back(
+        {.cells = {subjectOf(*asked), code(asked->answerName()),
+                   asked->provider ? nameOf(*asked->provider) : "nobody", asText(asked->times),
+                   asked->decisive ? "decisive" : ""},
+         .entity = "asked:" + asked->topic(),
+         .action = asked->isDefinite()
+                       ? Action{.option = "force", .value = asked->topic(), .step = "lost"}
+                       : Action{}});
+  }
+  return table;
+}
+
+std::string decisiveText(const ClientRun& run) {
+  const auto count = std::ranges::count_if(run.asked, &Asked::decisive);
+  if (!run.needsAnswers)
+    return run.changes() ? "Its change depends on none of the answers." : "It changed nothing.";
+  if (count == 0)
+    return run.searchCutShort
+               ? "Its change depends on them, but the search for which was cut short."
+               : "Its change depends on them together, but on no single one.";
+  return say("Running it again without each answer shows that {}{} decisive. Click a row to take "
+             "its answer away.",
+             run.searchCutShort ? "at least " : "", counted(count, "is", "are"));
+}
+
+Step askedStep(const Story& story, const ClientRun& run) {
+  int total = 0;
+  for (const Asked& asked : run.asked)
+    total += asked.times;
+  const std::string title = say("What {} asks", run.client->name);
+  Step step{.id = "asked",
+            .title = title,
+            .text = say("{} {}. On {} it asked {}. {}", run.client->name, run.client->purpose,
+                        brief(story.function),
+                        total == 0 ? "nothing" : counted(total, "query", "queries"),
+                        decisiveText(run))};
+  if (run.asked.empty())
+    step.columns = {story.column(
+        {{"The function", "only what uses memory", compare(run.before, run.before, {}, {}).left}})};
+  else
+    step.columns = {story.column({{.title = "Its queries", .content = askedTable(run)}})};
+  for (const Asked& asked : run.asked)
+    if (asked.decisive)
+      step.focus.push_back("asked:" + asked.topic());
+  return step;
+}
+
+std::string sentenceOf(const std::vector<std::string>& changes) {
+  return changes.empty() ? "changes only arithmetic or control flow" : listed(changes, 3);
+}
+
+std::string unchangedText(const ClientRun& run) {
+  const auto vague = std::ranges::find_if_not(run.asked, &Asked::isDefinite);
+  if (vague == run.asked.end())
+    return say("{} leaves the function as it is. No vague answer held it back: it found nothing of "
+               "its kind to do.",
+               run.client->name);
+  return say("{} leaves the function as it is. It was told {} about {}, and a pass that is unsure "
+             "must not act. Settle such a pair in the alias matrix, and see whether that frees it.",
+             run.client->name, vague->answerName(), subjectOf(*vague));
+}
+
+Step changeStep(const Story& story, const ClientRun& run) {
+  Comparison sides = compare(run.before, run.after, Tone::Orange, Tone::Green);
+  return {.id = "change",
+          .title = say(run.changes() ? "What {} does" : "{} changes nothing", run.client->name),
+          .text = run.changes() ? say("With those answers, {} {}.", run.client->name,
+                                      sentenceOf(changesBetween(run.before, run.after)))
+                                : unchangedText(run),
+          .columns = {story.column({{"Before", "only what uses memory", std::move(sides.left)}}),
+                      story.column({{.title = say("After {}", run.client->name),
+                                     .content = std::move(sides.right)}})}};
+}
+
+std::string lossText(const ClientRun& run, const Snapshot& without) {
+  if (without.ir == run.after.ir)
+    return "The result is the same, so this answer alone bought nothing.";
+  std::vector<std::string> lost = changesBetween(run.before, run.after);
+  for (const std::string& kept : changesBetween(run.before, without))
+    if (const auto same = std::ranges::find(lost, kept); same != lost.end())
+      lost.erase(same);
+  return lost.empty()
+             ? "The result differs in the tinted lines."
+             : say("It no longer {}. That is what this one answer bought.", listed(lost, 2));
+}
+
+} // namespace
+
+ClientRun& chooseClient(const Story& story, std::vector<ClientRun>& runs) {
+  const auto best = std::ranges::max_element(runs, {}, [](const ClientRun& run) {
+    return std::tuple(run.needsAnswers, !std::ranges::all_of(run.asked, &Asked::isDefinite),
+                      !run.asked.empty());
+  });
+  std::vector<Choice> choices;
+  choices.reserve(runs.size());
+  for (const ClientRun& run : runs)
+    choices.push_back({asText(run.client->option),
+                       say("{}{}", run.client->name, run.needsAnswers ? " (gains here)" : "")});
+  const std::string chosen =
+      story.job.settings.settle("pass", asText(best->client->option), choices);
+  return *std::ranges::find(runs, chosen, [](const ClientRun& run) { return run.client->option; });
+}
+
+const Asked* chooseForced(const Story& story, const ClientRun& run) {
+  std::vector<const Asked*> definite = byImportance(run);
+  std::erase_if(definite, [](const Asked* asked) { return !asked->isDefinite(); });
+  definite.resize(std::min(definite.size(), mostRows));
+  if (definite.empty())
+    return nullptr;
+  std::vector<Choice> choices;
+  choices.reserve(definite.size());
+  for (const Asked* asked : definite)
+    choices.push_back(
+        {asked->topic(), say("{}{}", asked->topic(), asked->decisive ? " (decisive)" : "")});
+  const std::string chosen = story.job.settings.settle("force", choices.front().value, choices);
+  return *std::ranges::find(definite, chosen, &Asked::topic);
+}
+
+void tellClient(const Story& story, const ClientRun& run, const RawText& raw) {
+  for (Step step : {askedStep(story, run), changeStep(story, run)}) {
+    step.group = group;
+    step.controls = {"pass"};
+    step.raw = raw;
+    story.job.report.step(std::move(step));
+  }
+}
+
+void tellLoss(const Story& story, const ClientRun& run, const Asked& forced,
+              const Snapshot& without) {
+  Comparison sides = compare(run.after, without, Tone::Green, Tone::Red);
+  story.job.report.step(
+      {.id = "lost",
+       .title = "Take one answer away",
+       .text = say("We ran {} again, and made every provider say {} about {}. {}", run.client->name,
+                   forced.vaguestName(), subjectOf(forced), lossText(run, without)),
+       .group = group,
+       .columns = {story.column({{.title = say("{} with {}", run.client->name, forced.answerName()),
+                                  .content = std::move(sides.left)}}),
+                   story.column({{.title = say("If the answer were {}", forced.vaguestName()),
+                                  .content = std::move(sides.right)}})},
+       .controls = {"pass", "force"},
+       .raw = {"IR without the answer", without.ir}});
+}
+
+} // namespace passwalk::alias

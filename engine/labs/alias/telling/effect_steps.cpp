@@ -1,0 +1,173 @@
+#include "engine/labs/alias/telling/effect_steps.h"
+
+#include "engine/labs/alias/telling/effect_checklists.h"
+#include "engine/labs/alias/telling/grids.h"
+#include "engine/trace/words.h"
+
+namespace passwalk::alias {
+namespace {
+
+using Effects = std::vector<std::vector<Effect>>;
+
+std::vector<GridValue> effectValues(const std::array<const char*, 4>& meanings) {
+  std::vector<GridValue> values;
+  for (int index = 0; const char* letter : {"·", "R", "M", "MR"}) {
+    const auto effect = static_cast<Effect>(index);
+    values.push_back({nameOf(effect), letter, meanings[index++], toneOf(effect)});
+  }
+  return values;
+}
+
+void fillEffects(Grid& grid, const Effects& effects, const Effects& usual, Cell current) {
+  grid.values = effectValues({"neither", "may read", "may write", "may do both"});
+  fillCells(
+      grid, [&](int row, int column) { return static_cast<int>(effects[row][column]); },
+      [&](int row, int column) { return static_cast<int>(usual[row][column]); });
+  grid.current = current.row * static_cast<int>(grid.columns.size()) + current.column;
+}
+
+GridHeading locationHeading(const Story& story, const EffectMatrix& matrix, int location) {
+  const int access = matrix.locations[location].access;
+  GridHeading heading = accessHeading(story, access, location);
+  heading.note = say("line {}", story.accesses[access].line);
+  return heading;
+}
+
+/// The first cell of the highest score.
+Cell bestCell(const Effects& effects, const std::function<int(int, int)>& score) {
+  Cell best;
+  for (int row = 0; row < effects.size(); ++row)
+    for (int column = 0; column < effects[row].size(); ++column)
+      if (score(row, column) > score(best.row, best.column))
+        best = {row, column};
+  return best;
+}
+
+void tell(const Story& story, Step step) {
+  step.group = effectsGroup;
+  step.raw = story.raw;
+  story.job.report.step(std::move(step));
+}
+
+Step matrixStep(const Story& story, const EffectMatrix& matrix, const EffectMatrix& usual,
+                Cell current) {
+  Grid grid{.action = {.option = "effect", .value = "{},{}", .step = "effect"}};
+  for (int operation = 0; operation < story.operations.size(); ++operation)
+    grid.rows.push_back(operationHeading(story, operation, operation));
+  for (int location = 0; location < matrix.locations.size(); ++location)
+    grid.columns.push_back(locationHeading(story, matrix, location));
+  fillEffects(grid, matrix.effects, usual.effects, current);
+  return {.id = "modref",
+          .title = "Who may read or write what?",
+          .text = "Passes mostly ask a second kind of question, mod/ref: may this instruction "
+                  "modify (Mod) or read (Ref) that location? It builds on the alias answers, and "
+                  "also covers calls, atomics and fences, which have no single address." +
+                  changedCells(grid.flagged.size()),
+          .columns = presentGrid(story, "Instructions against locations", std::move(grid))};
+}
+
+std::string checklistAdvice(bool agrees) {
+  return agrees ? "LLVM starts from the worst case. A tick is a fact that helps to narrow it down, "
+                  "and a cross one that does not hold here."
+                : "The tests that this lab knows do not add up to that answer.";
+}
+
+Step effectStep(const Story& story, const EffectQuery& query, const Location& location) {
+  const Operation& operation = story.operations[query.operation];
+  const std::string& name = story.accesses[location.access].name;
+  const bool agrees = query.effect == query.expected;
+  return {
+      .id = "effect",
+      .title = "One cell: " + nameOf(query.effect),
+      .text = say("{} on line {} {} {}. {}", brief(operation.text), operation.line,
+                  describe(query.effect), brief(name), checklistAdvice(agrees)),
+      .evidence = agrees ? Evidence::Derived : Evidence::Unexplained,
+      .columns = {story.column({{.title = say("What does {} do to {}?",
+                                              shortened(operation.text, 40), shortened(name, 24)),
+                                 .content = checklistFor(story, query, location)}})},
+      .focus = {operationEntity(query.operation), accessEntity(location.access)}};
+}
+
+Step maskStep(const Story& story, const EffectMatrix& matrix, const EffectMatrix& usual) {
+  Grid grid{.columns = {{"mask", "for any pass"}, {"IgnoreLocals", "as callers see it"}},
+            .values = effectValues({"can be ignored", "never written here", "", "no limit"})};
+  std::vector<std::string> limited;
+  for (int index = 0; const Location& location : matrix.locations) {
+    grid.rows.push_back(locationHeading(story, matrix, index++));
+    if (location.mask != Effect::ModRef)
+      limited.push_back(brief(story.accesses[location.access].name, 16));
+  }
+  const auto masksOf = [](const EffectMatrix& answers) {
+    return [&answers](int row, int column) {
+      const Location& location = answers.locations[row];
+      return static_cast<int>(column == 0 ? location.mask : location.maskIgnoringLocals);
+    };
+  };
+  fillCells(grid, masksOf(matrix), masksOf(usual));
+  return {.id = "mask",
+          .title = "Memory that cannot change",
+          .text =
+              say("`getModRefInfoMask` says what could matter about a location at all. Constant "
+                  "memory never changes, so no store or call can affect it: here, {}. With "
+                  "`IgnoreLocals`, local variables drop out too, since no caller sees them.",
+                  limited.empty() ? "there is none" : listed(limited, 3)),
+          .columns = {story.column({{.title = "The mask of each location", .content = grid}})}};
+}
+
+} // namespace
+
+Cell chooseEffect(const Story& story, const EffectMatrix& matrix) {
+  return bestCell(matrix.effects, [&](int row, int column) {
+    const Operation& operation = story.operations[row];
+    const Access& access = story.accesses[matrix.locations[column].access];
+    const bool isCall = operation.kind == Operation::Kind::Call;
+    const bool isNarrowed = matrix.effects[row][column] != Effect::ModRef;
+    return (operation.target != access.name ? 8 : 0) + (operation.synchronises ? 6 : 0) +
+           (isCall ? 4 : 0) + (operation.kind == Operation::Kind::Load ? 0 : 2) +
+           (isNarrowed ? 1 : 0);
+  });
+}
+
+Cell chooseCalls(const EffectMatrix& matrix) {
+  return bestCell(matrix.callEffects, [&](int row, int column) {
+    const Effect effect = matrix.callEffects[row][column];
+    return row == column ? 0 : effect == Effect::ModRef ? 1 : effect == Effect::None ? 2 : 3;
+  });
+}
+
+void tellEffects(const Story& story, const EffectMatrix& matrix, const EffectMatrix& usual,
+                 const EffectQuery& query) {
+  tell(story, matrixStep(story, matrix, usual, {query.operation, query.location}));
+  tell(story, effectStep(story, query, matrix.locations[query.location]));
+  tell(story, maskStep(story, matrix, usual));
+}
+
+void tellCalls(const Story& story, const EffectMatrix& matrix, const EffectMatrix& usual,
+               Cell current, const CallQuery& query) {
+  Grid grid{.action = {.option = "calls", .value = "{},{}", .step = "call"}};
+  for (int index = 0; const int operation : matrix.calls)
+    grid.rows.push_back(operationHeading(story, operation, index++));
+  grid.columns = grid.rows;
+  fillEffects(grid, matrix.callEffects, usual.callEffects, current);
+  tell(story, {.id = "calls",
+               .title = "Call against call",
+               .text = "What may the call in each row do to memory that the call in each column "
+                       "uses? Two reads never conflict, so NoModRef means that memory does not tie "
+                       "the two calls to their order." +
+                       changedCells(grid.flagged.size()),
+               .columns = presentGrid(story, "Calls against calls", std::move(grid))});
+
+  const bool agrees = query.effect == query.expected;
+  tell(story,
+       {.id = "call",
+        .title = "Two calls: " + nameOf(query.effect),
+        .text = say("{} {} memory in a way that matters to {}. {}",
+                    brief(story.operations[query.first].text), describe(query.effect),
+                    brief(story.operations[query.second].text), checklistAdvice(agrees)),
+        .evidence = agrees ? Evidence::Derived : Evidence::Unexplained,
+        .columns = {story.column({{.title = "What does the first call do to the second's memory?",
+                                   .content = checklistFor(story, query)}})},
+        .focus = {operationEntity(query.first), operationEntity(query.second)}});
+}
+
+} // namespace passwalk::alias

@@ -1,0 +1,234 @@
+#include "engine/labs/alias/telling/query_steps.h"
+
+#include "engine/labs/alias/telling/reasons.h"
+#include "engine/trace/words.h"
+
+#include <algorithm>
+
+namespace passwalk::alias {
+namespace {
+
+constexpr std::size_t mostNestedRows = 60;
+
+/// Why a provider had nothing to say.
+std::string excuse(Provider provider, const Subjects& s) {
+  const auto either = [&](const auto& holds) { return holds(s.first) || holds(s.second); };
+  switch (provider) {
+  case Provider::Basic:
+    return s.query.distanceText.empty() ? "cannot tell the objects apart" : "unknown distance";
+  case Provider::Scoped:
+    return either([](const Access& access) { return !access.scopes.empty(); })
+               ? "the scopes allow it"
+               : "no scopes";
+  case Provider::Types:
+    if (either([](const Access& access) { return access.typePath.empty(); }))
+      return "no type tag";
+    return s.first.typeName() == s.second.typeName() ? "both are " + brief(s.first.typeName(), 16)
+                                                     : "related types";
+  case Provider::Globals:
+    return either([](const Access& access) { return access.object.kind == ObjectKind::Global; })
+               ? "its address may be known"
+               : "no global involved";
+  case Provider::Target:
+    return "the spaces may overlap";
+  case Provider::Evolution:
+    break;
+  }
+  return "no safe distance";
+}
+
+ChainCard cardFor(Provider provider, const Subjects& s) {
+  const std::vector<Reply>& replies = s.query.questions.front().replies;
+  const auto reply = std::ranges::find(replies, provider, &Reply::provider);
+  ChainCard card{.title = nameOf(provider)};
+  if (reply == replies.end()) {
+    card.value = std::ranges::count(s.story.enabled, provider) > 0 ? "not asked" : "off";
+    card.note = "knows " + infoOf(provider).knows;
+    card.tone = Tone::Quiet;
+  } else {
+    const bool settles = reply->answer != Answer::May;
+    card.value = nameOf(reply->answer);
+    card.note = settles ? wordReason(s).gist : excuse(provider, s);
+    card.tone = settles ? toneOf(reply->answer) : Tone::Plain;
+  }
+  return card;
+}
+
+Scene providerChain(const Subjects& s) {
+  Chain chain;
+  for (const Provider provider : s.story.available)
+    if (infoOf(provider).onByDefault || std::ranges::count(s.story.enabled, provider) > 0)
+      chain.cards.push_back(cardFor(provider, s));
+  return {"The providers", "in the order in which LLVM asks them", chain};
+}
+
+Scene pairTable(const Subjects& s) {
+  Table table{.headings = {"Access", "Line", "Comes from", "Offset", "Size", "Type"}};
+  for (const Access* access : {&s.first, &s.second})
+    table.rows.push_back(
+        {.cells = {access->verb + " " + brief(access->name, 18), asText(access->line),
+                   say("{}, {}", brief(access->object.name, 14), describe(access->object)),
+                   brief(access->offsetText, 14), access->size ? asText(*access->size) : "unknown",
+                   access->typePath.empty() ? "none" : brief(access->typeName(), 12)},
+         .tone = s.toneOf(*access)});
+  return {.content = table};
+}
+
+std::string chainText(const Subjects& s) {
+  const std::vector<Reply>& replies = s.query.questions.front().replies;
+  const std::string question = say("Can {} and {} overlap? LLVM asks its providers in turn, until "
+                                   "one knows.",
+                                   s.mention(s.first), s.mention(s.second));
+  const std::optional<Provider> decider = deciderOf(replies);
+  if (!decider)
+    return question +
+           " None does, so the answer is MayAlias, and every pass must assume the worst.";
+  const std::size_t unasked = s.story.enabled.size() - replies.size();
+  return say(
+      "{} {}{} answers {}{}.", question,
+      replies.size() == 1 ? ""
+                          : say("After {} with no idea, ", counted(replies.size() - 1, "provider")),
+      nameOf(*decider), nameOf(s.query.answer()),
+      unasked == 0 ? "" : say(", so {} never asked", counted(unasked, "other is", "others are")));
+}
+
+TreeNode nodeFor(const Question& question) {
+  static constexpr std::array origins{
+      "", "without offsets: ", "one way into the phi: ", "one arm of the select: "};
+  const std::optional<Provider> decider = deciderOf(question.replies);
+  return {.depth = question.depth,
+          .text = say("{}{} and {}", origins[static_cast<int>(question.origin)],
+                      brief(question.first, 22), brief(question.second, 22)),
+          .badge = nameOf(question.answer),
+          .note = question.disproved ? "assumed, then disproved"
+                  : question.assumed ? "only assumed"
+                  : decider          ? nameOf(*decider)
+                                     : "nobody knows",
+          .tone = question.disproved ? Tone::Red : toneOf(question.answer),
+          .dash = question.assumed ? Dash::Dashed : Dash::Solid};
+}
+
+Step nestedStep(const Subjects& s) {
+  const std::vector<Question>& questions = s.query.questions;
+  Tree tree;
+  for (std::size_t index = 0; index < std::min(questions.size(), mostNestedRows); ++index)
+    tree.nodes.push_back(nodeFor(questions[index]));
+  if (questions.size() > mostNestedRows)
+    tree.nodes.push_back({.text = say("and {} more", questions.size() - mostNestedRows)});
+  std::string text = say("BasicAA looks through each GEP, phi and select, and puts the simpler "
+                         "question to all the providers again: {} here.",
+                         counted(questions.size() - 1, "nested query", "nested queries"));
+  if (std::ranges::any_of(questions, &Question::assumed))
+    text += " Around a loop it meets a question that is still open, and assumes NoAlias for now.";
+  if (std::ranges::any_of(questions, &Question::disproved))
+    text += " That turns out wrong, so whatever relied on it is thrown away.";
+  else if (std::ranges::any_of(questions, &Question::assumed))
+    text += " Nothing contradicts that, so it stands, as in a proof by induction.";
+  return {.id = "nested",
+          .title = "Questions within the question",
+          .text = text,
+          .columns = {s.story.column({{"Nested queries", "each about two pointers", tree}})}};
+}
+
+std::string advice(const Subjects& s, const std::vector<Offer>& offers) {
+  if (s.query.answer() != Answer::May || s.reason.rule == Rule::Unexplained)
+    return {};
+  if (!offers.empty())
+    return say(" We tried {} offered here, and LLVM then says {}.{}",
+               offers.size() == 1 ? "the change" : "each change",
+               nameOf(s.query.remedies.front().answer),
+               s.query.remedies.back().kind == Remedy::Kind::Restrict
+                   ? " Promise `restrict` only if it is true."
+                   : "");
+  switch (s.reason.rule) {
+  case Rule::Escaped:
+    return " Let a copy escape instead, and the original stays private.";
+  case Rule::UnknownDistance:
+  case Rule::UnknownSize:
+    return " Constant offsets and sizes would settle it, or an assumption that the indices differ.";
+  case Rule::MixedCases:
+    return " Giving each path its own access would let LLVM answer for each.";
+  default:
+    return " Passing the two pointers to a function as `restrict` parameters would settle it.";
+  }
+}
+
+Step whyStep(const Subjects& s) {
+  const Wording wording = wordReason(s);
+  const std::vector<Offer> offers = offerRemedies(s.story, s.query.remedies);
+  Step step{.id = "why",
+            .title = say("{}: {}", nameOf(s.query.answer()), wording.gist),
+            .text = wording.text + advice(s, offers),
+            .evidence =
+                s.reason.rule == Rule::Unexplained ? Evidence::Unexplained : Evidence::Derived,
+            .columns = {s.story.column({drawReason(s), pairTable(s)})},
+            .offers = offers};
+  if (s.reason.rule == Rule::Escaped)
+    step.focus = {lineEntity(*s.own.object.escapeLine)};
+  if (s.reason.rule == Rule::Types)
+    step.offers.push_back({"Switch off strict aliasing", {"strict-aliasing", "off"}});
+  return step;
+}
+
+/// After how many iterations one access lands where the other was, although they are NoAlias.
+std::optional<int> iterationsToMeet(const Subjects& s) {
+  const bool movesInStep = s.first.loop == s.second.loop && s.first.stride == s.second.stride;
+  const Bytes stride = s.first.stride.value_or(0);
+  if (s.query.answer() != Answer::No || !s.reason.least || s.reason.least != s.reason.most ||
+      !movesInStep || stride == 0 || std::abs(*s.reason.least) > 1 << 20 ||
+      *s.reason.least % stride != 0)
+    return std::nullopt;
+  return std::abs(*s.reason.least / stride);
+}
+
+Step momentStep(const Subjects& s, int iterations) {
+  const bool firstFollows = (*s.reason.least > 0) == (*s.first.stride > 0);
+  return {.id = "moment",
+          .title = "But only within one iteration",
+          .text =
+              say("NoAlias is about one moment. Each iteration moves both accesses by {}, so {} "
+                  "later {} lands where {} is now. Finding that is the job of "
+                  "dependence analysis, in the Loops lab.",
+                  bytes(std::abs(*s.first.stride)), counted(iterations, "iteration"),
+                  s.mention(firstFollows ? s.first : s.second),
+                  s.mention(firstFollows ? s.second : s.first)),
+          .evidence = Evidence::Derived,
+          .columns = {s.story.column({drawIterations(s, iterations)})}};
+}
+
+Step chainStep(const Subjects& s) {
+  Step step{.id = "query",
+            .title = "Who answers?",
+            .text = chainText(s),
+            .columns = {s.story.column({providerChain(s), pairTable(s)})}};
+  if (const std::optional<Provider> decider = deciderOf(s.query.questions.front().replies))
+    step.offers.push_back({"Switch off " + nameOf(*decider), {infoOf(*decider).option, "off"}});
+  for (const ProviderInfo& info : allProviders())
+    if (info.onByDefault && std::ranges::count(s.story.available, info.provider) >
+                                std::ranges::count(s.story.enabled, info.provider))
+      step.offers.push_back({"Switch on " + info.name, {info.option, "on"}});
+  return step;
+}
+
+} // namespace
+
+void tellQuery(const Story& story, const Query& query, int number) {
+  const Subjects subjects(story, query);
+  const auto tell = [&](Step step) {
+    step.id += number == 1 ? "" : say("-{}", number);
+    step.group = say("Query {}: {} and {}", number, shortened(subjects.first.name, 14),
+                     shortened(subjects.second.name, 14));
+    std::ranges::copy(Story::focusOn(query.pair), std::back_inserter(step.focus));
+    step.raw = story.raw;
+    story.job.report.step(std::move(step));
+  };
+  tell(chainStep(subjects));
+  // Stripping the offsets once is routine, and earns a step only for the pair that was picked.
+  if (query.questions.size() > (number == 1 ? 1 : 2))
+    tell(nestedStep(subjects));
+  tell(whyStep(subjects));
+  if (const std::optional<int> iterations = iterationsToMeet(subjects))
+    tell(momentStep(subjects, *iterations));
+}
+
+} // namespace passwalk::alias

@@ -1,0 +1,228 @@
+#include "engine/labs/alias/telling/reasons.h"
+#include "engine/trace/words.h"
+
+namespace passwalk::alias {
+namespace {
+
+std::string objectOf(const Access& access) {
+  return brief(access.object.name);
+}
+
+/// "`x`, a local variable".
+std::string origin(const Access& access) {
+  return say("{}, {}", objectOf(access), describe(access.object));
+}
+
+Wording constantDistance(const Subjects& s) {
+  const bool ascends = *s.reason.least > 0;
+  const Access& lower = ascends ? s.first : s.second;
+  const bool overlaps = s.query.answer() == Answer::Partial;
+  return {overlaps ? "the bytes partly overlap" : "the bytes lie apart",
+          say("Both are measured from {}. {} starts {} after {}, which is {} long. So {}",
+              objectOf(s.first), s.mention(ascends ? s.second : s.first),
+              bytes(std::abs(*s.reason.least)), s.mention(lower), bytes(lower.size),
+              overlaps ? "they share some bytes, but do not start at the same address."
+                       : "one ends before the other begins.")};
+}
+
+Wording types(const Subjects& s) {
+  if (s.reason.amount != 0) {
+    const TypeStop& shared = s.other.typePath.front();
+    return {"different fields",
+            say("Both type paths pass through the struct {}, but {} bytes apart. Two such structs "
+                "either coincide or do not overlap, so different fields never share a byte.",
+                brief(shared.type), std::abs(s.reason.amount))};
+  }
+  return {
+      "unrelated types",
+      say("{} is accessed as {} and {} as {}. Strict aliasing lets two accesses overlap only if "
+          "one's starting type lies on the other's path up the type tree. Neither does, so LLVM "
+          "takes your word that they never meet.",
+          s.mention(s.first), brief(s.first.typePath.front().type), s.mention(s.second),
+          brief(s.second.typePath.front().type))};
+}
+
+Wording escaped(const Subjects& s) {
+  const int line = *s.own.object.escapeLine;
+  return {"the address escapes",
+          say("{} would be private, but {}. {} goes through {}, which may be that very address.",
+              objectOf(s.own),
+              line > 0 ? say("its address escapes on line {}", line)
+                       : "it has too many uses for LLVM to follow",
+              s.mention(s.other), origin(s.other))};
+}
+
+Wording unknownObjects(const Subjects& s) {
+  return {"nobody knows where it points",
+          say("{} goes through {}. Nothing here says where that points, so it may reach {}.",
+              s.mention(s.own), origin(s.own),
+              s.other.object.isIdentified() ? origin(s.other)
+                                            : "the same bytes as " + s.mention(s.other))};
+}
+
+std::optional<Wording> aboutTwoObjects(const Subjects& s) {
+  const std::string own = objectOf(s.own);
+  const std::string other = s.mention(s.other);
+  switch (s.reason.rule) {
+  case Rule::Nowhere:
+    return Wording{
+        "one touches nothing",
+        say("{} {}, so it has no byte in common with anything.", s.mention(s.own),
+            s.own.size == 0 ? "is 0 bytes long" : "goes through a null or undefined pointer")};
+  case Rule::DistinctObjects:
+    return Wording{"two different objects",
+                   say("{} lies in {}, and {} in {}. Different objects never share a byte, and no "
+                       "offset may lead from one into another.",
+                       s.mention(s.first), origin(s.first), s.mention(s.second), origin(s.second))};
+  case Rule::Restrict:
+    return Wording{"restrict keeps them apart",
+                   say("{} is declared {}: a promise that, during this call, whatever is written "
+                       "through it is reached in no other way. {} does not come from {}. LLVM "
+                       "trusts the promise, and does not check it.",
+                       own, code(s.story.isIr() ? "noalias" : "restrict"), other, own)};
+  case Rule::NewerThanParameter:
+    return Wording{"newer than the parameter",
+                   say("{} came into being during this call. The caller chose the parameter {} "
+                       "before that, so it cannot point there.",
+                       origin(s.own) + ",", objectOf(s.other))};
+  case Rule::NotEscaped:
+    return Wording{
+        "the address never escapes",
+        say("{} goes through {}. That could be any address that the rest of the program "
+            "knows. But the address of {} never escapes: it is not stored, nor passed to "
+            "a function that might keep it.",
+            other, origin(s.other), own)};
+  case Rule::TooSmall:
+    return Wording{"the object is too small",
+                   say("{} needs an object of at least {}, and all of {} is {}. Wherever that "
+                       "pointer leads, it is not there.",
+                       other, bytes(s.reason.amount), own, bytes(s.own.object.size))};
+  case Rule::SeparateStorage:
+    return Wording{"declared to be separate",
+                   say("A `separate_storage` assumption promises that {} and {} point into "
+                       "different allocations. LLVM trusts it.",
+                       own, objectOf(s.other))};
+  case Rule::BeforeObject:
+    return Wording{"it would start outside",
+                   say("{} lies {} past {}. To land on {}, that pointer would have to point before "
+                       "the start of {}, and pointer arithmetic may not cross into an object.",
+                       other, bytes(s.other.offset), objectOf(s.other), s.mention(s.own), own)};
+  default:
+    return std::nullopt;
+  }
+}
+
+std::optional<Wording> aboutOneObject(const Subjects& s) {
+  const std::string first = s.mention(s.first);
+  const std::string second = s.mention(s.second);
+  const std::string distance =
+      say("{} starts {} bytes after {}.", second, brief(s.query.distanceText), first);
+  switch (s.reason.rule) {
+  case Rule::SameAddress:
+    return Wording{"the same address",
+                   say("{} and {} both come from {}, at the same offset, {}. They start at the "
+                       "same byte every time.",
+                       first, second, origin(s.first), brief(s.first.offsetText))};
+  case Rule::ConstantDistance:
+    return constantDistance(s);
+  case Rule::Interleaved:
+    return Wording{"they interleave",
+                   say("{} Whatever the variables hold, that is {} more than a multiple of {}. So "
+                       "the two take turns, like the teeth of a zip, and never meet.",
+                       distance, *s.reason.least, s.reason.amount)};
+  case Rule::UnequalIndices:
+    return Wording{"the indices differ",
+                   say("{} LLVM can prove that the variable part is never 0, so they start at "
+                       "least {} apart, one way or the other.",
+                       distance, bytes(s.reason.amount))};
+  case Rule::BoundedDistance:
+    return Wording{
+        "always far enough apart",
+        say("{} From the values that the variables can take, that is {} {}, which clears "
+            "the other access.",
+            distance, s.reason.least ? "at least" : "at most",
+            s.reason.least ? *s.reason.least : *s.reason.most)};
+  case Rule::WholeObject:
+    return Wording{"one covers the whole object",
+                   say("{} covers all of {}, and {} is somewhere inside it. They must overlap, "
+                       "although LLVM does not know where.",
+                       s.mention(s.own), objectOf(s.own), s.mention(s.other))};
+  case Rule::UnknownDistance:
+    return Wording{"the distance is unknown",
+                   say("{} BasicAA cannot rule out that this comes close to 0.", distance)};
+  case Rule::UnknownSize:
+    return Wording{
+        "the size is unknown",
+        say("{} But {} has no fixed size, so it may reach that far.", distance, s.mention(s.own))};
+  default:
+    return std::nullopt;
+  }
+}
+
+Wording aboutAnythingElse(const Subjects& s) {
+  const std::string own = s.mention(s.own);
+  const std::string other = s.mention(s.other);
+  switch (s.reason.rule) {
+  case Rule::EveryCase:
+    return {"true in every case",
+            say("Where {} points depends on the path taken. BasicAA followed each possibility, "
+                "and every one of them led to {}.",
+                objectOf(s.own), nameOf(s.query.answer()))};
+  case Rule::MixedCases:
+    return {"not true in every case",
+            say("Where {} points depends on the path taken. A definite answer has to hold for "
+                "every possibility, and BasicAA found none that does.",
+                objectOf(s.own))};
+  case Rule::Scopes:
+    return {"the scopes exclude it",
+            say("{} is in a scope that {} is marked as staying out of. Such marks are what remains "
+                "of `restrict` parameters once their function has been inlined.",
+                own, other)};
+  case Rule::Types:
+    return types(s);
+  case Rule::PrivateGlobal:
+    return {
+        "nobody has its address",
+        say("{} is visible in this file only, and no function here lets its address out. So {} "
+            "cannot point to it. That takes a look at the whole file, which only GlobalsAA has.",
+            objectOf(s.own), origin(s.other) + ",")};
+  case Rule::OwnedByGlobal:
+    return {"memory that one global owns",
+            say("{} is in memory that was freshly allocated, and whose address is kept only in one "
+                "global of this file. {} does not go through that global.",
+                own, other)};
+  case Rule::AddressSpaces:
+    return {"different address spaces",
+            say("{} is in address space {} and {} in address space {}. On this GPU those are "
+                "separate memories, which only the target's own provider knows.",
+                own, s.own.addressSpace, other, s.other.addressSpace)};
+  case Rule::Evolution:
+    return {"they move in step",
+            say("Scalar evolution writes each address as a formula of the iteration number. "
+                "Subtracting the two leaves a constant: {} always starts {} bytes after {}.",
+                s.mention(s.second), *s.reason.least, s.mention(s.first))};
+  case Rule::SwitchedOff:
+    return {"BasicAA is off", "Only BasicAA looks at objects and offsets, and it is switched off. "
+                              "The remaining providers have nothing to go on."};
+  case Rule::Escaped:
+    return escaped(s);
+  case Rule::UnknownObjects:
+    return unknownObjects(s);
+  default:
+    return {"unexplained", say("LLVM answered {}. Providers give no reasons, and none of the rules "
+                               "that this lab knows leads to that answer.",
+                               nameOf(s.query.answer()))};
+  }
+}
+
+} // namespace
+
+Wording wordReason(const Subjects& subjects) {
+  if (std::optional<Wording> wording = aboutTwoObjects(subjects))
+    return *wording;
+  if (std::optional<Wording> wording = aboutOneObject(subjects))
+    return *wording;
+  return aboutAnythingElse(subjects);
+}
+
+} // namespace passwalk::alias

@@ -1,0 +1,5 @@
+// Could writing out[i] change *k? Make both pointers int, and see.
+void fill(float *out, int *k, int n) {
+  for (int i = 0; i < n; i++)
+    out[i] = *k;
+}
