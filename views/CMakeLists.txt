@@ -11,6 +11,7 @@ add_library(passwalk_views STATIC
   scenes/details_painter.cpp
   scenes/details_rows.cpp
   scenes/graph_painter.cpp
+  scenes/grid_geometry.cpp
   scenes/grid_painter.cpp
   scenes/lanes_painter.cpp
   scenes/lattice_arrows.cpp

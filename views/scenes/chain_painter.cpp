@@ -30,7 +30,8 @@ QSizeF cardSize(const Chain& chain, double room) {
   const double width = std::max(std::min(share, widestCard), narrowestCard(chain));
   double notes = 0;
   for (const ChainCard& card : chain.cards)
-    notes = std::max(notes, Markup(card.note, textFont(14), width - 2 * padding).size().height());
+    if (!card.note.empty())
+      notes = std::max(notes, Markup(card.note, textFont(14), width - 2 * padding).size().height());
   return {width, 2 * lineHeight + notes + 2 * padding + 4};
 }
 

@@ -33,6 +33,7 @@ passwalk_plain_library(passwalk_alias_telling
   telling/grids.cpp
   telling/options.cpp
   telling/overview_steps.cpp
+  telling/pointer_graph.cpp
   telling/query_steps.cpp
   telling/range_step.cpp
   telling/reason_pictures.cpp

@@ -150,7 +150,7 @@ private:
     experimenter.findDecisive(run);
     results.add(run);
     job_.report.file("before.ll", experimenter.input());
-    tellClient(story_, run,
+    tellClient(story_, runs, run,
                {"IR after the pass", run.after.ir,
                 say("{} -passes='require<globals-aa>,function({})' -S before.ll",
                     optCommand(oracle_.providers, available_), run.client->passes)});

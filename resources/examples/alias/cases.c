@@ -1,4 +1,5 @@
-void copy(int *restrict to, int *restrict from, int n) {
+void copy(int *restrict to,
+          int *restrict from, int n) {
   while (n--)
     *to++ = *from++;
 }

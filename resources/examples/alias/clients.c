@@ -1,4 +1,5 @@
-int forward(int *restrict a, int *restrict b) {
+int forward(int *restrict a,
+            int *restrict b) {
   *a = 1;
   *b = 2;
   return *a;
@@ -13,7 +14,8 @@ int overwrite(int *a, float *f) {
 
 struct block { int v[16]; };
 
-void relay(struct block *restrict to, struct block *restrict from,
+void relay(struct block *restrict to,
+           struct block *restrict from,
            int *restrict done) {
   struct block t = *from;
   *done = 1;

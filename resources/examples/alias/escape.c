@@ -2,7 +2,8 @@ int *lookup(void);
 void remember(int *address);
 
 int escape(void) {
-  int kept[1] = {1};
+  int kept[2];
+  kept[0] = 1;
   int shared = 2;
   remember(&shared);
   int *p = lookup();

@@ -8,12 +8,8 @@ void zip(int *a, int i, int j) {
   a[2 * j + 1] = 1;
 }
 
-union word {
-  long whole;
-  short parts[4];
-};
-
-short overlap(union word *w) {
-  w->whole = 1;
-  return w->parts[2];
+char overlap(long *word) {
+  char *bytes = (char *)word;
+  *word = 1;
+  return bytes[2];
 }

@@ -1,6 +1,7 @@
-// Inlining removes the restrict parameters. Their promise lives on as scopes.
+// Inlining turns restrict into scopes.
 __attribute__((always_inline))
-static inline void add(int *restrict sum, int *restrict step) {
+static inline void add(int *restrict sum,
+                       int *restrict step) {
   *sum += *step;
   *sum += *step;
 }

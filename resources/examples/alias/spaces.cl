@@ -1,5 +1,6 @@
-kernel void stage(global int *data, local int *tile, int i) {
-  tile[i] = 1;
-  data[i] = 2;
-  data[0] = tile[i];
+kernel void stage(global int *data,
+                  local int *tile) {
+  *tile = 1;
+  *data = 2;
+  data[1] = *tile;
 }

@@ -1,4 +1,4 @@
-// Add the line  q = p;  before the two stores, and the answer changes.
+// Try  q = p;  before the stores.
 int two_pointers(void) {
   int x, y;
   int *p = &x, *q = &y;

@@ -3,6 +3,7 @@
 #include "engine/labs/alias/facts/debug_names.h"
 #include "engine/labs/alias/facts/rules.h"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Instructions.h>
@@ -39,15 +40,27 @@ std::array<const llvm::Value*, 2> pointersOf(const Exchange& exchange) {
           exchange.second.Ptr->stripPointerCastsForAliasAnalysis()};
 }
 
-/// Which kind of instruction BasicAA looked through to get from one question to the next.
-Question::Origin originOf(const Exchange& parent, const Exchange& child) {
+Question::Origin originOf(const llvm::Use& incoming, const llvm::LoopInfo& loops) {
+  const auto* phi = llvm::dyn_cast<llvm::PHINode>(incoming.getUser());
+  if (!phi)
+    return Question::Origin::Select;
+  if (!loops.isLoopHeader(phi->getParent()))
+    return Question::Origin::Phi;
+  return loops.getLoopFor(phi->getParent())->contains(phi->getIncomingBlock(incoming))
+             ? Question::Origin::LoopBack
+             : Question::Origin::LoopEntry;
+}
+
+/// What BasicAA looked through to get from one question to the next.
+Question::Origin originOf(const Exchange& parent, const Exchange& child,
+                          const llvm::LoopInfo& loops) {
   for (const llvm::Value* pointer : pointersOf(parent)) {
-    const auto* merge = llvm::dyn_cast<llvm::Instruction>(pointer);
-    if (llvm::isa_and_nonnull<llvm::PHINode, llvm::SelectInst>(merge) &&
-        (llvm::is_contained(merge->operands(), child.first.Ptr) ||
-         llvm::is_contained(merge->operands(), child.second.Ptr)) &&
-        !llvm::is_contained(pointersOf(child), pointer))
-      return llvm::isa<llvm::PHINode>(merge) ? Question::Origin::Phi : Question::Origin::Select;
+    if (!llvm::isa<llvm::PHINode, llvm::SelectInst>(pointer) ||
+        llvm::is_contained(pointersOf(child), pointer))
+      continue;
+    for (const llvm::Use& incoming : llvm::cast<llvm::User>(pointer)->operands())
+      if (incoming == child.first.Ptr || incoming == child.second.Ptr)
+        return originOf(incoming, loops);
   }
   return Question::Origin::Gep;
 }
@@ -139,8 +152,10 @@ Query followQuery(Oracle& oracle, const Inventory& inventory, Names& names, Pair
   for (const Exchange& exchange : exchanges) {
     ancestors.resize(exchange.depth);
     query.questions.push_back({.depth = exchange.depth,
-                               .origin = ancestors.empty() ? Question::Origin::Asked
-                                                           : originOf(*ancestors.back(), exchange),
+                               .origin = ancestors.empty()
+                                             ? Question::Origin::Asked
+                                             : originOf(*ancestors.back(), exchange,
+                                                        oracle.analysis<llvm::LoopAnalysis>()),
                                .first = names.value(*exchange.first.Ptr),
                                .second = names.value(*exchange.second.Ptr),
                                .answer = exchange.answer(),

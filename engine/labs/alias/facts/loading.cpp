@@ -14,7 +14,7 @@ namespace {
 constexpr int mostOperations = 500;
 
 CompileOptions compileOptions(std::optional<Language> language) {
-  // -O0 would emit no type tags, and lifetime markers would crowd the mod/ref matrix.
+  // -O0 would emit no type tags.
   CompileOptions options{.flags = {"-O1", "-Xclang", "-disable-lifetime-markers"}};
   if (language == Language::OpenCl) {
     options.triple = "amdgcn-amd-amdhsa";

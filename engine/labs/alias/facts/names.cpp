@@ -16,7 +16,7 @@ namespace {
 using llvm::dyn_cast;
 using llvm::isa;
 
-constexpr int deepestSpelling = 7;
+constexpr int deepestSpelling = 10;
 constexpr std::size_t longestIrName = 60;
 
 std::string symbolOf(const llvm::Instruction& operation) {
@@ -34,6 +34,14 @@ std::string calleeName(const llvm::CallBase& call) {
     return llvm::Intrinsic::getBaseName(id).drop_front(std::strlen("llvm.")).str();
   const std::string name = functionName(*call.getCalledFunction());
   return name.substr(0, name.find_first_of("(<", name.starts_with("operator") ? 10 : 0));
+}
+
+/// The name of an array is its address.
+bool isArray(const llvm::Value& value) {
+  if (const auto* local = dyn_cast<llvm::AllocaInst>(&value))
+    return local->isArrayAllocation() || local->getAllocatedType()->isArrayTy();
+  const auto* global = dyn_cast<llvm::GlobalVariable>(&value);
+  return global && global->getValueType()->isArrayTy();
 }
 
 std::string addressOf(const std::string& place) {
@@ -81,7 +89,7 @@ std::string Names::variable(const llvm::Value& value) {
   if (const llvm::DIVariable* variable = sourceVariable(value))
     return variable->getName().empty() ? "\"…\"" : variable->getName().str();
   if (isa<llvm::GlobalValue>(value))
-    return llvm::demangle(value.getName());
+    return value.getName().starts_with("__const.") ? "{…}" : llvm::demangle(value.getName());
   return isa<llvm::AllocaInst>(value) ? value.getName().split('.').first.str() : spell(value, 0);
 }
 
@@ -90,7 +98,7 @@ std::string Names::call(const llvm::CallBase& call) {
   for (const llvm::Use& argument : call.args())
     if (!isa<llvm::MetadataAsValue>(argument) &&
         (!isa<llvm::MemIntrinsic>(call) || argument.getOperandNo() < 3))
-      arguments.push_back(spell(*argument, deepestSpelling - 4));
+      arguments.push_back(spell(*argument, deepestSpelling / 3));
   const std::string callee = call.isInlineAsm()         ? "asm"
                              : call.getCalledFunction() ? calleeName(call)
                                                         : value(*call.getCalledOperand());
@@ -110,9 +118,7 @@ std::string Names::spell(const llvm::Value& value, int depth) {
     return "…";
   if (isa<llvm::AllocaInst, llvm::GlobalVariable, llvm::GEPOperator>(value)) {
     const std::string place = spellPlace(value, {}, depth);
-    const auto* local = dyn_cast<llvm::AllocaInst>(&value);
-    const bool decays = place.starts_with('"') || (local && local->isArrayAllocation());
-    return decays ? place : addressOf(place);
+    return isArray(value) ? place : addressOf(place);
   }
   if (const auto* instruction = dyn_cast<llvm::Instruction>(&value))
     return spellComputation(*instruction, depth);
@@ -142,7 +148,7 @@ std::string Names::spellComputation(const llvm::Instruction& instruction, int de
                       load->getDataLayout().getTypeStoreSize(load->getType()).getKnownMinValue(),
                       depth + 1);
   if (const auto* call = dyn_cast<llvm::CallBase>(&instruction); call && call->getCalledFunction())
-    return calleeName(*call) + "(…)";
+    return spellResult(*call, depth);
   const std::string name = instruction.getName().split('.').first.str();
   if (isa<llvm::PHINode, llvm::SelectInst>(instruction) && name.starts_with("cond")) {
     const unsigned last = instruction.getNumOperands() - 1;
@@ -151,6 +157,20 @@ std::string Names::spellComputation(const llvm::Instruction& instruction, int de
                spell(*instruction.getOperand(last), depth + 2));
   }
   return isa<llvm::PHINode>(instruction) && !name.empty() ? name : "…";
+}
+
+/// C++'s `operator[]` and `operator*` return addresses, and read best as they were written.
+std::string Names::spellResult(const llvm::CallBase& call, int depth) {
+  const std::string callee = calleeName(call);
+  const auto object = [&] { return spellPlace(*call.getArgOperand(0), {}, depth + 1); };
+  if (callee == "operator[]" && call.arg_size() == 2 && call.getType()->isPointerTy()) {
+    const std::string container = object();
+    return say("&{}[{}]", container.substr(container.starts_with('*') ? 1 : 0),
+               spell(*call.getArgOperand(1), depth + 1));
+  }
+  if (callee == "operator*" && call.arg_size() == 1 && call.getType()->isPointerTy())
+    return object();
+  return callee + "(…)";
 }
 
 std::string Names::spellPlace(const llvm::Value& pointer, std::optional<Bytes> size, int depth) {

@@ -42,6 +42,7 @@ private:
   std::string spell(const llvm::Value& value, int depth);
   std::string spellOperand(const llvm::Value& value, int depth);
   std::string spellComputation(const llvm::Instruction& instruction, int depth);
+  std::string spellResult(const llvm::CallBase& call, int depth);
   std::string spellPlace(const llvm::Value& pointer, std::optional<Bytes> size, int depth);
   std::string spellElement(const llvm::GEPOperator& gep, int depth);
   std::string fieldName(const llvm::GEPOperator& gep, Bytes offset);

@@ -5,6 +5,7 @@
 #include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/Analysis/MemoryBuiltins.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/Instructions.h>
 
 namespace passwalk::alias {
@@ -34,6 +35,9 @@ ObjectKind kindOf(const llvm::Value& base) {
   }
   if (isa<llvm::AllocaInst>(base))
     return ObjectKind::Local;
+  if (const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(&base);
+      global && global->isConstant())
+    return ObjectKind::Constant;
   if (isa<llvm::GlobalObject>(base))
     return ObjectKind::Global;
   if (isa<llvm::CallBase>(base))

@@ -125,9 +125,12 @@ std::string Offset::text(Names& names) const {
     text += number.isNegative() ? (text.empty() ? "-" : " - ") : (text.empty() ? "" : " + ");
     text += factor.empty() ? digits : digits == "1" ? factor : digits + "·" + factor;
   };
+  std::map<std::string, std::string> primes;
   for (const Term& term : terms) {
     const std::string name = names.variable(*term.value);
-    append(term.scale, name.find(' ') == std::string::npos ? name : "(" + name + ")");
+    append(term.scale,
+           (name.find(' ') == std::string::npos ? name : "(" + name + ")") + primes[name]);
+    primes[name] += "′";
   }
   if (terms.empty() || !constant.isZero())
     append(constant, "");

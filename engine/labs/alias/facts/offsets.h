@@ -31,7 +31,7 @@ struct Offset {
   /// The greatest number that divides every term.
   llvm::APInt period() const;
   llvm::ConstantRange range(const llvm::SimplifyQuery& facts) const;
-  /// "4·i + 8".
+  /// "4·i + 8". A second value of the same name is i′.
   std::string text(Names& names) const;
 };
 

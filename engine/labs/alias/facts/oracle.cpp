@@ -78,7 +78,13 @@ struct Tap {
 
   llvm::AliasResult alias(const MemoryLocation& a, const MemoryLocation& b, AAQueryInfo& info,
                           const llvm::Instruction* context) {
-    return recorder.answer(provider, [&] { return inner.alias(a, b, info, context); });
+    // SCEV-AA aborts on the size of a scalable vector.
+    const bool isBeyondIt =
+        provider == Provider::Evolution && (a.Size.isScalable() || b.Size.isScalable());
+    return recorder.answer(provider, [&] {
+      return isBeyondIt ? llvm::AliasResult(llvm::AliasResult::MayAlias)
+                        : inner.alias(a, b, info, context);
+    });
   }
   template <typename Other>
   ModRefInfo getModRefInfo(const CallBase* call, const Other& other, AAQueryInfo& info) {

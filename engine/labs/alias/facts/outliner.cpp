@@ -8,7 +8,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 namespace passwalk::alias {
 namespace {
@@ -31,8 +31,8 @@ Outliner::Outliner(llvm::Function& function, bool isIr)
     : function_(function), names_(function, isIr) {
   for (const llvm::Instruction& instruction : llvm::instructions(function)) {
     lines_[&instruction] = userLine(instruction);
-    if (const auto location = llvm::MemoryLocation::getOrNone(&instruction))
-      place(*location);
+    if (operationKind(instruction) && !llvm::isa<llvm::MemIntrinsic>(instruction))
+      texts_.insert({&instruction, describe(instruction)});
   }
 }
 
@@ -74,7 +74,8 @@ Snapshot Outliner::snapshot() {
   Snapshot snapshot{.ir = functionText(function_)};
   std::vector<const llvm::Loop*> open;
   for (const llvm::Instruction& instruction : llvm::instructions(function_)) {
-    const std::string text = describe(instruction);
+    const std::string text =
+        texts_.count(&instruction) > 0 ? texts_.lookup(&instruction) : describe(instruction);
     if (text.empty())
       continue;
     enter(loops.getLoopFor(instruction.getParent()), open, snapshot.outline);

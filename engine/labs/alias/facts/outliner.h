@@ -26,6 +26,8 @@ private:
   Names names_;
   IdentityMap<std::string> places_;
   IdentityMap<int> lines_;
+  /// Not of block copies, whose arguments are what MemCpyOpt changes.
+  IdentityMap<std::string> texts_;
 };
 
 } // namespace passwalk::alias

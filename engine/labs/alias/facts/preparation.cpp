@@ -36,6 +36,22 @@ Preparation promoteOnce(llvm::Function& function) {
   return preparation;
 }
 
+/// BasicAA reads `i * 2` but not `2 * i`, since in a real pipeline InstCombine has swapped that.
+void putConstantsLast(llvm::Function& function) {
+  for (llvm::Instruction& instruction : llvm::instructions(function))
+    if (auto* operation = llvm::dyn_cast<llvm::BinaryOperator>(&instruction);
+        operation && operation->isCommutative() &&
+        llvm::isa<llvm::Constant>(operation->getOperand(0)))
+      operation->swapOperands();
+}
+
+/// The inliner adds these. They would crowd the mod/ref matrix.
+void dropLifetimeMarkers(llvm::Function& function) {
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function)))
+    if (instruction.isLifetimeStartOrEnd())
+      instruction.eraseFromParent();
+}
+
 } // namespace
 
 Interest interestOf(llvm::Function& function) {
@@ -70,6 +86,8 @@ Preparation prepare(llvm::Function& function, bool inlineAll) {
                                  : "inferattrs,always-inline,cgscc(function-attrs)");
   // Being on a `used` list looks to GlobalsAA like having one's address taken.
   llvm::removeFromUsedLists(module, llvm::IsaPred<llvm::Function>);
+  dropLifetimeMarkers(function);
+  putConstantsLast(function);
   return preparation;
 }
 

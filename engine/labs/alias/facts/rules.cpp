@@ -1,5 +1,7 @@
 #include "engine/labs/alias/facts/rules.h"
 
+#include <llvm/IR/Instructions.h>
+
 namespace passwalk::alias {
 namespace {
 
@@ -7,13 +9,27 @@ bool isMerged(const Side& side) {
   return side.access.object.kind == ObjectKind::Merged;
 }
 
-/// BasicAA split a phi or a select into its cases, and the nested queries settled them.
+bool splitsCases(const Exchange& exchange) {
+  return deciderOf(exchange.replies) == Provider::Basic &&
+         llvm::any_of(
+             std::array{exchange.first.Ptr, exchange.second.Ptr}, [](const llvm::Value* pointer) {
+               return llvm::isa<llvm::PHINode, llvm::SelectInst>(pointer->stripPointerCasts());
+             });
+}
+
+/// BasicAA split a phi or a select into its cases, and they all came out alike.
 Findings compareCases(const Case& query) {
-  if (query.exchanges.size() < 2 || (!isMerged(query.first) && !isMerged(query.second)))
+  const auto split = llvm::find_if(query.exchanges, splitsCases);
+  if (split == query.exchanges.end())
     return {};
-  const auto last = llvm::find_if(llvm::reverse(query.exchanges),
-                                  [](const Exchange& each) { return each.depth == 1; });
-  return {{{.rule = Rule::EveryCase, .aboutSecond = !isMerged(query.first)}, last->answer()}};
+  std::set<Answer> answers;
+  for (auto nested = split + 1; nested != query.exchanges.end() && nested->depth > split->depth;
+       ++nested)
+    if (nested->depth == split->depth + 1)
+      answers.insert(nested->answer());
+  if (answers.size() != 1)
+    return {};
+  return {{{.rule = Rule::EveryCase, .aboutSecond = !isMerged(query.first)}, *answers.begin()}};
 }
 
 /// BasicAA's answer may rest on another provider's, given to a nested query.

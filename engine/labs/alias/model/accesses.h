@@ -14,6 +14,7 @@ using Bytes = std::int64_t;
 enum class ObjectKind {
   Local,
   Global,
+  Constant,
   Allocation,
   RestrictParameter,
   // From here on, the pointer could point into anything.
@@ -35,6 +36,7 @@ struct Object {
   /// The first line that lets a local object's address out.
   std::optional<int> escapeLine;
 
+  bool isGlobal() const { return kind == ObjectKind::Global || kind == ObjectKind::Constant; }
   bool isIdentified() const { return kind < ObjectKind::Parameter; }
 };
 

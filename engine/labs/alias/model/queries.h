@@ -84,7 +84,7 @@ struct AliasMatrix {
 
 /// A question put to the chain of providers, by us or by BasicAA in the middle of another.
 struct Question {
-  enum class Origin { Asked, Gep, Phi, Select };
+  enum class Origin { Asked, Gep, Phi, LoopEntry, LoopBack, Select };
   int depth = 0;
   Origin origin = Origin::Asked;
   std::string first;

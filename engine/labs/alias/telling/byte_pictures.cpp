@@ -29,11 +29,14 @@ public:
   }
 
   void object(const Object& object, double from, double to, const std::string& more = {}) {
-    const bool isKnown = object.isIdentified();
-    const std::string what = !more.empty() ? more : object.size ? bytes(object.size) : "";
-    const std::string label = isKnown && object.kind != ObjectKind::RestrictParameter
-                                  ? object.name
-                                  : say("where {} points", object.name);
+
+    const bool isRestrict = object.kind == ObjectKind::RestrictParameter;
+    const std::string what = !more.empty() ? more
+                             : isRestrict  ? "restrict"
+                             : object.size ? bytes(object.size)
+                                           : "";
+    const std::string label =
+        object.isIdentified() && !isRestrict ? object.name : say("where {} points", object.name);
     timeline.tracks[0].spans.push_back(
         {from, to, what.empty() ? label : label + ", " + what, Tone::Plain, Fill::Tint});
   }
@@ -86,9 +89,10 @@ Timeline apart(const Subjects& s) {
 Timeline anywhere(const Subjects& s, const Access& fixed, const Access& free,
                   const std::string& label) {
   ByteMap map(s);
-  map.object(fixed.object, 0.25, 0.75);
+  const bool isShared = !s.query.distanceText.empty();
+  map.object(fixed.object, isShared ? 0 : 0.25, isShared ? 1 : 0.75);
   placeWithin(map, fixed, 0.25, 0.75);
-  map.leeway(free, -endless, endless, label);
+  map.leeway(free, isShared ? 0 : -endless, isShared ? 1 : endless, label);
   return map.timeline;
 }
 

@@ -5,9 +5,13 @@
 #include "engine/trace/words.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace passwalk::alias {
 namespace {
+
+constexpr std::size_t longestUnfolded = 11;
+constexpr int context = 2;
 
 Listing outlineListing(const Snapshot& snapshot) {
   Listing listing;
@@ -40,6 +44,29 @@ std::vector<AlignedLines> align(const Listing& left, const Listing& right) {
   return alignLines(keys(left), keys(right));
 }
 
+/// In long listings, folds away what is far from any difference.
+void fold(Comparison& comparison) {
+  const std::vector<AlignedLines> rows = align(comparison.left, comparison.right);
+  const auto differs = [](const AlignedLines& row) { return row.before < 0 || row.after < 0; };
+  if (rows.size() <= longestUnfolded)
+    return;
+  Comparison folded{{comparison.left.syntax}, {comparison.right.syntax}};
+  bool isFolding = false;
+  for (int index = 0; index < rows.size(); ++index) {
+    const bool isNear =
+        std::any_of(rows.begin() + std::max(index - context, 0),
+                    rows.begin() + std::min<int>(index + context + 1, rows.size()), differs);
+    if (isNear && rows[index].before >= 0)
+      folded.left.lines.push_back(comparison.left.lines[rows[index].before]);
+    if (isNear && rows[index].after >= 0)
+      folded.right.lines.push_back(comparison.right.lines[rows[index].after]);
+    if (!std::exchange(isFolding, !isNear) && !isNear)
+      for (Listing* listing : {&folded.left, &folded.right})
+        listing->lines.push_back({.text = "…", .tone = Tone::Quiet});
+  }
+  comparison = std::move(folded);
+}
+
 /// Tints the lines that have no partner, and says whether there were any.
 bool tint(Comparison& comparison, Tone leftTone, Tone rightTone) {
   bool differs = false;
@@ -53,6 +80,23 @@ bool tint(Comparison& comparison, Tone leftTone, Tone rightTone) {
   return differs;
 }
 
+/// What became of a line that has gone. Its successor, if it has one, is taken out of `added`.
+std::string fateOf(const OutlineLine& gone, std::vector<OutlineLine>& added) {
+  auto successor = std::ranges::find(added, gone.text, &OutlineLine::text);
+  if (successor == added.end())
+    successor = std::ranges::find_if(added, [&](const OutlineLine& line) {
+      return line.line == gone.line && line.text.ends_with(')') && gone.text.ends_with(')');
+    });
+  if (successor == added.end())
+    return say("removes {} on line {}", brief(gone.text), gone.line);
+  const OutlineLine now = *successor;
+  added.erase(successor);
+  if (now.text != gone.text)
+    return say("turns {} into {}", brief(gone.text), brief(now.text));
+  return say(now.loopDepth < gone.loopDepth ? "moves {} out of the loop" : "moves {}",
+             brief(gone.text));
+}
+
 } // namespace
 
 Comparison compare(const Snapshot& left, const Snapshot& right, Tone leftTone, Tone rightTone) {
@@ -61,6 +105,8 @@ Comparison compare(const Snapshot& left, const Snapshot& right, Tone leftTone, T
     comparison = {irListing(left), irListing(right)};
     tint(comparison, leftTone, rightTone);
   }
+  if (left.ir != right.ir)
+    fold(comparison);
   return comparison;
 }
 
@@ -74,17 +120,9 @@ std::vector<std::string> changesBetween(const Snapshot& before, const Snapshot& 
       added.push_back(after.outline[right]);
   }
   std::vector<std::string> changes;
-  for (const OutlineLine& line : gone) {
-    const auto moved = std::ranges::find(added, line.text, &OutlineLine::text);
-    if (moved == added.end()) {
-      changes.push_back(say("removes {} on line {}", brief(line.text), line.line));
-      continue;
-    }
-    changes.push_back(
-        say(moved->loopDepth < line.loopDepth ? "moves {} out of the loop" : "moves {}",
-            brief(line.text)));
-    added.erase(moved);
-  }
+  changes.reserve(gone.size() + added.size());
+  for (const OutlineLine& line : gone)
+    changes.push_back(fateOf(line, added));
   for (const OutlineLine& line : added)
     changes.push_back("adds " + brief(line.text));
   return changes;

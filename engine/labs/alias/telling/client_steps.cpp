@@ -9,6 +9,7 @@ namespace passwalk::alias {
 namespace {
 
 constexpr std::size_t mostRows = 100;
+constexpr std::size_t mostChangesListed = 3;
 const std::string group = "What the answers buy";
 
 /// Decisive answers first, then the other definite ones, each in the order of asking.
@@ -39,7 +40,7 @@ Table askedTable(const ClientRun& run) {
                    asked->provider ? nameOf(*asked->provider) : "nobody", asText(asked->times),
                    asked->decisive ? "decisive" : ""},
          .entity = "asked:" + asked->topic(),
-         .action = asked->isDefinite()
+         .action = asked->isDefinite() && run.changes()
                        ? Action{.option = "force", .value = asked->topic(), .step = "lost"}
                        : Action{}});
   }
@@ -59,7 +60,19 @@ std::string decisiveText(const ClientRun& run) {
              run.searchCutShort ? "at least " : "", counted(count, "is", "are"));
 }
 
-Step askedStep(const Story& story, const ClientRun& run) {
+Scene passChooser(const std::vector<ClientRun>& runs, const ClientRun& chosen) {
+  Grid grid{.rows = {{.note = "gains from the answers?"}},
+            .values = {{"no", "no", "", Tone::Quiet}, {"yes", "yes", "", Tone::Green}},
+            .current = static_cast<int>(&chosen - runs.data()),
+            .action = {"pass", "{}{}"}};
+  for (const ClientRun& run : runs) {
+    grid.columns.push_back({.label = asText(run.client->name), .key = asText(run.client->option)});
+    grid.cells.push_back(run.needsAnswers ? 1 : 0);
+  }
+  return {"Four passes that ask", "click one", grid};
+}
+
+Step askedStep(const Story& story, const std::vector<ClientRun>& runs, const ClientRun& run) {
   int total = 0;
   for (const Asked& asked : run.asked)
     total += asked.times;
@@ -72,17 +85,34 @@ Step askedStep(const Story& story, const ClientRun& run) {
                         decisiveText(run))};
   if (run.asked.empty())
     step.columns = {story.column(
-        {{"The function", "only what uses memory", compare(run.before, run.before, {}, {}).left}})};
+        {passChooser(runs, run),
+         {"The function", "only what uses memory", compare(run.before, run.before, {}, {}).left}})};
   else
-    step.columns = {story.column({{.title = "Its queries", .content = askedTable(run)}})};
+    step.columns = {story.column(
+        {passChooser(runs, run), {.title = "Its queries", .content = askedTable(run)}})};
   for (const Asked& asked : run.asked)
     if (asked.decisive)
       step.focus.push_back("asked:" + asked.topic());
   return step;
 }
 
+Scene changeList(std::vector<std::string> changes, Verdict verdict) {
+  changes.resize(std::min(changes.size(), mostChangesListed));
+  Checklist checklist;
+  for (const std::string& change : changes)
+    checklist.items.push_back(
+        {verdict, verdict == Verdict::Fails ? "no longer " + change : change});
+  return {.content = checklist};
+}
+
+std::string gist(const std::vector<std::string>& changes) {
+  if (changes.size() <= 2)
+    return listed(changes);
+  return say("{} (one of {} changes)", changes.front(), changes.size());
+}
+
 std::string sentenceOf(const std::vector<std::string>& changes) {
-  return changes.empty() ? "changes only arithmetic or control flow" : listed(changes, 3);
+  return changes.empty() ? "changes only arithmetic or control flow" : gist(changes);
 }
 
 std::string unchangedText(const ClientRun& run) {
@@ -97,27 +127,33 @@ std::string unchangedText(const ClientRun& run) {
 }
 
 Step changeStep(const Story& story, const ClientRun& run) {
-  Comparison sides = compare(run.before, run.after, Tone::Orange, Tone::Green);
+  const Comparison sides = compare(run.before, run.after, Tone::Orange, Tone::Green);
+  const std::vector<std::string> changes = changesBetween(run.before, run.after);
   return {.id = "change",
           .title = say(run.changes() ? "What {} does" : "{} changes nothing", run.client->name),
-          .text = run.changes() ? say("With those answers, {} {}.", run.client->name,
-                                      sentenceOf(changesBetween(run.before, run.after)))
-                                : unchangedText(run),
-          .columns = {story.column({{"Before", "only what uses memory", std::move(sides.left)}}),
-                      story.column({{.title = say("After {}", run.client->name),
-                                     .content = std::move(sides.right)}})}};
+          .text = run.changes()
+                      ? say("With those answers, {} {}.", run.client->name, sentenceOf(changes))
+                      : unchangedText(run),
+          .columns = {story.column({{.title = "Before", .content = sides.left}}),
+                      story.column(
+                          {{.title = say("After {}", run.client->name), .content = sides.right},
+                           changeList(changes, Verdict::Holds)})},
+          .controls = {"pass"}};
 }
 
-std::string lossText(const ClientRun& run, const Snapshot& without) {
-  if (without.ir == run.after.ir)
-    return "The result is the same, so this answer alone bought nothing.";
+std::vector<std::string> lostChanges(const ClientRun& run, const Snapshot& without) {
   std::vector<std::string> lost = changesBetween(run.before, run.after);
   for (const std::string& kept : changesBetween(run.before, without))
     if (const auto same = std::ranges::find(lost, kept); same != lost.end())
       lost.erase(same);
-  return lost.empty()
-             ? "The result differs in the tinted lines."
-             : say("It no longer {}. That is what this one answer bought.", listed(lost, 2));
+  return lost;
+}
+
+std::string lossText(const std::vector<std::string>& lost, bool differs) {
+  if (!differs)
+    return "The result is the same, so this answer alone bought nothing.";
+  return lost.empty() ? "The result differs in the tinted lines."
+                      : say("It no longer {}. That is what this one answer bought.", gist(lost));
 }
 
 } // namespace
@@ -141,7 +177,7 @@ const Asked* chooseForced(const Story& story, const ClientRun& run) {
   std::vector<const Asked*> definite = byImportance(run);
   std::erase_if(definite, [](const Asked* asked) { return !asked->isDefinite(); });
   definite.resize(std::min(definite.size(), mostRows));
-  if (definite.empty())
+  if (definite.empty() || !run.changes())
     return nullptr;
   std::vector<Choice> choices;
   choices.reserve(definite.size());
@@ -152,10 +188,10 @@ const Asked* chooseForced(const Story& story, const ClientRun& run) {
   return *std::ranges::find(definite, chosen, &Asked::topic);
 }
 
-void tellClient(const Story& story, const ClientRun& run, const RawText& raw) {
-  for (Step step : {askedStep(story, run), changeStep(story, run)}) {
+void tellClient(const Story& story, const std::vector<ClientRun>& runs, const ClientRun& run,
+                const RawText& raw) {
+  for (Step step : {askedStep(story, runs, run), changeStep(story, run)}) {
     step.group = group;
-    step.controls = {"pass"};
     step.raw = raw;
     story.job.report.step(std::move(step));
   }
@@ -163,17 +199,21 @@ void tellClient(const Story& story, const ClientRun& run, const RawText& raw) {
 
 void tellLoss(const Story& story, const ClientRun& run, const Asked& forced,
               const Snapshot& without) {
-  Comparison sides = compare(run.after, without, Tone::Green, Tone::Red);
+  const Comparison sides = compare(run.after, without, Tone::Green, Tone::Red);
+  const std::vector<std::string> lost = lostChanges(run, without);
   story.job.report.step(
       {.id = "lost",
        .title = "Take one answer away",
-       .text = say("We ran {} again, and made every provider say {} about {}. {}", run.client->name,
-                   forced.vaguestName(), subjectOf(forced), lossText(run, without)),
+       .text =
+           say("We ran {} again, and made every provider say {} about {}. {}", run.client->name,
+               forced.vaguestName(), subjectOf(forced), lossText(lost, without.ir != run.after.ir)),
        .group = group,
        .columns = {story.column({{.title = say("{} with {}", run.client->name, forced.answerName()),
-                                  .content = std::move(sides.left)}}),
+                                  .content = sides.left},
+                                 changeList(lost, Verdict::Holds)}),
                    story.column({{.title = say("If the answer were {}", forced.vaguestName()),
-                                  .content = std::move(sides.right)}})},
+                                  .content = sides.right},
+                                 changeList(lost, Verdict::Fails)})},
        .controls = {"pass", "force"},
        .raw = {"IR without the answer", without.ir}});
 }

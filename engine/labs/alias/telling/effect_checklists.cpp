@@ -17,7 +17,7 @@ ChecklistItem note(std::string text, std::string detail) {
 }
 
 ChecklistItem conclusion(Effect effect) {
-  return {.text = "What is left", .detail = code(nameOf(effect)), .decisive = true};
+  return {.text = "The answer", .detail = code(nameOf(effect)), .decisive = true};
 }
 
 ChecklistItem maskTest(const std::string& name, Effect mask) {
@@ -31,15 +31,9 @@ std::string effectsText(const CallSummary& call) {
 }
 
 ChecklistItem providersTest(const std::vector<Reply>& replies) {
-  std::vector<std::string> parts;
-  parts.reserve(replies.size());
-  for (const Reply& reply : replies)
-    parts.push_back(say("{}: {}", nameOf(reply.provider), nameOf(reply.effect)));
   const Effect left = intersectionOf(replies);
-  ChecklistItem item = test(left != Effect::ModRef, "A provider rules something out",
-                            "all of them allow " + nameOf(left));
-  item.explanation = join(parts, "  ∩  ");
-  return item;
+  return test(left != Effect::ModRef, "A provider rules something out",
+              "their intersection is " + nameOf(left));
 }
 
 std::vector<ChecklistItem> callTests(const EffectQuery& query, const Access& access, Effect mask) {
@@ -48,7 +42,7 @@ std::vector<ChecklistItem> callTests(const EffectQuery& query, const Access& acc
   std::vector items{test(call.onArguments != Effect::ModRef || call.elsewhere != Effect::ModRef,
                          "Its memory effects are limited", effectsText(call))};
   const Object& object = access.object;
-  if (call.elsewhere != Effect::None && object.isIdentified() && object.kind != ObjectKind::Global)
+  if (call.elsewhere != Effect::None && object.isIdentified() && !object.isGlobal())
     items.push_back(test(!object.escapeLine, say("Only arguments can lead to {}", name),
                          object.escapeLine
                              ? say("its address escapes on line {}", *object.escapeLine)

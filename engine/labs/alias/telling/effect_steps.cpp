@@ -66,6 +66,27 @@ Step matrixStep(const Story& story, const EffectMatrix& matrix, const EffectMatr
           .columns = presentGrid(story, "Instructions against locations", std::move(grid))};
 }
 
+Scene replyChain(const Story& story, const std::vector<Reply>& replies, bool isAboutCall) {
+  Chain chain;
+  for (const Provider provider : story.enabled)
+    chain.cards.push_back({.title = nameOf(provider), .value = "not asked", .tone = Tone::Quiet});
+  for (int index = 0; const Reply& reply : replies) {
+    ChainCard& card = chain.cards[index++];
+    card.value = isAboutCall ? nameOf(reply.effect) : nameOf(reply.answer);
+    card.tone = deciderOf({reply}) ? Tone::Blue : Tone::Plain;
+  }
+  return {"The providers",
+          isAboutCall ? "only what all of them allow is left" : "on whether the two alias", chain};
+}
+
+std::vector<Scene> checklistScenes(const Story& story, Scene checklist,
+                                   const std::vector<Reply>& replies, bool isAboutCall) {
+  std::vector<Scene> scenes{std::move(checklist)};
+  if (!replies.empty())
+    scenes.push_back(replyChain(story, replies, isAboutCall));
+  return scenes;
+}
+
 std::string checklistAdvice(bool agrees) {
   return agrees ? "LLVM starts from the worst case. A tick is a fact that helps to narrow it down, "
                   "and a cross one that does not hold here."
@@ -76,16 +97,15 @@ Step effectStep(const Story& story, const EffectQuery& query, const Location& lo
   const Operation& operation = story.operations[query.operation];
   const std::string& name = story.accesses[location.access].name;
   const bool agrees = query.effect == query.expected;
-  return {
-      .id = "effect",
-      .title = "One cell: " + nameOf(query.effect),
-      .text = say("{} on line {} {} {}. {}", brief(operation.text), operation.line,
-                  describe(query.effect), brief(name), checklistAdvice(agrees)),
-      .evidence = agrees ? Evidence::Derived : Evidence::Unexplained,
-      .columns = {story.column({{.title = say("What does {} do to {}?",
-                                              shortened(operation.text, 40), shortened(name, 24)),
-                                 .content = checklistFor(story, query, location)}})},
-      .focus = {operationEntity(query.operation), accessEntity(location.access)}};
+  return {.id = "effect",
+          .title = "One cell: " + nameOf(query.effect),
+          .text = say("{} on line {} {} {}. {}", brief(operation.text), operation.line,
+                      describe(query.effect), brief(name), checklistAdvice(agrees)),
+          .evidence = agrees ? Evidence::Derived : Evidence::Unexplained,
+          .columns = {story.column(checklistScenes(
+              story, {.title = "LLVM's tests", .content = checklistFor(story, query, location)},
+              query.replies, operation.kind == Operation::Kind::Call))},
+          .focus = {operationEntity(query.operation), accessEntity(location.access)}};
 }
 
 Step maskStep(const Story& story, const EffectMatrix& matrix, const EffectMatrix& usual) {
@@ -158,16 +178,17 @@ void tellCalls(const Story& story, const EffectMatrix& matrix, const EffectMatri
                .columns = presentGrid(story, "Calls against calls", std::move(grid))});
 
   const bool agrees = query.effect == query.expected;
-  tell(story,
-       {.id = "call",
-        .title = "Two calls: " + nameOf(query.effect),
-        .text = say("{} {} memory in a way that matters to {}. {}",
-                    brief(story.operations[query.first].text), describe(query.effect),
-                    brief(story.operations[query.second].text), checklistAdvice(agrees)),
-        .evidence = agrees ? Evidence::Derived : Evidence::Unexplained,
-        .columns = {story.column({{.title = "What does the first call do to the second's memory?",
-                                   .content = checklistFor(story, query)}})},
-        .focus = {operationEntity(query.first), operationEntity(query.second)}});
+  tell(story, {.id = "call",
+               .title = "Two calls: " + nameOf(query.effect),
+               .text = say(query.effect == Effect::None ? "{} {} anything that matters to {}. {}"
+                                                        : "{} {} memory that matters to {}. {}",
+                           brief(story.operations[query.first].text), describe(query.effect),
+                           brief(story.operations[query.second].text), checklistAdvice(agrees)),
+               .evidence = agrees ? Evidence::Derived : Evidence::Unexplained,
+               .columns = {story.column(checklistScenes(
+                   story, {.title = "LLVM's tests", .content = checklistFor(story, query)},
+                   query.replies, true))},
+               .focus = {operationEntity(query.first), operationEntity(query.second)}});
 }
 
 } // namespace passwalk::alias

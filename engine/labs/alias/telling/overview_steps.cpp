@@ -1,6 +1,8 @@
 #include "engine/labs/alias/telling/overview_steps.h"
 
 #include "engine/labs/alias/telling/grids.h"
+#include "engine/labs/alias/telling/pointer_graph.h"
+#include "engine/layout/graph_layout.h"
 #include "engine/trace/words.h"
 
 #include <algorithm>
@@ -9,6 +11,8 @@ namespace passwalk::alias {
 namespace {
 
 constexpr std::size_t tourLength = 3;
+/// More accesses than this leave no room for a picture of their objects.
+constexpr std::size_t mostPictured = 5;
 
 std::string codeList(std::vector<std::string> names, std::size_t most) {
   for (std::string& name : names)
@@ -30,7 +34,7 @@ std::string preparationText(const Preparation& preparation) {
 
 std::string pointerText(const Access& access) {
   const bool isNamedByContents =
-      access.object.kind == ObjectKind::Local || access.object.kind == ObjectKind::Global;
+      access.object.kind == ObjectKind::Local || access.object.isGlobal();
   const bool needsAddress = isNamedByContents && access.object.name.find_first_of("%@") != 0;
   return say("{}{}{}", needsAddress ? "&" : "", access.object.name,
              access.offset == 0 ? "" : " + " + access.offsetText);
@@ -54,6 +58,19 @@ Table accessTable(const Story& story) {
                                     scopesText(access)},
                           .entity = accessEntity(index++)});
   return table;
+}
+
+std::vector<Scene> accessScenes(const Story& story) {
+  std::vector<Scene> scenes{{.title = "Memory locations", .content = accessTable(story)}};
+  if (story.accesses.size() > mostPictured)
+    return scenes;
+  Graph graph;
+  for (int index = 0; const Access& access : story.accesses) {
+    const int node = addPointer(graph, access, toneOf(access.writes ? Effect::Mod : Effect::Ref));
+    graph.nodes[node].entity = accessEntity(index++);
+  }
+  scenes.push_back({"Underlying objects", "where each pointer comes from", layOut(graph)});
+  return scenes;
 }
 
 void tellNoAccesses(const Story& story, const Preparation& preparation, int line) {
@@ -106,7 +123,9 @@ int interestOf(const Story& story, const PairAnswer& answered) {
   const Access& first = story.accesses[answered.pair.first];
   const Access& second = story.accesses[answered.pair.second];
   int interest = 4;
-  if (answered.rule == Rule::Unexplained)
+  const bool isAboutConstant =
+      first.object.kind == ObjectKind::Constant || second.object.kind == ObjectKind::Constant;
+  if (answered.rule == Rule::Unexplained || isAboutConstant)
     interest = 0;
   else if (answered.rule == Rule::SameAddress)
     interest = first.name == second.name ? 1 : 3;
@@ -135,7 +154,7 @@ void tellAccesses(const Story& story, const Preparation& preparation, int functi
        .text = say("Alias analysis sees each access of {} as a memory location: a pointer, a "
                    "size, and any tags that the compiler attached.{}",
                    brief(story.function), preparationText(preparation)),
-       .columns = {story.column({{.title = "Memory locations", .content = accessTable(story)}})},
+       .columns = {story.column(accessScenes(story))},
        .raw = story.raw});
 }
 

@@ -26,7 +26,7 @@ std::string excuse(Provider provider, const Subjects& s) {
     return s.first.typeName() == s.second.typeName() ? "both are " + brief(s.first.typeName(), 16)
                                                      : "related types";
   case Provider::Globals:
-    return either([](const Access& access) { return access.object.kind == ObjectKind::Global; })
+    return either([](const Access& access) { return access.object.isGlobal(); })
                ? "its address may be known"
                : "no global involved";
   case Provider::Target:
@@ -37,18 +37,31 @@ std::string excuse(Provider provider, const Subjects& s) {
   return "no safe distance";
 }
 
+/// The provider whose answer to a nested query BasicAA passed on as its own.
+std::optional<Provider> informant(const Query& query) {
+  if (deciderOf(query.questions.front().replies) != Provider::Basic)
+    return std::nullopt;
+  for (const Question& question : query.questions)
+    if (const auto decider = deciderOf(question.replies); decider && decider != Provider::Basic)
+      return decider;
+  return std::nullopt;
+}
+
 ChainCard cardFor(Provider provider, const Subjects& s) {
   const std::vector<Reply>& replies = s.query.questions.front().replies;
   const auto reply = std::ranges::find(replies, provider, &Reply::provider);
   ChainCard card{.title = nameOf(provider)};
   if (reply == replies.end()) {
     card.value = std::ranges::count(s.story.enabled, provider) > 0 ? "not asked" : "off";
-    card.note = "knows " + infoOf(provider).knows;
+    card.note =
+        provider == informant(s.query) ? "only by BasicAA" : "knows " + infoOf(provider).knows;
     card.tone = Tone::Quiet;
   } else {
     const bool settles = reply->answer != Answer::May;
     card.value = nameOf(reply->answer);
-    card.note = settles ? wordReason(s).gist : excuse(provider, s);
+    card.note = !settles             ? excuse(provider, s)
+                : informant(s.query) ? "with help from " + nameOf(*informant(s.query))
+                                     : wordReason(s).gist;
     card.tone = settles ? toneOf(reply->answer) : Tone::Plain;
   }
   return card;
@@ -83,18 +96,26 @@ std::string chainText(const Subjects& s) {
   if (!decider)
     return question +
            " None does, so the answer is MayAlias, and every pass must assume the worst.";
-  const std::size_t unasked = s.story.enabled.size() - replies.size();
-  return say(
-      "{} {}{} answers {}{}.", question,
-      replies.size() == 1 ? ""
-                          : say("After {} with no idea, ", counted(replies.size() - 1, "provider")),
-      nameOf(*decider), nameOf(s.query.answer()),
-      unasked == 0 ? "" : say(", so {} never asked", counted(unasked, "other is", "others are")));
+  if (const std::optional<Provider> helper = informant(s.query))
+    return say("{} BasicAA settles it with {}, but not alone: it put a simpler question to all of "
+               "them, and {} knew.",
+               question, nameOf(s.query.answer()), nameOf(*helper));
+  std::vector<std::string> unasked;
+  for (std::size_t index = replies.size(); index < s.story.enabled.size(); ++index)
+    unasked.push_back(nameOf(s.story.enabled[index]));
+  return say("{} {} settles it with {}{}.", question, nameOf(*decider), nameOf(s.query.answer()),
+             unasked.empty() ? ""
+                             : say(", so {} {} never asked", listed(unasked),
+                                   unasked.size() == 1 ? "is" : "are"));
 }
 
 TreeNode nodeFor(const Question& question) {
-  static constexpr std::array origins{
-      "", "without offsets: ", "one way into the phi: ", "one arm of the select: "};
+  static constexpr std::array origins{"",
+                                      "GEP, without offsets: ",
+                                      "phi, on one path: ",
+                                      "phi, before the loop: ",
+                                      "phi, around the loop: ",
+                                      "select, one arm: "};
   const std::optional<Provider> decider = deciderOf(question.replies);
   return {.depth = question.depth,
           .text = say("{}{} and {}", origins[static_cast<int>(question.origin)],
@@ -196,6 +217,12 @@ Step momentStep(const Subjects& s, int iterations) {
           .columns = {s.story.column({drawIterations(s, iterations)})}};
 }
 
+std::string pairTitle(const Subjects& s) {
+  if (s.first.name == s.second.name)
+    return say("{} twice", shortened(s.first.name, 24));
+  return say("{} and {}", shortened(s.first.name, 14), shortened(s.second.name, 14));
+}
+
 Step chainStep(const Subjects& s) {
   Step step{.id = "query",
             .title = "Who answers?",
@@ -216,15 +243,15 @@ void tellQuery(const Story& story, const Query& query, int number) {
   const Subjects subjects(story, query);
   const auto tell = [&](Step step) {
     step.id += number == 1 ? "" : say("-{}", number);
-    step.group = say("Query {}: {} and {}", number, shortened(subjects.first.name, 14),
-                     shortened(subjects.second.name, 14));
+    step.group = say("Query {}: {}", number, pairTitle(subjects));
     std::ranges::copy(Story::focusOn(query.pair), std::back_inserter(step.focus));
     step.raw = story.raw;
     story.job.report.step(std::move(step));
   };
   tell(chainStep(subjects));
-  // Stripping the offsets once is routine, and earns a step only for the pair that was picked.
-  if (query.questions.size() > (number == 1 ? 1 : 2))
+  // Stripping the offsets once is routine, and earns a step only for a pair that the user picked.
+  const bool isPicked = number == 1 && story.job.settings.requested("pair");
+  if (query.questions.size() > (isPicked || informant(query) ? 1 : 2))
     tell(nestedStep(subjects));
   tell(whyStep(subjects));
   if (const std::optional<int> iterations = iterationsToMeet(subjects))

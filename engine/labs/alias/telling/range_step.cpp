@@ -27,16 +27,16 @@ int stopOf(const EffectMatrix& matrix, const Range& range) {
 }
 
 /// A scan is best seen where it passes a few instructions, and then stops.
+int meritOf(const EffectMatrix& matrix, const Block& block, int location) {
+  const int stop = stopOf(matrix, {block.begin, block.end - 1, location});
+  return stop < block.end ? 1 + std::min(stop - block.begin, 6) : 0;
+}
+
 int instructiveLocation(const EffectMatrix& matrix, const Block& block) {
   int best = 0;
-  int longest = -1;
-  for (int location = 0; location < matrix.locations.size(); ++location) {
-    const int stop = stopOf(matrix, {block.begin, block.end - 1, location});
-    if (stop < block.end && longest < std::min(stop, block.begin + 6)) {
+  for (int location = 1; location < matrix.locations.size(); ++location)
+    if (meritOf(matrix, block, location) > meritOf(matrix, block, best))
       best = location;
-      longest = std::min(stop, block.begin + 6);
-    }
-  }
   return best;
 }
 
@@ -68,11 +68,13 @@ Listing scanListing(const Story& story, const EffectMatrix& matrix, const Range&
 } // namespace
 
 Range chooseRange(const Story& story, const EffectMatrix& matrix) {
-  const auto longest = std::ranges::max_element(
-      story.blocks, {}, [](const Block& block) { return block.end - block.begin; });
+  const auto best = std::ranges::max_element(story.blocks, {}, [&](const Block& block) {
+    return std::pair(meritOf(matrix, block, instructiveLocation(matrix, block)),
+                     block.end - block.begin);
+  });
   const Block& block =
       story.blocks[chooseIndex(story, "block", 0, static_cast<int>(story.blocks.size()),
-                               static_cast<int>(longest - story.blocks.begin()),
+                               static_cast<int>(best - story.blocks.begin()),
                                [&](int index) { return blockLabel(story, story.blocks[index]); })];
   const auto operationLabel = [&](int index) {
     return say("{}: {}", story.operations[index].line, shortened(story.operations[index].text, 20));

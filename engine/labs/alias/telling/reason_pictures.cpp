@@ -1,3 +1,4 @@
+#include "engine/labs/alias/telling/pointer_graph.h"
 #include "engine/labs/alias/telling/reasons.h"
 #include "engine/layout/graph_layout.h"
 #include "engine/trace/words.h"
@@ -7,31 +8,13 @@
 namespace passwalk::alias {
 namespace {
 
-constexpr std::size_t mostCandidates = 6;
-
-/// The index of the node with this title, which is added if there is none.
-int nodeFor(Graph& graph, const std::string& title, const std::vector<std::string>& lines = {}) {
-  const std::string shown = shortened(title, 28);
-  const auto found = std::ranges::find(graph.nodes, shown, &GraphNode::title);
-  if (found != graph.nodes.end())
-    return static_cast<int>(found - graph.nodes.begin());
-  graph.nodes.push_back({.title = shown, .lines = lines});
-  return static_cast<int>(graph.nodes.size()) - 1;
-}
-
-int addAccess(Graph& graph, const Subjects& s, const Access& access) {
-  graph.nodes.push_back(
-      {.title = shortened(access.verb + " " + access.name, 24), .tone = s.toneOf(access)});
-  return static_cast<int>(graph.nodes.size()) - 1;
-}
-
 Scene typeTree(const Subjects& s) {
   Graph graph;
   for (const Access* access : {&s.first, &s.second}) {
-    int from = addAccess(graph, s, *access);
+    int from = addAccess(graph, *access, s.toneOf(*access));
     std::string label;
     for (const TypeStop& stop : access->typePath) {
-      const int to = nodeFor(graph, &stop == &access->typePath.back() ? "root" : stop.type);
+      const int to = findOrAdd(graph, &stop == &access->typePath.back() ? "root" : stop.type);
       graph.edges.push_back({.from = from,
                              .to = to,
                              .label = label,
@@ -91,20 +74,8 @@ Scene escapeRoute(const Subjects& s) {
 
 Scene candidates(const Subjects& s) {
   Graph graph;
-  for (const Access* access : {&s.first, &s.second}) {
-    const int from = addAccess(graph, s, *access);
-    const std::size_t count = access->candidates.size();
-    for (std::size_t index = 0; index < std::min(count, mostCandidates); ++index) {
-      const Object& object = access->candidates[index];
-      const int to = index + 1 == mostCandidates && count > mostCandidates
-                         ? nodeFor(graph, say("{} more", count - index))
-                         : nodeFor(graph, object.name, {describe(object)});
-      graph.edges.push_back({.from = from,
-                             .to = to,
-                             .tone = s.toneOf(*access),
-                             .dash = count > 1 ? Dash::Dashed : Dash::Solid});
-    }
-  }
+  addPointer(graph, s.first, firstTone);
+  addPointer(graph, s.second, secondTone);
   return {.title = "Where each can point", .content = layOut(graph)};
 }
 

@@ -13,12 +13,19 @@ std::string origin(const Access& access) {
   return say("{}, {}", objectOf(access), describe(access.object));
 }
 
+/// "`*p` lies in `x`, a local variable".
+std::string whereabouts(const Subjects& s, const Access& access) {
+  if (access.name == access.object.name)
+    return say("{} is {}", s.mention(access), describe(access.object));
+  return say("{} lies in {}", s.mention(access), origin(access));
+}
+
 Wording constantDistance(const Subjects& s) {
   const bool ascends = *s.reason.least > 0;
   const Access& lower = ascends ? s.first : s.second;
   const bool overlaps = s.query.answer() == Answer::Partial;
   return {overlaps ? "the bytes partly overlap" : "the bytes lie apart",
-          say("Both are measured from {}. {} starts {} after {}, which is {} long. So {}",
+          say("Both come from {}, and {} starts {} after {}, which is {} long. So {}",
               objectOf(s.first), s.mention(ascends ? s.second : s.first),
               bytes(std::abs(*s.reason.least)), s.mention(lower), bytes(lower.size),
               overlaps ? "they share some bytes, but do not start at the same address."
@@ -71,9 +78,9 @@ std::optional<Wording> aboutTwoObjects(const Subjects& s) {
             s.own.size == 0 ? "is 0 bytes long" : "goes through a null or undefined pointer")};
   case Rule::DistinctObjects:
     return Wording{"two different objects",
-                   say("{} lies in {}, and {} in {}. Different objects never share a byte, and no "
+                   say("{}, and {}. Different objects never share a byte, and no "
                        "offset may lead from one into another.",
-                       s.mention(s.first), origin(s.first), s.mention(s.second), origin(s.second))};
+                       whereabouts(s, s.first), whereabouts(s, s.second))};
   case Rule::Restrict:
     return Wording{"restrict keeps them apart",
                    say("{} is declared {}: a promise that, during this call, whatever is written "
@@ -116,7 +123,10 @@ std::optional<Wording> aboutOneObject(const Subjects& s) {
   const std::string first = s.mention(s.first);
   const std::string second = s.mention(s.second);
   const std::string distance =
-      say("{} starts {} bytes after {}.", second, brief(s.query.distanceText), first);
+      say("{} starts {} bytes after {}{}.", second, brief(s.query.distanceText), first,
+          s.query.distanceText.find("′") == std::string::npos
+              ? ""
+              : ", where ′ marks the value that the first access saw");
   switch (s.reason.rule) {
   case Rule::SameAddress:
     return Wording{"the same address",

@@ -49,6 +49,7 @@ std::string bytes(std::optional<Bytes> size) {
 std::string describe(const Object& object) {
   static constexpr std::array kinds{"a local variable",
                                     "a global",
+                                    "a constant",
                                     "a fresh allocation",
                                     "a restrict parameter",
                                     "a pointer parameter",
