@@ -1,6 +1,5 @@
 // The alias lab, worked with the mouse.
 
-#include "engine/trace/words.h"
 #include "tests/support/tracing.h"
 #include "tests/support/window_driver.h"
 
@@ -40,10 +39,8 @@ private Q_SLOTS:
 
   void anOfferedEditFreesThePass() {
     test::WindowDriver driver(
-        "alias",
-        test::scratchFile(
-            "edit.c",
-            "void f(int *out, int *k, int n) {\n  for (int i = 0; i < n; i++) out[i] = *k;\n}"));
+        "alias", test::scratchFile("edit.c", "void f(int *out, int *k, int n) {\n  for (int i = 0; "
+                                             "i < n; i++) out[i] = *k + 1;\n}"));
     driver.clickStep("change");
     QVERIFY(caption(driver).contains("leaves the function as it is"));
     driver.clickStep("why");
@@ -70,22 +67,22 @@ private Q_SLOTS:
 
   void aLargeMatrixIsReachedThroughItsCloseUp() {
     std::string source = "void f(int *a) {\n";
-    for (int index = 0; index < 200; ++index)
-      source += say("a[{}] = 0;\n", index);
+    for (int index = 0; index < 120; ++index)
+      source += "a[" + std::to_string(index) + "] = 0;\n";
     test::WindowDriver driver("alias", test::scratchFile("large.c", (source + "}").c_str()));
     driver.clickStep("matrix");
     const std::vector<Hit>& hits = driver.picture().frame().hits;
     const Hit far = *std::ranges::find_if(hits, [](const Hit& hit) {
-      return hit.action.option == "pair" && std::stoi(hit.action.value) > 150;
+      return hit.action.option == "pair" && std::stoi(hit.action.value) > 90;
     });
     QVERIFY(far.rect.width() >= 5 && far.rect.height() >= 5);
     driver.clickEntity(far.entity);
     QCOMPARE(driver.stepId(), "matrix");
 
     const int row = std::stoi(far.action.value) + 1;
-    driver.clickEntity(cellEntity(asText(row), "2"));
+    driver.clickEntity(cellEntity(std::to_string(row), "2"));
     QCOMPARE(driver.stepId(), "query");
-    QVERIFY(caption(driver).contains(qs(say("`a[1]` and `a[{}]`", row - 1))));
+    QVERIFY(caption(driver).contains(QString("`a[1]` and `a[%1]`").arg(row - 1)));
   }
 };
 

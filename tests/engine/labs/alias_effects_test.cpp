@@ -223,7 +223,7 @@ private Q_SLOTS:
     QTest::addRow("dse") << "dse" << "dse" << "*a vs *f" << "removes `store 1 to *a` on line 4";
     QTest::addRow("memcpyopt") << "memcpyopt" << "memcpyopt" << "*o vs t"
                                << "turns `memcpy(d, &t, 64)` into `memcpy(d, s, 64)`";
-    QTest::addRow("call") << "call" << "gvn" << "unknown() vs x[0]"
+    QTest::addRow("call") << "call" << "gvn" << "unknown() vs x"
                           << "removes `load x[0]` on line 9";
   }
 

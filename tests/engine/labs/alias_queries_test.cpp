@@ -273,6 +273,7 @@ private Q_SLOTS:
     const std::string loop =
         "void f(int *a, int n) { for (int i = 0; i < n; i += {}) a[i + 3] = a[i]; }";
     const Trace meeting = traceOf(say(loop, 1));
+    QVERIFY(meeting.findStep("moment"));
     QVERIFY(meeting.findStep("moment")->text.find("3 iterations later `a[i]`") !=
             std::string::npos);
     QVERIFY(!traceOf(say(loop, 2)).findStep("moment"));

@@ -67,7 +67,7 @@ const llvm::DIVariable* sourceVariable(const llvm::Value& value) {
   const auto records = llvm::isa<llvm::AllocaInst>(value) ? llvm::findDVRDeclares(searched)
                                                           : llvm::findDVRValues(searched);
   // A value can be copied from variable to variable. The one declared first is its own.
-  const auto first = std::ranges::min_element(
+  const auto* const first = std::ranges::min_element(
       records, {}, [](const auto* record) { return record->getVariable()->getLine(); });
   return first == records.end() ? nullptr : (*first)->getVariable();
 }

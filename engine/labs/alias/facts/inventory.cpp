@@ -114,12 +114,28 @@ private:
     if (!loop)
       return;
     access.loop = loops_.emplace(loop, loops_.size() + 1).first->second;
+    std::optional<Bytes> stride = stepOf(*site.address.base, *loop);
+    for (const Term& term : site.address.offset.terms) {
+      const std::optional<Bytes> step = stepOf(*term.value, *loop);
+      if (!stride || !step || !term.scale.isSignedIntN(24))
+        return;
+      *stride += *step * term.scale.getSExtValue();
+    }
+    access.stride = stride;
+  }
+
+  /// By how much each iteration changes the value, if that is a small constant.
+  std::optional<Bytes> stepOf(const llvm::Value& value, const llvm::Loop& loop) {
     llvm::ScalarEvolution& evolution = oracle_.analysis<llvm::ScalarEvolutionAnalysis>();
-    const auto* walk = dyn_cast<llvm::SCEVAddRecExpr>(
-        evolution.getSCEV(const_cast<llvm::Value*>(site.location.Ptr)));
-    if (walk && walk->getLoop() == loop)
-      if (const auto* step = dyn_cast<llvm::SCEVConstant>(walk->getStepRecurrence(evolution)))
-        access.stride = step->getAPInt().trySExtValue();
+    const llvm::SCEV* formula = evolution.getSCEV(const_cast<llvm::Value*>(&value));
+    if (evolution.isLoopInvariant(formula, &loop))
+      return 0;
+    const auto* walk = dyn_cast<llvm::SCEVAddRecExpr>(formula);
+    const auto* step = walk && walk->getLoop() == &loop
+                           ? dyn_cast<llvm::SCEVConstant>(walk->getStepRecurrence(evolution))
+                           : nullptr;
+    return step && step->getAPInt().isSignedIntN(24) ? step->getAPInt().trySExtValue()
+                                                     : std::nullopt;
   }
 
   Oracle& oracle_;

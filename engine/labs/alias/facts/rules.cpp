@@ -27,6 +27,8 @@ Findings compareCases(const Case& query) {
        ++nested)
     if (nested->depth == split->depth + 1)
       answers.insert(nested->answer());
+  // Stripping a GEP is tried first, and leaves a MayAlias behind when it leads nowhere.
+  answers.erase(Answer::May);
   if (answers.size() != 1)
     return {};
   return {{{.rule = Rule::EveryCase, .aboutSecond = !isMerged(query.first)}, *answers.begin()}};
