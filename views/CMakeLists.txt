@@ -15,6 +15,7 @@ add_library(passwalk_views STATIC
   scenes/fan_painter.cpp
   scenes/fusion_painter.cpp
   scenes/graph_painter.cpp
+  scenes/grid_geometry.cpp
   scenes/grid_painter.cpp
   scenes/lanes_painter.cpp
   scenes/lattice_arrows.cpp

@@ -1,6 +1,7 @@
 #include "engine/labs/registry.h"
 
 #include "engine/labs/lds/lds_lab.h"
+#include "engine/labs/alias/alias_lab.h"
 #include "engine/labs/loops/loops_lab.h"
 #include "engine/labs/vectorize/vectorize_lab.h"
 #include "engine/trace/words.h"
@@ -16,6 +17,7 @@ std::vector<Lab> allLabs() {
       loops::lab(),
       lds::lab(),
       vectorize::lab(),
+      alias::lab(),
   };
 }
 
