@@ -1,7 +1,7 @@
 # Each folder defines a target passwalk_lab_<folder>.
 set(labs
-  lds
   alias
+  lds
   loops
   vectorize
 )

@@ -1,7 +1,7 @@
 #include "engine/labs/registry.h"
 
-#include "engine/labs/lds/lds_lab.h"
 #include "engine/labs/alias/alias_lab.h"
+#include "engine/labs/lds/lds_lab.h"
 #include "engine/labs/loops/loops_lab.h"
 #include "engine/labs/vectorize/vectorize_lab.h"
 #include "engine/trace/words.h"
@@ -15,9 +15,9 @@ namespace {
 std::vector<Lab> allLabs() {
   return {
       loops::lab(),
-      lds::lab(),
-      vectorize::lab(),
       alias::lab(),
+      vectorize::lab(),
+      lds::lab(),
   };
 }
 

@@ -1,14 +1,11 @@
 // The GPU pairing lab against llc: the offset rule, the assembly and the bit fields.
 
+#include "engine/trace/words.h"
 #include "tests/support/scenes.h"
 #include "tests/support/tracing.h"
 #include "views/theme.h"
 
-#ifndef Q_MOC_RUN // moc cannot parse <concepts>.
-#include "engine/trace/words.h"
-
 #include <nlohmann/json.hpp>
-#endif
 
 #include <QRegularExpression>
 #include <QTest>

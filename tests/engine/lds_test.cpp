@@ -1,14 +1,11 @@
 // The GPU pairing lab on source code: what is paired, why the rest is not, and who made what.
 
+#include "engine/trace/words.h"
 #include "tests/support/scenes.h"
 #include "tests/support/tracing.h"
 #include "views/theme.h"
 
-#ifndef Q_MOC_RUN // moc cannot parse <concepts>.
-#include "engine/trace/words.h"
-
 #include <nlohmann/json.hpp>
-#endif
 
 #include <QTest>
 

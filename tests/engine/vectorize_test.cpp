@@ -1,11 +1,8 @@
+#include "engine/trace/words.h"
 #include "tests/support/tracing.h"
 #include "views/theme.h"
 
-#ifndef Q_MOC_RUN // moc cannot parse the standard concepts, which these bring in.
-#include "engine/trace/words.h"
-
 #include <nlohmann/json.hpp>
-#endif
 
 #include <QTest>
 
