@@ -157,6 +157,9 @@ Refusal explainRemark(const Remark& remark, const LoopFacts& loop,
     return explainOrder(loop, configuration);
   if (names("UnsafeDep") || (names("VectorizationFactor") && !loop.dependences.empty()))
     return explainDependence(loop);
+  if (remark.message.starts_with("UserVF ignored"))
+    return {"The width that was asked for may be unsafe here, so LLVM ignores it",
+            "Let LLVM choose the width."};
   if (names("VectorizationNotBeneficial"))
     return explainCost(configuration);
   if (names("CantVectorizeLibcall") && remark.message.find("errno") != std::string::npos)

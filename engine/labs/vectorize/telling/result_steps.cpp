@@ -153,8 +153,7 @@ void tellRounding(const Story& story, const Execution& execution) {
        .text = say("A float has only so many digits, so every step of {} is rounded. The scalar "
                    "loop takes the terms in "
                    "turn; a lane takes every {}. The partial results differ, so different digits "
-                   "are lost. Neither "
-                   "answer is the more correct one.",
+                   "are lost. Either may be the closer.",
                    name, ordinal(lanes.size())),
        .evidence = Evidence::Executed,
        .group = "Results",
