@@ -254,7 +254,7 @@ private Q_SLOTS:
 
   void byteRangesAreDrawnWhereTheyLie() {
     const Trace trace = traceOf("long g[4]; void f(void) { g[1] = 1; ((short *)g)[6] = 2; }");
-    const Timeline& bytes = firstScene<Timeline>(trace, "why");
+    const auto& bytes = firstScene<Timeline>(trace, "why");
     const auto range = [](const auto& span) { return std::pair(span.from, span.to); };
     QCOMPARE(range(bytes.tracks[0].spans[0]), std::pair(0.0, 32.0));
     QCOMPARE(range(bytes.tracks[1].spans[0]), std::pair(8.0, 16.0));
