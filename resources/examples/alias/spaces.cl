@@ -2,5 +2,4 @@ kernel void stage(global int *data,
                   local int *tile) {
   *tile = 1;
   *data = 2;
-  data[1] = *tile;
 }
