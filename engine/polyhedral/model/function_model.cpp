@@ -86,18 +86,31 @@ llvm::Function* choosePollyFunction(Job& job, Program& program, const PollyOptio
 FunctionModel::FunctionModel(Job& job, Program& program, llvm::Function& function,
                              const PollyOptions& options,
                              const std::function<void(Pipeline&)>& morePreparation)
-    : pipeline(*program.module), log(*program.context), job_(job) {
+    : pipeline(*program.module), log(*program.context), job_(job), program_(program),
+      isIr_(options.isIr) {
   job.report.phase("preparing the function");
   if (!options.isIr)
     preparation = prepare(function, pipeline, options.scalarsInMemory);
   if (morePreparation)
     morePreparation(pipeline);
-  job.report.phase("finding Polly's regions");
-  detection.emplace(function, pipeline, log, options.isIr);
-  job.report.file(preparedFile, moduleText(*program.module, &function));
+  findRegions(function);
+}
+
+void FunctionModel::remodel(const std::function<void(llvm::Function&)>& change) {
+  llvm::Function& function = detection->function;
+  views.clear();
+  detection.reset();
+  change(function);
+  findRegions(function);
+}
+
+void FunctionModel::findRegions(llvm::Function& function) {
+  job_.report.phase("finding Polly's regions");
+  detection.emplace(function, pipeline, log, isIr_);
+  job_.report.file(preparedFile, moduleText(*program_.module, &function));
   NamePool statementNames;
   for (const DetectedRegion* found : detection->modelled())
-    views.emplace_back(*found->scop, program.source, options.isIr, statementNames);
+    views.emplace_back(*found->scop, program_.source, isIr_, statementNames);
 }
 
 ScopView* FunctionModel::chooseRegion() {

@@ -22,6 +22,8 @@ public:
   /// Settles the `region` and `param.*` options, and lists every region's points.
   /// Null if there is no region.
   ScopView* chooseRegion();
+  /// Drops every view, lets `change` edit the function, and models it afresh.
+  void remodel(const std::function<void(llvm::Function&)>& change);
   const DetectedRegion& detected(const ScopView& view) const;
 
   Pipeline pipeline;
@@ -31,7 +33,11 @@ public:
   std::deque<ScopView> views;
 
 private:
+  void findRegions(llvm::Function& function);
+
   Job& job_;
+  Program& program_;
+  bool isIr_;
 };
 
 } // namespace passwalk::polyhedral
