@@ -1,5 +1,7 @@
 # Each folder defines a target passwalk_lab_<folder>.
 set(labs
+  delicm
+  expand
   loops
 )
 

@@ -1,5 +1,7 @@
 #include "engine/labs/registry.h"
 
+#include "engine/labs/delicm/delicm_lab.h"
+#include "engine/labs/expand/expand_lab.h"
 #include "engine/labs/loops/loops_lab.h"
 #include "engine/trace/words.h"
 
@@ -12,6 +14,8 @@ namespace {
 std::vector<Lab> allLabs() {
   return {
       loops::lab(),
+      delicm::lab(),
+      expand::lab(),
   };
 }
 

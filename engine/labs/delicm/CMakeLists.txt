@@ -1,0 +1,17 @@
+passwalk_plain_library(passwalk_delicm_telling
+  telling/lifetime_steps.cpp
+  telling/reasons.cpp
+  telling/rewrite_steps.cpp
+  telling/scalar_steps.cpp)
+target_link_libraries(passwalk_delicm_telling PUBLIC passwalk_storage)
+
+passwalk_polly_library(passwalk_delicm_facts
+  facts/clash.cpp
+  facts/inquiry.cpp
+  facts/promotion.cpp
+  facts/walk_through.cpp
+  facts/zones.cpp)
+target_link_libraries(passwalk_delicm_facts PUBLIC passwalk_delicm_telling passwalk_storage_model)
+
+passwalk_plain_library(passwalk_lab_delicm delicm_lab.cpp)
+target_link_libraries(passwalk_lab_delicm PRIVATE passwalk_delicm_facts)

@@ -1,0 +1,154 @@
+// DeLICM's remarks, and our reasons for single scalars, in plain words.
+
+#include "engine/labs/delicm/telling/steps.h"
+#include "engine/polyhedral/telling/region_marks.h"
+#include "engine/trace/words.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace passwalk::delicm {
+namespace {
+
+using namespace polyhedral;
+using namespace storage;
+
+const std::map<std::string, std::string> storeRemarks{
+    {"OutOfQuota", "Working out when cells are idle took isl too many operations."},
+    {"TargetMayWrite", "The store may not happen, so the cell's old value may still be needed."},
+    {"WriteNotInLoop", "The store is in no loop, so it has only one cell to offer."},
+    {"ScalarWrite", "Every iteration stores to the same cell, which is no better than a scalar."},
+    {"NotAStore", "The write is a call such as `memset`, not a plain store."},
+    {"NonFunctionalAccRel", "One run of the store covers several cells."},
+    {"IncompatibleElts", "Polly cannot tell in which order one statement touches this array."}};
+
+/// These say why an array is incompatible.
+const std::map<std::string, std::string> orderRemarks{
+    {"LoadAfterStore", "One statement stores to a cell and then loads it."},
+    {"StoreAfterStore", "One statement stores to the same cell twice."},
+    {"StoreInSubregion", "A cell is loaded and stored under a condition that is not affine."}};
+
+std::string clashWords(const Stage& stage, const Store& store, const Fate& fate) {
+  const Clash& clash = fate.clash;
+  const std::string scalar = code(stage.name(fate.array));
+  if (!clash.instance)
+    return say("At other sizes or in later iterations, {} and another value would both need the "
+               "same cell of `{}`.",
+               scalar, stage.name(store.array));
+  const std::string when = code(labelOf(stage.region(), *clash.instance));
+  std::string cell = stage.name(store.array);
+  for (const int subscript : clash.cell)
+    cell += say("[{}]", subscript);
+  switch (clash.kind) {
+  case Clash::Kind::Occupied:
+    return say("When {} runs, {} is live, but `{}` holds another value that is still needed.", when,
+               scalar, cell);
+  case Clash::Kind::Overwritten:
+    return say("{} writes `{}` while {} would still be living there.", when, cell, scalar);
+  case Clash::Kind::Destroys:
+    return say("If {} wrote {} to `{}`, it would destroy a value that is still needed.", when,
+               scalar, cell);
+  default:
+    return say("{} would write both {} and another value to `{}`, in no fixed order.", when, scalar,
+               cell);
+  }
+}
+
+} // namespace
+
+std::string explain(const Stage& stage, const Findings& findings, const Fate& fate) {
+  const std::string scalar = code(stage.name(fate.array));
+  const std::string cell = fate.store < 0 ? "" : code(findings.stores[fate.store].cell);
+  if (!fate.agrees)
+    return say("DeLICM {} {}, and we cannot say why.", fate.movedTo < 0 ? "leaves" : "moves",
+               scalar);
+  switch (fate.reason) {
+  case Reason::NoStore:
+    return say("No store can lend its cells, so {} has nowhere to go.", scalar);
+  case Reason::NotReached:
+    return say("DeLICM walks back from a store only through scalars that fit, and that walk never "
+               "reaches {}.",
+               scalar);
+  case Reason::ReadOnly:
+    return say("The loops only read {}, so it causes no dependence.", scalar);
+  case Reason::Escapes:
+    return say("Code after the loops uses {}, and expects it in a register.", scalar);
+  case Reason::EntersFromOutside:
+    return say(
+        "The first value of {} comes from before the region, where Polly cannot add a store.",
+        scalar);
+  case Reason::TooWide:
+    return say("{} has more bytes than a cell {}.", scalar, cell);
+  case Reason::NoLaterStore:
+    return say("Some values of {} have no store to {} after them, and so no cell to borrow.",
+               scalar, cell);
+  case Reason::UnknownIncoming:
+    return say("Polly cannot work out which write each read of {} gets.", scalar);
+  case Reason::Conflicts:
+    return clashWords(stage, findings.stores[fate.store], fate);
+  default:
+    return say("Whenever {} is live, the next cell {} to be stored is unused or holds the very "
+               "same value.",
+               scalar, cell);
+  }
+}
+
+void tellStores(const Stage& stage, const Findings& findings) {
+  Checklist list;
+  Step step{.id = "stores", .title = "Which stores can lend a cell?"};
+  int usable = 0;
+  for (const Store& store : findings.stores) {
+    const bool isUsable = store.objection.empty();
+    usable += isUsable;
+    list.items.push_back({.verdict = isUsable ? Verdict::Holds : Verdict::Fails,
+                          .text = say("`{}`, line {}", store.cell, store.line),
+                          .detail = store.objection,
+                          .explanation = isUsable ? "It always happens, and its cell changes with "
+                                                    "the iteration."
+                                                  : storeRemarks.at(store.objection),
+                          .entity = lineEntity(store.line)});
+    if (!isUsable && !store.isConfirmed)
+      step.evidence = Evidence::Unexplained;
+  }
+  std::string remarks;
+  for (const Remark& remark : findings.remarks) {
+    remarks += say("line {}: {}: {}\n", remark.line, remark.name, remark.message);
+    if (orderRemarks.contains(remark.name))
+      list.items.push_back({.text = say("Line {}: {}", remark.line, orderRemarks.at(remark.name)),
+                            .detail = remark.name,
+                            .entity = lineEntity(remark.line)});
+  }
+  if (list.items.empty())
+    list.items.push_back({Verdict::Fails, "These loops store to no array."});
+  step.text = say("Just before a store, a cell's old value is usually dead, so a scalar could live "
+                  "there for free. DeLICM tries each store as a target. {}",
+                  usable == 0 ? "Here none qualifies, so every scalar stays where it is."
+                              : say("Here {} can be one.", counted(usable, "store")));
+  step.columns = {{{stage.sourceScene(), stage.report().scene({.content = list})}}};
+  step.raw = stage.raw("remarks", remarks.empty() ? "DeLICM makes no remark." : remarks);
+  stage.report().step(step);
+}
+
+void addFindings(nlohmann::json& result, const Stage& stage, const Findings& findings) {
+  for (const Store& store : findings.stores)
+    if (store.isConfirmed)
+      result["refused"].push_back({{"array", stage.name(store.array)},
+                                   {"reason", storeRemarks.at(store.objection)},
+                                   {"remark", store.objection},
+                                   {"line", store.line}});
+  for (const Remark& remark : findings.remarks)
+    result["remarks"].push_back({{"name", remark.name}, {"line", remark.line}});
+  for (const Fate& fate : findings.fates) {
+    const std::string reason = explain(stage, findings, fate);
+    result["scalars"].push_back({{"name", stage.name(fate.array)},
+                                 {"polly", stage.storage[fate.array].pollyName},
+                                 {"mapped", fate.movedTo >= 0},
+                                 {"reason", reason},
+                                 {"agrees", fate.agrees}});
+    if (fate.movedTo < 0)
+      result["refused"].push_back({{"array", stage.name(fate.array)}, {"reason", reason}});
+  }
+}
+
+} // namespace passwalk::delicm

@@ -1,0 +1,131 @@
+// The accesses after DeLICM, and those that simplification then removes.
+
+#include "engine/labs/delicm/telling/steps.h"
+#include "engine/polyhedral/telling/region_marks.h"
+#include "engine/trace/words.h"
+
+#include <algorithm>
+
+namespace passwalk::delicm {
+namespace {
+
+using namespace polyhedral;
+using namespace storage;
+
+/// The statement's runs that do, or do not, make the access.
+PlottedStatement part(const Stage& stage, const Rewrite& rewrite, bool accesses) {
+  PlottedStatement part = stage.plotted[rewrite.statement];
+  const std::vector<Coordinates> all = std::exchange(part.points, {});
+  for (int point = 0; point < all.size(); ++point)
+    if (std::ranges::binary_search(rewrite.points, point) == accesses)
+      part.points.push_back(all[point]);
+  MarkSet marks = markSet(part.name, part.axes, part.points);
+  part.marks = accesses ? "partial:made" : "partial:skipped";
+  part.name = accesses ? "writes" : "skips";
+  part.tone = marks.tone = accesses ? Tone::Orange : Tone::Quiet;
+  marks.glyph = accesses ? Glyph::Circle : Glyph::Cross;
+  stage.report().marks(part.marks, marks);
+  return part;
+}
+
+bool makesOneTrip(const Statement& statement) {
+  std::set<Coordinates> outer;
+  for (const Coordinates& point : statement.points.all())
+    if (point.empty() || !outer.emplace(point.begin(), point.end() - 1).second)
+      return false;
+  return !outer.empty();
+}
+
+void tellPartial(const Stage& stage, const std::vector<Rewrite>& partial) {
+  std::vector<Choice> choices;
+  choices.reserve(partial.size());
+  for (const Rewrite& rewrite : partial)
+    choices.push_back(
+        {asText(choices.size() + 1),
+         say("{} in {}", rewrite.oldCell, stage.region().statements[rewrite.statement].name)});
+  const auto deepest = std::ranges::max_element(partial, {}, [&](const Rewrite& rewrite) {
+    return stage.region().statements[rewrite.statement].loops.size();
+  });
+  const Rewrite& rewrite = partial[std::stoi(stage.setting.job.settings.settle(
+                                       "access", asText(deepest - partial.begin() + 1), choices)) -
+                                   1];
+  const Statement& statement = stage.region().statements[rewrite.statement];
+  Lattice lattice = plot({part(stage, rewrite, true), part(stage, rewrite, false)}, stage.viewpoint,
+                         Outline::None);
+  lattice.panels.front().title.clear();
+  Step step{.id = "partial",
+            .title = "Some writes are left out",
+            .text = say(
+                "`{}` wrote `{}` on every run, even where no later run read it. In `{}` such a "
+                "write could do harm, so the new access is partial: {} of these {} runs make it.{}",
+                statement.name, rewrite.oldCell, rewrite.newCell, rewrite.points.size(),
+                statement.points.size(),
+                makesOneTrip(statement) && rewrite.points.empty()
+                    ? " Here the loop makes a single trip: its test is at the bottom, so the "
+                      "first trip is forced."
+                    : ""),
+            .columns = {{{stage.report().scene(
+                {say("Runs of {}", statement.name),
+                 say("dot: writes {}; cross: does not", rewrite.newCell), lattice})}}},
+            .focus = {lineEntity(statement.line)},
+            .controls = stage.viewpoint.controls,
+            .raw = stage.rawRewrites({rewrite})};
+  if (partial.size() > 1)
+    step.controls.insert(step.controls.begin(), "access");
+  stage.report().step(step);
+}
+
+} // namespace
+
+void tellRewrites(const Stage& stage, const std::vector<Rewrite>& rewrites) {
+  if (rewrites.empty())
+    return;
+  stage.report().step(
+      {.id = "relations",
+       .title = "The accesses, before and after",
+       .text = say("DeLICM changes no instruction and no order. It only gives {} a new access "
+                   "relation: where a statement touched a scalar, it now touches the array cell "
+                   "of its own iteration.",
+                   counted(rewrites.size(), "access", "accesses")),
+       .columns = {{{stage.rewritesScene(rewrites)}}},
+       .raw = stage.rawRewrites(rewrites)});
+  std::vector<Rewrite> partial;
+  std::ranges::copy_if(rewrites, std::back_inserter(partial), &Rewrite::isPartial);
+  if (!partial.empty())
+    tellPartial(stage, partial);
+}
+
+void tellRemovals(const Stage& stage, const std::vector<Removal>& removals, const Region& after) {
+  Checklist list;
+  int gone = 0;
+  for (int index = 0; index < stage.region().statements.size(); ++index) {
+    const Statement& statement = stage.region().statements[index];
+    std::vector<std::string> lost;
+    for (const Removal& removal : removals)
+      if (removal.statement == index)
+        lost.push_back(say("a {} of `{}`", removal.writes ? "write" : "read", removal.cell));
+    const bool stays = std::ranges::count(after.statements, statement.name, &Statement::name) > 0;
+    gone += !stays;
+    list.items.push_back({.verdict = !stays         ? Verdict::Fails
+                                     : lost.empty() ? Verdict::Holds
+                                                    : Verdict::Partly,
+                          .text = say("`{}`, line {}, {}", statement.name, statement.line,
+                                      !stays         ? "is deleted"
+                                      : lost.empty() ? "keeps its accesses"
+                                                     : "gets shorter"),
+                          .explanation = lost.empty() ? "" : say("It loses {}.", listed(lost)),
+                          .entity = statementId(statement)});
+  }
+  stage.report().step(
+      {.id = "simplify",
+       .title = "Simplification tidies up",
+       .text = say("Once scalars share a cell, some statements only copy that cell onto itself, or "
+                   "write it twice. Polly's simplification looks for those, and here removes {} "
+                   "and {}.",
+                   counted(removals.size(), "access", "accesses"), counted(gone, "statement")),
+       .columns = {{{stage.report().scene({.content = list})}}},
+       .raw = {"command", "Simplification prints what it removed.",
+               optCommand(stage.setting.options, "delicm;simplify-1", "-polly-print-simplify")}});
+}
+
+} // namespace passwalk::delicm

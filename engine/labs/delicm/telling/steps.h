@@ -1,0 +1,24 @@
+#pragma once
+
+// The DeLICM lab's steps. Each function reports one or more of them, in the order given here.
+
+#include "engine/labs/delicm/facts/facts.h"
+#include "engine/polyhedral/storage/telling/stage.h"
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace passwalk::delicm {
+
+/// Where the scalars come from, and what they cost. False if there are none.
+bool tellScalars(const storage::Stage& stage, const Promotion& promotion);
+void tellStores(const storage::Stage& stage, const Findings& findings);
+void tellFates(const storage::Stage& stage, const Findings& findings);
+void tellRewrites(const storage::Stage& stage, const std::vector<storage::Rewrite>& rewrites);
+void tellRemovals(const storage::Stage& stage, const std::vector<Removal>& removals,
+                  const polyhedral::Region& after);
+
+/// Why a scalar moves or stays, in a sentence or two.
+std::string explain(const storage::Stage& stage, const Findings& findings, const Fate& fate);
+void addFindings(nlohmann::json& result, const storage::Stage& stage, const Findings& findings);
+
+} // namespace passwalk::delicm

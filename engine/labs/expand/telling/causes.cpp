@@ -1,0 +1,57 @@
+// The ways in which the real pass is known to go wrong.
+
+#include "engine/labs/expand/telling/steps.h"
+#include "engine/trace/words.h"
+
+#include <algorithm>
+
+namespace passwalk::expand {
+namespace {
+
+using namespace storage;
+
+Cause lostResult(const Stage& stage, int array) {
+  const std::string& name = stage.name(array);
+  const Storage& facts = stage.storage[array];
+  if (facts.kind == Kind::Array)
+    return {say("Nothing copies `{}` back", name),
+            say("The loops now write `{}_exp`, which is freed when they end, so `{}` keeps its old "
+                "contents.",
+                name, name),
+            facts.line};
+  return {say("Nothing copies the last `{}` back", name),
+          say("Later code reads the register, but the loops now write only `{}_exp`.", name),
+          facts.line};
+}
+
+} // namespace
+
+std::vector<Cause> findCauses(const Stage& stage, const Expansion& expansion,
+                              const evaluate::Comparison& run) {
+  std::vector<Cause> causes;
+  if (expansion.hasOpenBounds && !expansion.rewrites.empty() && run.stop)
+    causes.push_back({"The new array is too small",
+                      "A loop bound is not a constant, so the pass cannot count the iterations, "
+                      "and allocates too few cells."});
+  std::set<std::pair<int, int>> told;
+  for (const Rewrite& rewrite : expansion.rewrites) {
+    const polyhedral::Statement& statement = stage.region().statements[rewrite.statement];
+    if (rewrite.isAmbiguous && told.emplace(rewrite.statement, rewrite.oldArray).second)
+      causes.push_back(
+          {say("A read of `{}` has two sources", stage.name(rewrite.oldArray)),
+           say("`{}` reads several cells, and the pass gives each read the sources of them all: "
+               "`{}`. The generated code picks the same one each time.",
+               statement.name, rewrite.newCell),
+           statement.line});
+  }
+  const std::string firstCell = run.firstDifference ? run.firstDifference->name : "";
+  for (const Decision& decision : expansion.decisions) {
+    if (decision.expanded < 0 || !stage.storage[decision.array].outlivesRegion)
+      continue;
+    const bool isFirst = firstCell.substr(0, firstCell.find('[')) == stage.name(decision.array);
+    causes.insert(isFirst ? causes.begin() : causes.end(), lostResult(stage, decision.array));
+  }
+  return causes;
+}
+
+} // namespace passwalk::expand

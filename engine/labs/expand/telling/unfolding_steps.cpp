@@ -1,0 +1,186 @@
+// An array unfolds, its accesses follow, and memory pays for it.
+
+#include "engine/labs/expand/telling/steps.h"
+#include "engine/polyhedral/storage/telling/lifelines.h"
+#include "engine/polyhedral/telling/region_marks.h"
+#include "engine/trace/words.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace passwalk::expand {
+namespace {
+
+using namespace polyhedral;
+using namespace storage;
+
+/// The first cell of the old array on top, and under it the new cell of each of its values.
+Timeline unfolding(const Region& before, const Region& after, const Decision& decision) {
+  constexpr std::size_t valuesShown = 4;
+  std::vector<Life> old = livesOf(before, decision.array);
+  const std::vector<int> cells = firstWrittenCells(old, 1);
+  if (cells.empty())
+    return {};
+  std::erase_if(old, [&](const Life& life) { return !life.write || life.cell != cells.front(); });
+  old.resize(std::min(old.size(), valuesShown));
+  std::vector<Instance> writes;
+  std::ranges::transform(old, std::back_inserter(writes),
+                         [](const Life& life) { return *life.write; });
+  const int last = old.back().reads.empty() ? writes.back().time : old.back().reads.back().time;
+  Timeline timeline{timeAxis(before, writes.front().time, last, writes),
+                    {{cellLabel(before.arrays[decision.array], cells.front())}}};
+  const std::vector<Life> fresh = livesOf(after, decision.expanded);
+  for (std::size_t index = 0; index < old.size(); ++index) {
+    TimelineSpan span = liveSpan(before, old[index], index % 2 == 0 ? Tone::Orange : Tone::Blue);
+    span.label = say("value {}", index + 1);
+    const auto moved = std::ranges::find_if(fresh, [&](const Life& life) {
+      return life.write && life.write->time == writes[index].time;
+    });
+    if (moved != fresh.end()) {
+      const double middle = (span.from + span.to) / 2;
+      timeline.arrows.push_back(
+          {0, static_cast<int>(timeline.tracks.size()), middle, middle, span.tone});
+      timeline.tracks.push_back({cellLabel(after.arrays[decision.expanded], moved->cell)});
+      addSpan(timeline.tracks.back(), span, timeline.axis);
+    }
+    span.fill = TimelineSpan::Fill::Tint;
+    addSpan(timeline.tracks.front(), span, timeline.axis);
+  }
+  return timeline;
+}
+
+void tellUnfold(const Stage& stage, const Snapshot& after, const Decision& decision) {
+  const bool isPhi = stage.storage[decision.array].kind == Kind::Phi;
+  const std::string& name = stage.name(decision.array);
+  const std::string& newName = after.region.arrays[decision.expanded].name;
+  stage.report().step(
+      {.id = "unfold",
+       .title = say("{} unfolds", name),
+       .text = say(isPhi ? "A phi has several writes but one read, so here the read of `{}` gets a "
+                           "cell for each of its iterations, in the new array `{}`. No value "
+                           "overwrites another any more."
+                         : "The write to `{}` gets a cell for each of its iterations, in the new "
+                           "array `{}`. The subscripts simply count the trips of the loops around "
+                           "it. Values that took turns in one cell now lie side by side.",
+                   name, newName),
+       .columns = {{{stage.report().scene({say("{} becomes {}", name, newName),
+                                           "the first values of one cell",
+                                           unfolding(stage.region(), after.region, decision)})}}},
+       .focus = {lineEntity(stage.storage[decision.array].line)},
+       .controls = {"array"}});
+}
+
+void tellRedirection(const Stage& stage, const Expansion& expansion, const Snapshot& after,
+                     const Decision& decision) {
+  const bool isPhi = stage.storage[decision.array].kind == Kind::Phi;
+  Step step = stage.arrowStep(after, [&](const Dependence& dependence) {
+    return dependence.array == decision.expanded && !isReuse(dependence);
+  });
+  step.id = "redirect";
+  step.title = isPhi ? "Writes follow their arrows" : "Reads follow their arrows";
+  step.text = isPhi ? "For a phi it is the other way round: each write follows its RAW arrow "
+                      "forwards, and goes to the cell of the run that will read it."
+                    : "Each read follows its RAW arrow back to the run that wrote the value, and "
+                      "takes that run's cell.";
+  const std::vector<Life> lives = livesOf(after.region, decision.expanded);
+  const auto used = std::ranges::find_if(lives.rbegin(), lives.rend(), [](const Life& life) {
+    return life.write && !life.reads.empty();
+  });
+  if (used == lives.rend()) {
+    step.text += " Here nothing in the loops reads it.";
+  } else {
+    step.text += say(" So `{}` finds in `{}` what `{}` wrote. Click a point to see its cell.",
+                     labelOf(after.region, used->reads.front()),
+                     cellLabel(after.region.arrays[decision.expanded], used->cell),
+                     labelOf(after.region, *used->write));
+    step.selection = entityOf(after.region, used->reads.front());
+  }
+  Report& report = stage.report();
+  step.columns.push_back(
+      {{report.scene(
+           {.title = "The new array",
+            .content = plotArrays(report, after.region, {decision.expanded}, after.prefix)})},
+       2});
+  step.controls.insert(step.controls.begin(), "array");
+  step.raw = stage.rawRewrites(expansion.rewrites);
+  report.step(step);
+}
+
+/// Stops growing long before it could overflow.
+std::int64_t bytesOf(const Storage& array) {
+  constexpr double most = 1e18;
+  auto bytes = static_cast<double>(array.elementBytes);
+  for (const std::int64_t size : array.sizes)
+    bytes *= static_cast<double>(size);
+  return static_cast<std::int64_t>(std::clamp(bytes, 0.0, most));
+}
+
+} // namespace
+
+void tellUnfolding(const Stage& stage, const Expansion& expansion, const Snapshot& after,
+                   int focus) {
+  // The pictures stay with an expanded array even if the one in focus was refused.
+  const Decision decision = std::ranges::max(expansion.decisions, {}, [&](const Decision& each) {
+    return std::pair(each.expanded >= 0, each.array == focus);
+  });
+  tellUnfold(stage, after, decision);
+  tellRedirection(stage, expansion, after, decision);
+  stage.report().step({.id = "relations",
+                       .title = "The accesses, before and after",
+                       .text = say("The pass changes no instruction and no order. It only gives {} "
+                                   "a new access relation, which points into a new array.",
+                                   counted(expansion.rewrites.size(), "access", "accesses")),
+                       .columns = {{{stage.rewritesScene(expansion.rewrites)}}},
+                       .raw = stage.rawRewrites(expansion.rewrites)});
+}
+
+void tellPrice(const Stage& stage, const Expansion& expansion, const Snapshot& after) {
+  Timeline bars;
+  std::int64_t total = 0;
+  const auto addBar = [&](const std::string& label, std::int64_t bytes, Tone tone) {
+    bars.tracks.push_back({label, {{.to = static_cast<double>(bytes), .tone = tone}}});
+    bars.axis.to = std::max(bars.axis.to, static_cast<double>(bytes));
+  };
+  for (const Decision& decision : expansion.decisions) {
+    if (decision.expanded < 0)
+      continue;
+    const Array& old = stage.region().arrays[decision.array];
+    const Storage& fresh = expansion.storage[decision.expanded];
+    addBar(old.name, old.cells.size() * fresh.elementBytes, Tone::Blue);
+    std::string declaration = after.region.arrays[decision.expanded].name;
+    for (const std::int64_t size : fresh.sizes)
+      declaration += say("[{}]", size);
+    addBar(declaration, bytesOf(fresh), Tone::Orange);
+    total += bytesOf(fresh);
+  }
+  // Each bar's size is written beside it.
+  const double longest = std::exchange(bars.axis.to, bars.axis.to * 1.35);
+  for (TimelineTrack& track : bars.tracks) {
+    const double bytes = track.spans.front().to;
+    track.spans.push_back({bytes, bytes + 0.35 * longest,
+                           counted(static_cast<std::int64_t>(bytes), "byte"), Tone::Quiet,
+                           TimelineSpan::Fill::Tint});
+  }
+  stage.report().step(
+      {.id = "price",
+       .title = "The price in memory",
+       .text = say("The new arrays take {} on the heap. They grow with the number of iterations, "
+                   "not with the data: double every bound of a two-deep loop, and its array "
+                   "takes four times as much. DeLICM makes the opposite trade.",
+                   counted(total, "byte")),
+       .columns = {
+           {{stage.report().scene({"Bytes before and after",
+                                   "before: the cells that the iterations shown touch", bars})}}}});
+}
+
+void addPrice(nlohmann::json& result, const Stage& stage, const Expansion& expansion) {
+  result["expanded"] = nlohmann::json::array();
+  for (const Decision& decision : expansion.decisions)
+    if (decision.expanded >= 0)
+      result["expanded"].push_back({{"array", stage.name(decision.array)},
+                                    {"sizes", expansion.storage[decision.expanded].sizes},
+                                    {"bytes", bytesOf(expansion.storage[decision.expanded])}});
+}
+
+} // namespace passwalk::expand

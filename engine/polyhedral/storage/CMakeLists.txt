@@ -1,0 +1,13 @@
+passwalk_plain_library(passwalk_storage
+  lives.cpp
+  telling/lifelines.cpp
+  telling/outcome_steps.cpp
+  telling/stage.cpp)
+target_link_libraries(passwalk_storage PUBLIC passwalk_polyhedral)
+
+passwalk_polly_library(passwalk_storage_model
+  model/rewrites.cpp
+  model/trial.cpp)
+target_link_libraries(passwalk_storage_model
+  PUBLIC passwalk_storage passwalk_polyhedral_model
+  PRIVATE passwalk_evaluate)

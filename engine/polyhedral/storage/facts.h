@@ -1,0 +1,50 @@
+#pragma once
+
+// What the two storage labs find out about a region's memory, as plain data.
+
+#include "engine/polyhedral/facts.h"
+
+#include <cstdint>
+
+namespace passwalk::storage {
+
+/// Polly keeps each value that passes between statements in a cell of its own.
+enum class Kind { Array, Value, Phi, ExitPhi };
+
+/// More about one of a region's arrays, under the same index.
+struct Storage {
+  Kind kind = Kind::Array;
+  /// "MemRef_s__phi"
+  std::string pollyName;
+  /// Where it is written, or else where it is first read.
+  int line = 0;
+  bool isWritten = false;
+  /// Code after the region may read it.
+  bool outlivesRegion = false;
+  std::int64_t elementBytes = 0;
+  /// Of an array that a pass made.
+  std::vector<std::int64_t> sizes;
+};
+
+/// An access that a pass sent to other cells.
+struct Rewrite {
+  int statement = 0;
+  bool writes = false;
+  int oldArray = 0;
+  int newArray = 0;
+  /// In Polly's words.
+  std::string before;
+  std::string after;
+  /// In the user's: "s", "C[i][j]".
+  std::string oldCell;
+  std::string newCell;
+  /// Some runs of the statement now skip the access. The others meet `condition`.
+  bool isPartial = false;
+  std::string condition;
+  /// The statement's shown points that make the access.
+  std::vector<int> points;
+  /// One run is sent to more than one cell.
+  bool isAmbiguous = false;
+};
+
+} // namespace passwalk::storage

@@ -1,0 +1,194 @@
+#include "engine/polyhedral/storage/model/rewrites.h"
+
+#include "engine/frontend/lines.h"
+#include "engine/polyhedral/model/dependences.h"
+#include "engine/polyhedral/model/instances.h"
+#include "engine/polyhedral/storage/telling/stage.h"
+#include "engine/trace/words.h"
+
+#include <llvm/Analysis/CFG.h>
+
+namespace passwalk::storage {
+namespace {
+
+using namespace polyhedral;
+
+Kind kindOf(const polly::ScopArrayInfo& array) {
+  if (array.isArrayKind())
+    return Kind::Array;
+  if (array.isValueKind())
+    return Kind::Value;
+  return array.isPHIKind() ? Kind::Phi : Kind::ExitPhi;
+}
+
+/// Follows addresses that are computed from the value.
+bool isUsedAfter(const polly::Scop& scop, const llvm::Value& value) {
+  return llvm::any_of(value.users(), [&](const llvm::User* user) {
+    const auto* instruction = llvm::cast<llvm::Instruction>(user);
+    if (llvm::isa<llvm::GetElementPtrInst>(user))
+      return isUsedAfter(scop, *user);
+    return !scop.contains(instruction) &&
+           llvm::isPotentiallyReachable(scop.getExit(), instruction->getParent());
+  });
+}
+
+bool outlivesRegion(const polly::Scop& scop, const polly::ScopArrayInfo& array) {
+  const llvm::Value* base = array.getBasePtr();
+  if (!base || array.isPHIKind())
+    return false;
+  const bool isLocal =
+      array.isArrayKind() ? llvm::isa<llvm::AllocaInst>(base) : llvm::isa<llvm::Instruction>(base);
+  return !isLocal || isUsedAfter(scop, *base);
+}
+
+Storage describe(const polly::Scop& scop, const polly::ScopArrayInfo& array) {
+  Storage storage{.kind = kindOf(array),
+                  .pollyName = array.getName(),
+                  .outlivesRegion = outlivesRegion(scop, array),
+                  .elementBytes = array.getElemSizeInBytes()};
+  for (unsigned axis = 0; !array.getBasePtr() && axis < array.getNumberOfDimensions(); ++axis)
+    if (const auto* size = llvm::dyn_cast<llvm::SCEVConstant>(array.getDimensionSize(axis)))
+      storage.sizes.push_back(size->getAPInt().getSExtValue());
+  return storage;
+}
+
+std::vector<int> pointsIn(const ScopView& view, int statement, const isl::set& runs) {
+  std::vector<int> points;
+  for (const Coordinates& point :
+       enumerate(view.atSizes(runs).intersect(view.statements[statement].shown), mostPoints))
+    if (const auto index = view.region.statements[statement].points.find(point))
+      points.push_back(*index);
+  return points;
+}
+
+Rewrite describe(ScopView& view, int statement, const polly::MemoryAccess& access,
+                 const std::string& oldCell) {
+  const isl::map relation = view.accessInUserTerms(access.getLatestAccessRelation());
+  const isl::set domain = view.statements[statement].domain.intersect_params(view.validSizes);
+  const isl::set runs = relation.domain().intersect_params(view.validSizes);
+  return {.statement = statement,
+          .writes = access.isWrite(),
+          .oldArray = view.arrayIndex(access.getOriginalScopArrayInfo()),
+          .newArray = view.arrayIndex(access.getLatestScopArrayInfo()),
+          .before = access.getOriginalAccessRelationStr(),
+          .after = access.getNewAccessRelationStr(),
+          .oldCell = oldCell,
+          .newCell = spellCell(view, access.getLatestAccessRelation()),
+          .isPartial = !domain.is_subset(runs),
+          .condition = formula(runs.gist(domain).coalesce(), view.vocabulary(statement)),
+          .points = pointsIn(view, statement, relation.domain()),
+          .isAmbiguous = !relation.is_single_valued()};
+}
+
+const llvm::SCEV* withoutCasts(const llvm::SCEV* expression) {
+  while (const auto* cast = llvm::dyn_cast<llvm::SCEVCastExpr>(expression))
+    expression = cast->getOperand();
+  return expression;
+}
+
+} // namespace
+
+Region snapshot(ScopView& view) {
+  listAccesses(view);
+  polly::DependenceAnalysis::Result analysis = polly::runDependenceAnalysis(view.scop);
+  view.region.dependences = listDependences(view, analysis);
+  for (const polly::ScopArrayInfo* array : view.scop.arrays())
+    view.arrayIndex(array);
+  return view.region;
+}
+
+std::vector<Storage> describeStorage(ScopView& view) {
+  std::vector<Storage> all;
+  for (const polly::ScopArrayInfo* array : view.scop.arrays()) {
+    const int index = view.arrayIndex(array);
+    all.resize(view.region.arrays.size());
+    all[index] = describe(view.scop, *array);
+  }
+  for (auto [own, statement] : llvm::zip(view.statements, view.region.statements))
+    for (const polly::MemoryAccess* access : *own.polly) {
+      Storage& storage = all[view.arrayIndex(access->getOriginalScopArrayInfo())];
+      const llvm::Instruction* instruction = access->getAccessInstruction();
+      const int line = instruction ? userLine(*instruction) : 0;
+      if (storage.line == 0 || access->isWrite())
+        storage.line = line > 0 ? line : statement.line;
+      storage.isWritten |= access->isWrite();
+    }
+  return all;
+}
+
+std::vector<Rewrite> rewriteWith(ScopView& view, const std::function<void()>& pass) {
+  std::map<const polly::MemoryAccess*, std::string> oldCells;
+  for (const StatementView& statement : view.statements)
+    for (const polly::MemoryAccess* access : *statement.polly)
+      oldCells[access] = spellCell(view, access->getLatestAccessRelation());
+  pass();
+  std::vector<Rewrite> rewrites;
+  for (int statement = 0; statement < view.statements.size(); ++statement)
+    for (const polly::MemoryAccess* access : *view.statements[statement].polly)
+      if (access->hasNewAccessRelation())
+        rewrites.push_back(describe(view, statement, *access, oldCells.at(access)));
+  return rewrites;
+}
+
+std::string spellCell(ScopView& view, const isl::map& access) {
+  const isl::map relation = view.accessInUserTerms(access).coalesce();
+  const std::string name = relation.range_tuple_id().name();
+  const Vocabulary words = view.vocabulary(view.statementIndex(access.domain_tuple_id()));
+  std::vector<std::string> cells;
+  const auto add = [&](const isl::set&, const isl::multi_aff& subscripts) {
+    std::string cell = name;
+    for (int axis = 0; axis < relation.range_tuple_dim().release(); ++axis)
+      cell += say("[{}]", formula(subscripts.at(axis), words));
+    if (!llvm::is_contained(cells, cell))
+      cells.push_back(cell);
+    return isl::stat::ok();
+  };
+  // A relation with two cells for one run shows both ends.
+  for (const isl::map& end : {relation.lexmin(), relation.lexmax()})
+    if (!isBounded(view.atSizes(relation).wrap()) ||
+        end.as_pw_multi_aff().foreach_piece(add).is_error())
+      return name + "[…]";
+  return cells.empty() ? name : join(cells, " or ");
+}
+
+std::vector<std::pair<const llvm::SCEV*, int>> parameterValues(const ScopView& view) {
+  std::vector<std::pair<const llvm::SCEV*, int>> values;
+  const isl::space line(view.scop.getIslCtx(), 0, 1);
+  const isl::pw_aff place = isl::pw_aff::var_on_domain(isl::local_space(line), isl::dim::set, 0);
+  for (const llvm::SCEV* parameter : view.scop.parameters()) {
+    const isl::set point =
+        view.atSizes(view.parameters.translate(place.eq_set(isl::pw_aff::param_on_domain(
+            isl::set::universe(line), view.scop.getIdForParam(parameter)))));
+    if (const auto value = point.is_empty() ? std::nullopt : toInt(point.dim_min_val(0)))
+      values.emplace_back(parameter, *value);
+  }
+  return values;
+}
+
+std::vector<std::pair<llvm::Value*, int>> sliderValues(const ScopView& view) {
+  llvm::MapVector<llvm::Value*, int> values;
+  for (const auto& [parameter, value] : parameterValues(view))
+    if (const auto* unknown = llvm::dyn_cast<llvm::SCEVUnknown>(withoutCasts(parameter)))
+      values.insert({unknown->getValue(), value});
+  // An argument may occur only inside a larger parameter, such as n*m.
+  for (llvm::Argument& argument : view.scop.getFunction().args())
+    for (const auto& [name, value] : view.region.sizes)
+      if (name == sourceName(argument))
+        values.insert({&argument, value});
+  values.remove_if([](const auto& entry) { return !entry.first->getType()->isIntegerTy(); });
+  return {values.begin(), values.end()};
+}
+
+void explainMissingRegion(const Setting& setting, const FunctionModel& model) {
+  const Detection& detection = *model.detection;
+  for (const llvm::Loop* loop : detection.loops.getLoopsInPreorder())
+    if (lineOf(*loop) > 0 && !detection.models(*loop)) {
+      tellRejection(setting, "no-region", detection.rejection(*loop), lineOf(*loop),
+                    lastLineOf(*loop));
+      return;
+    }
+  const llvm::DISubprogram* source = detection.function.getSubprogram();
+  tellNoLoop(setting, source ? static_cast<int>(source->getLine()) : 1);
+}
+
+} // namespace passwalk::storage

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "engine/evaluate/outcome.h"
+#include "engine/polyhedral/model/function_model.h"
+
+namespace passwalk::storage {
+
+/// Has Polly generate code from the model as it now is, and runs that beside the original at the
+/// sizes shown. This changes the function, so it comes last.
+evaluate::Comparison generateAndCompare(Report& report, polyhedral::FunctionModel& model,
+                                        polyhedral::ScopView& view);
+
+} // namespace passwalk::storage

@@ -1,0 +1,56 @@
+#include "engine/polyhedral/storage/telling/lifelines.h"
+
+#include "engine/trace/words.h"
+
+#include <algorithm>
+
+namespace passwalk::storage {
+
+using polyhedral::Region;
+
+double readTime(int time) {
+  return time + 0.45;
+}
+
+double writeTime(int time) {
+  return time + 0.55;
+}
+
+TimelineAxis timeAxis(const Region& region, int first, int last, std::vector<Instance> marked) {
+  TimelineAxis axis{"time, in runs of statements", static_cast<double>(first), last + 1.0};
+  std::ranges::sort(marked, {}, &Instance::time);
+  for (const Instance& instance : marked)
+    if (instance.time >= first && instance.time <= last)
+      axis.ticks.push_back({instance.time + 0.5, labelOf(region, instance)});
+  return axis;
+}
+
+TimelineSpan liveSpan(const Region& region, const Life& life, Tone tone) {
+  constexpr double glimpse = 0.3;
+  TimelineSpan span{.from = life.write ? writeTime(life.write->time) : -1, .tone = tone};
+  span.to = life.reads.empty() ? span.from + glimpse : readTime(life.reads.back().time);
+  span.help = say("{}, {}", life.write ? "written by " + labelOf(region, *life.write) : "old value",
+                  life.reads.empty() ? "not read in these loops"
+                                     : "last read by " + labelOf(region, life.reads.back()));
+  if (life.write)
+    span.entity = entityOf(region, *life.write);
+  return span;
+}
+
+bool isOnAxis(const TimelineSpan& span, const TimelineAxis& axis) {
+  return span.to > axis.from && span.from < axis.to;
+}
+
+void addSpan(TimelineTrack& track, TimelineSpan span, const TimelineAxis& axis) {
+  constexpr double lettersAcross = 66;
+  const double share =
+      (std::min(span.to, axis.to) - std::max(span.from, axis.from)) / (axis.to - axis.from);
+  if (span.help.empty())
+    span.help = span.label;
+  if (share * lettersAcross < span.label.size())
+    span.label.clear();
+  if (isOnAxis(span, axis))
+    track.spans.push_back(std::move(span));
+}
+
+} // namespace passwalk::storage

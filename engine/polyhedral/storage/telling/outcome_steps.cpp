@@ -1,0 +1,191 @@
+#include "engine/polyhedral/storage/telling/outcome_steps.h"
+
+#include "engine/polyhedral/telling/region_marks.h"
+#include "engine/trace/words.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace passwalk::storage {
+namespace {
+
+using namespace polyhedral;
+using evaluate::Comparison;
+
+constexpr std::array allKinds{DependenceKind::Raw, DependenceKind::War, DependenceKind::Waw};
+
+std::size_t countOf(const Snapshot& snapshot, DependenceKind kind) {
+  return snapshot.count([&](const Dependence& dependence) { return dependence.kind == kind; });
+}
+
+Table payoffTable(const Snapshot& before, const Snapshot& after) {
+  Table table{{"", "Before", "After"}};
+  for (const DependenceKind kind : allKinds)
+    table.rows.push_back({{abbreviation(kind) + " arrows", asText(countOf(before, kind)),
+                           asText(countOf(after, kind))}});
+  for (std::size_t index = 0; index < before.region.loops.size(); ++index) {
+    const Loop& loop = before.region.loops[index];
+    const auto verdict = [&](const Snapshot& snapshot) {
+      return snapshot.region.dependences.parallel[index] ? "parallel" : "in order";
+    };
+    table.rows.push_back(
+        {{say("`{}`, line {}", loop.iterator, loop.line), verdict(before), verdict(after)},
+         lineEntity(loop.line)});
+  }
+  return table;
+}
+
+std::string gainWords(const Region& before, const Region& after) {
+  std::vector<std::string> freed;
+  std::vector<std::string> bound;
+  for (int loop = 0; loop < before.loops.size(); ++loop) {
+    std::vector<std::string>& list = after.dependences.parallel[loop] ? freed : bound;
+    if (!(after.dependences.parallel[loop] && before.dependences.parallel[loop]) &&
+        std::ranges::count(list, loopName(before, loop)) == 0)
+      list.push_back(loopName(before, loop));
+  }
+  return (freed.empty() ? "No further loop becomes parallel."
+                        : say("Now {} can run in parallel.", listed(freed, 3))) +
+         (bound.empty() ? ""
+                        : say(" Arrows still join iterations of {}, which must keep their order.",
+                              listed(bound, 3)));
+}
+
+/// A few cells of each array, from its first difference on.
+Table cellTable(const Comparison& run, std::size_t rows) {
+  Table table{{"Cell", "Original", "Polly's code", ""}};
+  const auto add = [&](const evaluate::Cell& cell) {
+    table.rows.push_back({.cells = {code(cell.name), code(cell.original), code(cell.transformed),
+                                    cell.differs ? "differs" : "same"},
+                          .tone = cell.differs ? Tone::Red : Tone::Green,
+                          .dash = cell.differs ? Dash::Dashed : Dash::Solid});
+  };
+  if (run.returned)
+    add(*run.returned);
+  const std::size_t each =
+      std::max<std::size_t>(rows / std::max<std::size_t>(run.written.size(), 1), 1);
+  for (const evaluate::Written& array : run.written) {
+    const auto first = array.differing > 0
+                           ? std::ranges::find_if(array.cells, &evaluate::Cell::differs)
+                           : array.cells.begin();
+    std::for_each(first, first + std::min<std::size_t>(each, array.cells.end() - first), add);
+  }
+  return table;
+}
+
+ChecklistItem verdictItem(const Comparison& run) {
+  int cells = 0;
+  for (const evaluate::Written& array : run.written)
+    cells += array.count;
+  if (run.verdict == Comparison::Verdict::Same)
+    return {.verdict = Verdict::Holds,
+            .text = say("Same results: {}{}", counted(cells, "written cell"),
+                        run.returned ? " and the return value" : ""),
+            .decisive = true};
+  const bool differs = run.verdict == Comparison::Verdict::Different;
+  return {.verdict = differs ? Verdict::Fails : Verdict::Note,
+          .text = say(differs ? "First difference: {}" : "Not compared: {}", run.reason),
+          .decisive = true};
+}
+
+void addWords(Step& step, const Comparison& run, const std::vector<Cause>& causes) {
+  if (run.verdict == Comparison::Verdict::Same) {
+    step.title = "Run both: same results";
+    step.text = "We ran your function and the code that Polly generates on the same sample data. "
+                "Everything that a caller can see afterwards is the same. That is one test at "
+                "these sizes, not a proof.";
+  } else if (run.verdict == Comparison::Verdict::Different) {
+    step.title = "Run both: Polly's code is wrong";
+    step.text = say("We ran your function and Polly's code on the same data, and {}. The fault is "
+                    "in LLVM's pass, not in your code. {}",
+                    run.reason,
+                    causes.empty() ? "We cannot name the cause." : causes.front().headline + ".");
+    step.evidence = causes.empty() ? Evidence::Unexplained : Evidence::Executed;
+  } else {
+    step.title = "The two could not be compared";
+    step.text = say("We tried to run your function beside Polly's code, but {}. So this says "
+                    "nothing about whether the new code is right.",
+                    run.reason);
+  }
+}
+
+} // namespace
+
+void tellPayoff(const Stage& stage, const Snapshot& after) {
+  if (!stage.region().dependences.known || !after.region.dependences.known)
+    return;
+  Step step = stage.arrowStep(after, [](const Dependence&) { return true; });
+  step.id = "payoff";
+  step.title = "What the loops gain";
+  step.text = say("These are the dependences that remain. At the sizes shown, WAR and WAW arrows "
+                  "go from {} to {}. {}",
+                  stage.before.count(isReuse), after.count(isReuse),
+                  gainWords(stage.region(), after.region));
+  step.columns.push_back(
+      {{stage.report().scene({.content = payoffTable(stage.before, after)})}, 2});
+  stage.report().step(step);
+}
+
+void tellRun(const Stage& stage, const Comparison& run, const std::vector<Cause>& causes) {
+  Report& report = stage.report();
+  Step step{.id = "run", .evidence = Evidence::Executed};
+  addWords(step, run, causes);
+  Checklist findings{{verdictItem(run)}};
+  if (run.verdict == Comparison::Verdict::Different)
+    for (const Cause& cause : causes)
+      findings.items.push_back({.verdict = Verdict::Note,
+                                .text = cause.headline,
+                                .explanation = cause.explanation,
+                                .entity = lineEntity(cause.line)});
+  const Table cells = cellTable(run, findings.items.size() > 1 ? 4 : 8);
+  step.columns = {{{report.scene({.content = findings}),
+                    cells.rows.empty() ? stage.sourceScene(run.stop ? run.stop->line : 0)
+                                       : report.scene({.content = cells})}}};
+  const std::string phases = stage.pass == "delicm" ? "delicm;simplify-1" : stage.pass;
+  step.raw = {"command", say("The generated code is in {}.", generatedFile),
+              optCommand(stage.setting.options, phases + ";ast;codegen", "-print-after-all")};
+  report.step(step);
+}
+
+nlohmann::json emptyResult() {
+  return {{"rewritten", nlohmann::json::array()},
+          {"refused", nlohmann::json::array()},
+          {"run", "not-run"},
+          {"run_reason", "no code was generated"}};
+}
+
+void addRewrites(nlohmann::json& result, const Stage& stage, const std::vector<Rewrite>& rewrites) {
+  for (const Rewrite& rewrite : rewrites)
+    result["rewritten"].push_back({{"statement", stage.region().statements[rewrite.statement].name},
+                                   {"before", rewrite.before},
+                                   {"after", rewrite.after},
+                                   {"from", rewrite.oldCell},
+                                   {"to", rewrite.newCell},
+                                   {"partial", rewrite.isPartial},
+                                   {"points", rewrite.points.size()}});
+}
+
+void addPayoff(nlohmann::json& result, const Stage& stage, const Snapshot& after) {
+  for (const auto& [name, snapshot] : {std::pair{"before", &stage.before}, {"after", &after}}) {
+    if (!snapshot->region.dependences.known)
+      continue;
+    result["dependences"][name] = {{"raw", countOf(*snapshot, DependenceKind::Raw)},
+                                   {"war", countOf(*snapshot, DependenceKind::War)},
+                                   {"waw", countOf(*snapshot, DependenceKind::Waw)}};
+    result["parallel"][name] = snapshot->region.dependences.parallel;
+  }
+}
+
+void addRun(nlohmann::json& result, const Comparison& run, const std::vector<Cause>& causes) {
+  result["run"] = verdictName(run.verdict);
+  result["run_reason"] = run.reason;
+  if (const auto& cell = run.firstDifference)
+    result["first_difference"] = {
+        {"cell", cell->name}, {"original", cell->original}, {"transformed", cell->transformed}};
+  if (run.verdict == Comparison::Verdict::Different)
+    for (const Cause& cause : causes)
+      result["causes"].push_back(cause.headline);
+}
+
+} // namespace passwalk::storage

@@ -1,0 +1,65 @@
+#pragma once
+
+// What the steps of both storage labs share: the region before the pass, and its plots.
+
+#include "engine/polyhedral/storage/facts.h"
+#include "engine/polyhedral/telling/obstacles.h"
+#include "engine/polyhedral/telling/plot.h"
+
+namespace passwalk::storage {
+
+/// The function as Polly's code generator leaves it.
+inline const std::string generatedFile = "generated.ll";
+
+/// Picks out dependences.
+using Filter = std::function<bool(const polyhedral::Dependence&)>;
+/// WAR and WAW: those that exist only because a cell is used again.
+bool isReuse(const polyhedral::Dependence& dependence);
+
+/// A region's accesses and dependences at one moment, reported as links.
+struct Snapshot {
+  Snapshot(Report& report, polyhedral::Region model, std::string idPrefix);
+
+  /// How many arrows there are at the sizes shown.
+  std::size_t count(const Filter& filter) const;
+
+  polyhedral::Region region;
+  std::string prefix;
+  std::vector<std::string> accessLinks;
+  std::vector<std::string> dependenceLinks;
+};
+
+struct Stage {
+  /// `pass` is as in `polly-custom<…>`.
+  Stage(const polyhedral::Setting& setting, const polyhedral::Region& region,
+        std::vector<Storage> storage, std::string pass);
+
+  Report& report() const { return setting.job.report; }
+  const polyhedral::Region& region() const { return before.region; }
+  const std::string& name(int array) const { return region().arrays[array].name; }
+  /// What the pass prints of itself, and its remarks.
+  RawText raw(const std::string& name, const std::string& text) const;
+  /// The region's lines, with `line` tinted.
+  std::string sourceScene(int line = 0, Tone tone = Tone::Orange) const;
+  /// The iterations with these dependences as arrows. The caller adds the words.
+  Step arrowStep(const Snapshot& snapshot, const Filter& filter) const;
+  /// "`S2[0]` reads `t`, then `S1[1]` overwrites it. ", or nothing.
+  std::string reuseExample(const Filter& filter) const;
+  /// The table of accesses before and after.
+  std::string rewritesScene(const std::vector<Rewrite>& rewrites) const;
+  RawText rawRewrites(const std::vector<Rewrite>& rewrites) const;
+
+  const polyhedral::Setting& setting;
+  Snapshot before;
+  std::vector<Storage> storage;
+  std::string pass;
+  std::vector<polyhedral::PlottedStatement> plotted;
+  polyhedral::Viewpoint viewpoint;
+};
+
+/// "the `i` loop"
+std::string loopName(const polyhedral::Region& region, int loop);
+
+void tellNoLoop(const polyhedral::Setting& setting, int firstLine);
+
+} // namespace passwalk::storage

@@ -1,0 +1,4 @@
+void count_up(int n, double x[n]) {
+  for (int i = 1; i < n; i++)
+    x[i] = x[i - 1] + 1;
+}
