@@ -25,7 +25,8 @@ Machine::Machine(const Version& version, Sample& sample)
     : version_(version), layout_(version.function.getDataLayout()), sample_(sample),
       memory_(sample), vscale_(chooseVscale(version.function, sample.inputs().vscale)) {}
 
-void Machine::run() {
+void Machine::run(bool needsResults) {
+  needsResults_ = needsResults;
   try {
     if (layout_.isBigEndian())
       unsupported("big-endian memory");
@@ -40,7 +41,9 @@ void Machine::run() {
     returned_ = call(version_.function, arguments);
   } catch (const Halt& halt) {
     stop_ = halt.stop;
-    stop_->line = located_ ? userLine(*located_) : 0;
+    for (const Frame& frame : llvm::reverse(frames_))
+      if (stop_->line == 0 && frame.located)
+        stop_->line = userLine(*frame.located);
   }
 }
 
@@ -78,8 +81,10 @@ Value Machine::call(const llvm::Function& function, const Arguments& arguments) 
   for (const llvm::BasicBlock* block = &function.getEntryBlock(); block;
        from = std::exchange(block, successor(*block->getTerminator()))) {
     enter(*block, from);
-    if (frames_.size() == 1 && version_.observer)
+    if (frames_.size() == 1 && version_.observer && !isDismissed_)
       version_.observer(*block, *this);
+    if (isDismissed_ && !needsResults_)
+      throw Halt(Stop::Kind::TooLong, "its observer ended it");
   }
   const llvm::Value* result = llvm::cast<llvm::ReturnInst>(from->back()).getReturnValue();
   const Value value = result ? valueOf(*result) : Value();
@@ -103,8 +108,8 @@ void Machine::enter(const llvm::BasicBlock& block, const llvm::BasicBlock* from)
       frame.values[&instruction] = std::move(incoming[index++]);
       continue;
     }
-    if (userLine(instruction) > 0)
-      located_ = &instruction;
+    if (instruction.getDebugLoc() && instruction.getDebugLoc().getLine() > 0)
+      frame.located = &instruction;
     if (!instruction.isTerminator() || llvm::isa<llvm::InvokeInst>(instruction)) {
       Value value = compute(llvm::cast<llvm::Operator>(instruction));
       frame.values[&instruction] = std::move(value);

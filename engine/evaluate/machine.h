@@ -3,6 +3,7 @@
 #include "engine/evaluate/evaluator.h"
 #include "engine/evaluate/memory.h"
 
+#include <llvm/IR/DataLayout.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
 
@@ -13,7 +14,8 @@ class Machine : public State {
 public:
   Machine(const Version& version, Sample& sample);
 
-  void run();
+  /// Without `needsResults`, the observer may end the run.
+  void run(bool needsResults);
 
   const std::optional<Stop>& stop() const { return stop_; }
   bool metWitness() const { return metWitness_; }
@@ -27,6 +29,7 @@ public:
   Value peek(const llvm::Value& value) override;
   std::string cellAt(const Scalar& address) override;
   std::vector<std::string> numbersAt(const Scalar& address, std::size_t most) override;
+  void dismiss() override { isDismissed_ = true; }
   /// A number, or for a pointer "&a[3]".
   std::string cellText(const Scalar& value, const Shape& shape);
 
@@ -34,6 +37,8 @@ private:
   struct Frame {
     llvm::DenseMap<const llvm::Value*, Value> values;
     std::vector<int> locals;
+    /// The latest instruction that has a place in some source file.
+    const llvm::Instruction* located = nullptr;
   };
   using Arguments = llvm::SmallVector<Value, 4>;
 
@@ -95,9 +100,9 @@ private:
   std::map<int, int> blocksByLine_;
   std::vector<std::string> printed_;
   std::int64_t steps_ = 0;
-  /// The latest place in the user's file.
-  const llvm::Instruction* located_ = nullptr;
   bool metWitness_ = false;
+  bool needsResults_ = true;
+  bool isDismissed_ = false;
   Value returned_;
   std::optional<Stop> stop_;
 };

@@ -1,8 +1,11 @@
 # Each folder defines a target passwalk_lab_<folder>.
 set(labs
+  alias
   delicm
   expand
+  lds
   loops
+  vectorize
 )
 
 passwalk_plain_library(passwalk_engine registry.cpp)

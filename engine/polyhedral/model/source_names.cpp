@@ -65,7 +65,11 @@ bool feedsExitTest(const llvm::PHINode& phi, const llvm::Loop& loop) {
 
 /// A variable that is only copied from the counter does not follow it round the back edge.
 const llvm::DILocalVariable* counterVariable(const llvm::PHINode& phi, const llvm::Loop& loop) {
-  const auto variables = variablesOf(phi);
+  auto variables = variablesOf(phi);
+  // A widened counter may leave its name with its narrow copy.
+  for (const llvm::User* user : phi.users())
+    if (llvm::isa<llvm::TruncInst>(user))
+      llvm::append_range(variables, variablesOf(*user));
   if (const llvm::BasicBlock* latch = loop.getLoopLatch())
     for (const auto* variable : variablesOf(*phi.getIncomingValueForBlock(latch)))
       if (llvm::is_contained(variables, variable))
@@ -85,7 +89,7 @@ std::string sourceName(const llvm::Value& value) {
     return variables.front()->getName().str();
   }
   const auto* instruction = llvm::dyn_cast<llvm::Instruction>(&value);
-  const std::string called = instruction ? calledFunction(*instruction) : "";
+  std::string called = instruction ? calledFunction(*instruction) : "";
   if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(&value))
     return sourceName(*llvm::getUnderlyingObject(load->getPointerOperand()));
   if (!called.empty())

@@ -116,6 +116,7 @@ void walkThrough(Job& job) {
                                            !carriesScalar(*function, pipeline))))
       promotion = promote(*function, pipeline);
   });
+  preferSizesInBounds(model);
   ScopView* view = model.chooseRegion();
   const Setting setting{job, program->source, functionName(*function), options};
   if (job.report.failed())

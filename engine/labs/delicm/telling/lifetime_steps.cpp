@@ -39,10 +39,11 @@ public:
   void moveIn(const Stage& stage, const Fate& fate, Tone tone, bool withArrows) {
     std::set<int> pointedAt;
     for (const Life& life : livesOf(region_, fate.array)) {
-      if (!life.write || life.reads.empty())
+      // A value that nobody reads still harms the cell that it is written to.
+      const bool isPhi = stage.storage[fate.array].kind == Kind::Phi;
+      if (!life.write || (life.reads.empty() && (isPhi || tone != Tone::Red)))
         continue;
-      const int time =
-          stage.storage[fate.array].kind == Kind::Phi ? life.reads.front().time : life.write->time;
+      const int time = isPhi ? life.reads.front().time : life.write->time;
       const auto next =
           std::ranges::find_if(runs_, [&](const Life& run) { return run.write->time >= time; });
       TimelineSpan span = liveSpan(region_, life, tone);
@@ -54,7 +55,7 @@ public:
       span.help = stage.name(fate.array) + ": " + span.help;
       addSpan(timeline.tracks[track], span, timeline.axis);
       if (const double middle = (span.from + span.to) / 2;
-          withArrows && pointedAt.insert(track).second)
+          withArrows && !life.reads.empty() && pointedAt.insert(track).second)
         timeline.arrows.push_back({0, track, middle, middle, tone});
     }
   }

@@ -5,6 +5,8 @@
 #include "engine/trace/words.h"
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 namespace passwalk::delicm {
 namespace {
@@ -19,9 +21,10 @@ PlottedStatement part(const Stage& stage, const Rewrite& rewrite, bool accesses)
   for (int point = 0; point < all.size(); ++point)
     if (std::ranges::binary_search(rewrite.points, point) == accesses)
       part.points.push_back(all[point]);
-  MarkSet marks = markSet(part.name, part.axes, part.points);
+
   part.marks = accesses ? "partial:made" : "partial:skipped";
   part.name = accesses ? "writes" : "skips";
+  MarkSet marks = markSet(part.name, part.axes, part.points);
   part.tone = marks.tone = accesses ? Tone::Orange : Tone::Quiet;
   marks.glyph = accesses ? Glyph::Circle : Glyph::Cross;
   stage.report().marks(part.marks, marks);

@@ -45,8 +45,10 @@ Constants makeSizesConstant(FunctionModel& model, const ScopView& view) {
 bool hasOpenBounds(const ScopView& view) {
   return llvm::any_of(view.statements, [](const StatementView& statement) {
     const isl::set domain = statement.polly->getDomain();
-    return domain.involves_dims(isl::dim::param, 0, domain.dim(isl::dim::param).release())
-        .is_true();
+    for (int depth = 0; depth < dimensions(domain); ++depth)
+      if (!domain.dim_max(depth).is_cst())
+        return true;
+    return false;
   });
 }
 
@@ -136,9 +138,11 @@ void walkThrough(Job& job) {
   job.report.result(emptyResult());
 
   FunctionModel model(job, *program, *function, options);
+  preferSizesInBounds(model);
   ScopView* view = model.chooseRegion();
-  const Constants constants =
-      view && wantsConstants ? makeSizesConstant(model, *view) : Constants{};
+  const Constants constants = view && wantsConstants && hasOpenBounds(*view)
+                                  ? makeSizesConstant(model, *view)
+                                  : Constants{};
   if (!constants.empty())
     view = model.chooseRegion();
   if (job.report.failed())

@@ -75,7 +75,8 @@ void tellRedirection(const Stage& stage, const Expansion& expansion, const Snaps
                      const Decision& decision) {
   const bool isPhi = stage.storage[decision.array].kind == Kind::Phi;
   Step step = stage.arrowStep(after, [&](const Dependence& dependence) {
-    return dependence.array == decision.expanded && !isReuse(dependence);
+    // Polly files a dependence under the array that the access began with.
+    return dependence.array == decision.array && !isReuse(dependence);
   });
   step.id = "redirect";
   step.title = isPhi ? "Writes follow their arrows" : "Reads follow their arrows";
@@ -139,7 +140,7 @@ void tellPrice(const Stage& stage, const Expansion& expansion, const Snapshot& a
   Timeline bars;
   std::int64_t total = 0;
   const auto addBar = [&](const std::string& label, std::int64_t bytes, Tone tone) {
-    bars.tracks.push_back({label, {{.to = static_cast<double>(bytes), .tone = tone}}});
+    bars.tracks.push_back({label, {{0, static_cast<double>(bytes), "", tone}}});
     bars.axis.to = std::max(bars.axis.to, static_cast<double>(bytes));
   };
   for (const Decision& decision : expansion.decisions) {
@@ -160,7 +161,7 @@ void tellPrice(const Stage& stage, const Expansion& expansion, const Snapshot& a
     const double bytes = track.spans.front().to;
     track.spans.push_back({bytes, bytes + 0.35 * longest,
                            counted(static_cast<std::int64_t>(bytes), "byte"), Tone::Quiet,
-                           TimelineSpan::Fill::Tint});
+                           TimelineSpan::Fill::Outline, Dash::Dotted});
   }
   stage.report().step(
       {.id = "price",

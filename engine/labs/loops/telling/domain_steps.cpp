@@ -6,7 +6,6 @@
 #include "engine/trace/words.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace passwalk::loops {
 namespace {
@@ -28,14 +27,10 @@ LatticeShape boundary(const HalfPlane& half, const LatticePanel& panel) {
   };
   const Line line{static_cast<double>(half.across), static_cast<double>(half.down),
                   static_cast<double>(half.constant) + 0.5};
-  const double length = std::hypot(line.across, line.down);
+
   std::vector<Point> ends = clip(line, {edge(panel.across, false), edge(panel.down, false)},
                                  {edge(panel.across, true), edge(panel.down, true)});
-  return {LatticeShape::Kind::Line,
-          ends,
-          Tone::Red,
-          half.formula,
-          {-line.across / length, -line.down / length}};
+  return {LatticeShape::Kind::Line, ends, Tone::Red, half.formula};
 }
 
 Lattice plotCut(const Story& story, const Cut& cut, const std::string& id) {
@@ -104,7 +99,8 @@ std::string describeDomains(const Story& story) {
               "iteration domain of {}.",
               name);
   if (region.statements.size() > 1 && !story.isPicked)
-    text += " Every statement has its own.";
+    text += region.statements.size() > 5 ? " Pick a statement above to enlarge it."
+                                         : " Every statement has its own.";
   if (!story.viewpoint.slices.empty())
     text += say(" With {} loops, the plot shows one slice; slide through the others above.",
                 std::ranges::max(region.loops, {}, &Loop::depth).depth + 1);
@@ -143,10 +139,9 @@ void tellCuts(const Story& story, const std::vector<Cut>& cuts) {
 void tellDomains(Story& story, const Survey& survey) {
   const Region& region = story.region;
   const bool isOne = region.statements.size() == 1 || story.isPicked;
-  story.domainScene = story.report().scene(
-      {.title = isOne ? say("Iterations of {}", story.focused().name) : "Iterations",
-       .subtitle = region.truncated() ? "a corner of the domain" : "",
-       .content = plot(story.shown(), story.viewpoint)});
+  const std::string title = say("{}{}", region.truncated() ? "The first iterations" : "Iterations",
+                                isOne ? " of " + story.focused().name : "");
+  story.domainScene = story.report().scene(plotScene(title, story.shown(), story.viewpoint));
   std::vector<std::string> domains;
   domains.reserve(region.statements.size());
   for (const Statement& statement : region.statements)
@@ -166,7 +161,9 @@ void tellDomains(Story& story, const Survey& survey) {
   if (region.statements.size() > 1)
     step.columns.push_back({{story.report().scene({.content = domainTable(story)})}, 1});
   if (!survey.rejections.empty())
-    step.offers = {{say("A loop was left out: see line {}", survey.rejections.front().line),
+    step.offers = {{say(survey.rejections.size() == 1 ? "A loop was left out: see line {}"
+                                                      : "Loops were left out: see line {}",
+                        survey.rejections.front().line),
                     {.step = "rejection"}}};
   story.report().step(step);
 }

@@ -16,6 +16,12 @@ std::string witnessStep(int loop) {
   return say("carried-{}", loop + 1);
 }
 
+std::string nameOf(const Region& region, const Loop& loop) {
+  const bool isAmbiguous = std::ranges::count(region.loops, loop.iterator, &Loop::iterator) > 1;
+  return isAmbiguous ? say("loop {} on line {}", loop.iterator, loop.line)
+                     : "loop " + loop.iterator;
+}
+
 /// Prefers one that has arrows, passes a value, and reaches only into the next iteration.
 const Dependence* witnessFor(const Region& region, int loop) {
   const auto merit = [&](const Dependence& dependence) {
@@ -79,7 +85,7 @@ void showWitness(const Story& story, const Dependence& dependence, Step& step) {
                         "would free it."
                       : "");
   step.columns = {
-      {{story.report().scene({.content = plot(ends, viewOf(story, dependence, pair))})}}};
+      {{story.report().scene(plotScene("Iterations", ends, viewOf(story, dependence, pair)))}}};
   step.links = {step.id};
   step.focus.push_back(step.id);
 }
@@ -88,7 +94,7 @@ void tellWitness(const Story& story, int index) {
   const Loop& loop = story.region.loops[index];
   const Dependence* dependence = witnessFor(story.region, index);
   Step step{.id = witnessStep(index),
-            .title = say("Why loop {} is not parallel", loop.iterator),
+            .title = say("Why {} is not parallel", nameOf(story.region, loop)),
             .evidence = Evidence::Derived,
             .columns = {{{story.domainScene}}},
             .focus = {lineEntity(loop.line)}};
@@ -119,7 +125,7 @@ std::string titleFor(const std::vector<std::string>& parallel, std::size_t loops
                         : "No loop is parallel";
   if (parallel.size() == loops)
     return loops == 1 ? "The loop is parallel" : "Every loop is parallel";
-  return parallel.size() == 1 ? say("Only loop {} is parallel", parallel.front())
+  return parallel.size() == 1 ? say("Only {} is parallel", parallel.front())
                               : say("{} of {} loops are parallel", parallel.size(), loops);
 }
 
@@ -131,10 +137,15 @@ void tellParallelLoops(const Story& story) {
     return;
   Checklist list;
   std::vector<std::string> parallel;
+  std::vector<std::string> focus;
+  // Picking a parallel loop picks these no arrows, rather than leaving all of them on show.
+  std::vector<std::string> links = story.dependenceLinks;
+  story.report().links(links.emplace_back("no-arrows"), {});
   for (int index = 0; index < region.loops.size(); ++index) {
     const Loop& loop = region.loops[index];
     const std::string entity = say("loop:{}", index);
     story.report().group({entity, lineEntity(loop.line)});
+    story.report().group({entity, links.back()});
     for (std::size_t each = 0; each < region.dependences.all.size(); ++each)
       if (region.dependences.all[each].carrier == index)
         story.report().group({entity, story.dependenceLinks[each]});
@@ -142,7 +153,9 @@ void tellParallelLoops(const Story& story) {
     const bool isParallel = region.dependences.parallel[index];
     const Dependence* witness = witnessFor(region, index);
     if (isParallel)
-      parallel.push_back(loop.iterator);
+      parallel.push_back(nameOf(region, loop));
+    else if (focus.empty() && region.dependences.all.size() > 2)
+      focus = {entity};
     list.items.push_back({.verdict = isParallel ? Verdict::Holds : Verdict::Fails,
                           .text = say("{}, line {}", code(loop.iterator), loop.line),
                           .detail = isParallel ? "parallel"
@@ -160,7 +173,8 @@ void tellParallelLoops(const Story& story) {
                "run at once. Click a loop to see just the arrows that it carries.",
        .columns = {{{story.domainScene}, 3},
                    {{story.report().scene({.title = "Loops", .content = list})}, 2}},
-       .links = story.dependenceLinks,
+       .focus = focus,
+       .links = links,
        .controls = story.controls()});
   for (int index = 0; index < region.loops.size(); ++index)
     if (!region.dependences.parallel[index])

@@ -1,4 +1,4 @@
-// The order that Polly picks: new places, tiles, the tree, and the loops that come of it.
+// The order that Polly picks: new places, tiles, and the tree.
 
 #include "engine/labs/loops/telling/story.h"
 #include "engine/layout/graph_layout.h"
@@ -56,6 +56,19 @@ std::pair<bool, bool> splitsAndFuses(const Region& region, const NewSchedule& sc
   return found;
 }
 
+/// New coordinates need not be a new order: skewing alone changes none.
+bool keepsOrder(const Region& region, const NewSchedule& schedule) {
+  for (std::size_t index = 0; index < region.statements.size(); ++index) {
+    const std::vector<Coordinates>& places = schedule.statements[index].places;
+    std::map<int, Coordinates> byRank;
+    for (std::size_t point = 0; point < places.size(); ++point)
+      byRank[region.statements[index].ranks[point]] = places[point];
+    if (!std::ranges::is_sorted(byRank, {}, &decltype(byRank)::value_type::second))
+      return false;
+  }
+  return splitsAndFuses(region, schedule) == std::pair(false, false);
+}
+
 /// Empty if the loops are arranged as they were.
 std::string describeChanges(const Story& story, const NewSchedule& schedule) {
   std::string text;
@@ -75,6 +88,16 @@ std::string describeChanges(const Story& story, const NewSchedule& schedule) {
                  code(say("({})", join(axes, ", "))));
   }
   return text;
+}
+
+/// Where there are many kinds of arrow, just those that carry values.
+std::vector<std::string> arrowsToKeep(const Story& story) {
+  const std::vector<Dependence>& all = story.region.dependences.all;
+  std::vector<std::string> flows;
+  for (std::size_t index = 0; index < all.size(); ++index)
+    if (all[index].kind == DependenceKind::Raw)
+      flows.push_back(story.dependenceLinks[index]);
+  return all.size() <= 3 || flows.empty() ? story.dependenceLinks : flows;
 }
 
 Graph treeOf(const Story& story, const NewSchedule& schedule) {
@@ -135,24 +158,25 @@ void tellSchedule(const Story& story, const NewSchedule& schedule) {
   const std::size_t tiles = countTiles(moved);
   const RawText raw = story.raw("isl schedule", schedule.raw, "opt-isl", "-polly-print-opt-isl");
   const auto picture = [&](Outline outline) {
-    return std::vector<Column>{{{report.scene(
-        {.title = "Iterations, in Polly's order", .content = plot(moved, viewpoint, outline)})}}};
+    return std::vector<Column>{
+        {{report.scene(plotScene("Iterations, in Polly's order", moved, viewpoint, outline))}}};
   };
 
-  report.step(
-      {.id = "schedule",
-       .title = changes.empty() ? "Polly keeps your loops in order" : "Polly picks a new order",
-       .text = changes.empty()
-                   ? say("Polly searches for an order that keeps every arrow pointing "
-                         "forward while bringing its two ends close together. Here it "
-                         "settles on your own arrangement, so no point moves.{}",
-                         tiles > 0 ? " It will cut it into tiles, though." : "")
-                   : changes + "The plot shows the new places, to be run row by row. Every "
-                               "arrow still points forward in time.",
-       .columns = picture(Outline::Hulls),
-       .links = story.dependenceLinks,
-       .controls = viewpoint.controls,
-       .raw = raw});
+  report.step({.id = "schedule",
+               .title = changes.empty()                      ? "Polly keeps your loops in order"
+                        : keepsOrder(story.region, schedule) ? "Polly gives the points new places"
+                                                             : "Polly picks a new order",
+               .text = changes.empty()
+                           ? say("Polly searches for an order that keeps every arrow pointing "
+                                 "forward while bringing its two ends close together. Here it "
+                                 "settles on your own arrangement, so no point moves.{}",
+                                 tiles > 0 ? " It will cut it into tiles, though." : "")
+                           : changes + "The plot shows the new places, to be run row by row. Every "
+                                       "arrow still points forward in time.",
+               .columns = picture(Outline::Hulls),
+               .links = arrowsToKeep(story),
+               .controls = viewpoint.controls,
+               .raw = raw});
   if (tiles > 0) {
     std::vector<std::string> controls = viewpoint.controls;
     controls.insert(controls.begin(), "tile");
@@ -164,7 +188,7 @@ void tellSchedule(const Story& story, const NewSchedule& schedule) {
                              "uses 32.",
                              counted(tiles, "tile"), schedule.tileSize),
                  .columns = picture(Outline::Tiles),
-                 .links = story.dependenceLinks,
+                 .links = arrowsToKeep(story),
                  .controls = controls,
                  .raw = raw});
   }
@@ -176,43 +200,6 @@ void tellSchedule(const Story& story, const NewSchedule& schedule) {
                    "sequence runs its children one after another. The leaves are your statements.",
                .columns = {{{report.scene({.content = layOut(treeOf(story, schedule))})}}},
                .raw = raw});
-}
-
-void tellGeneratedLoops(const Story& story, const GeneratedCode& generated) {
-  if (generated.lines.empty())
-    return;
-  const Region& region = story.region;
-  Listing listing{Syntax::C};
-  for (const GeneratedLine& line : generated.lines)
-    listing.lines.push_back(
-        {.text = line.text,
-         .margin = line.isParallel ? "∥" : "",
-         .help = line.isParallel ? "Polly finds this loop parallel" : "",
-         .entity = line.statement < 0 ? "" : statementId(region.statements[line.statement]),
-         .tone = line.isParallel ? Tone::Green : Tone::Plain});
-  const auto parallel = std::ranges::count(generated.lines, true, &GeneratedLine::isParallel);
-  const Listing original =
-      story.setting.source.listing(region.firstLine, region.lastLine, story.setting.syntax());
-  const auto width = [](const Listing& text) {
-    return std::ranges::max(text.lines, {}, [](const auto& line) { return line.text.size(); })
-        .text.size();
-  };
-  const std::string before = story.report().scene({.title = "Your loops", .content = original});
-  const std::string after = story.report().scene({.title = "Polly's loops", .content = listing});
-  const bool fitsSideBySide =
-      width(original) + width(listing) < 90 || original.lines.size() + listing.lines.size() > 16;
-  story.report().step(
-      {.id = "generated",
-       .title = "The loops it generates",
-       .text = say("From the tree, Polly writes new loops that visit every point exactly once, in "
-                   "the new order. Each call such as {} stands for your statement, with its "
-                   "counters set as shown. {}",
-                   code(story.focused().name + "(…)"),
-                   parallel == 0 ? "None of these loops is parallel."
-                                 : "The green loops, marked ∥, are parallel."),
-       .columns = fitsSideBySide ? std::vector<Column>{{{before}, 2}, {{after}, 3}}
-                                 : std::vector<Column>{{{before, after}}},
-       .raw = story.raw("Polly's AST", generated.raw, "opt-isl;ast", "-polly-print-ast")});
 }
 
 } // namespace passwalk::loops

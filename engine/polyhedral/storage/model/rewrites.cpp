@@ -148,7 +148,7 @@ std::string spellCell(ScopView& view, const isl::map& access) {
     if (!isBounded(view.atSizes(relation).wrap()) ||
         end.as_pw_multi_aff().foreach_piece(add).is_error())
       return name + "[…]";
-  return cells.empty() ? name : join(cells, " or ");
+  return cells.empty() ? name + "[…]" : join(cells, " or ");
 }
 
 std::vector<std::pair<const llvm::SCEV*, int>> parameterValues(const ScopView& view) {

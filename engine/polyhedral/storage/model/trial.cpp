@@ -75,6 +75,26 @@ void printOutgoingNumbers(llvm::Function& function) {
 
 } // namespace
 
+void preferSizesInBounds(FunctionModel& model) {
+  for (ScopView& view : model.views)
+    for (const polly::ScopStmt& statement : view.scop)
+      for (const polly::MemoryAccess* access : statement) {
+        const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(access->getOriginalBaseAddr());
+        const auto* type =
+            global ? llvm::dyn_cast<llvm::ArrayType>(global->getValueType()) : nullptr;
+        if (!type || !access->isAffine() || type->getElementType() != access->getElementType())
+          continue;
+        const isl::set beyond =
+            access->getLatestAccessRelation()
+                .intersect_domain(statement.getDomain())
+                .range()
+                .lower_bound_si(isl::dim::set, 0, static_cast<int>(type->getNumElements()));
+        const isl::set safe = view.validSizes.subtract(view.parameters.translate(beyond.params()));
+        if (!safe.is_empty())
+          view.validSizes = safe;
+      }
+}
+
 evaluate::Comparison generateAndCompare(Report& report, FunctionModel& model, ScopView& view) {
   report.phase("generating code");
   llvm::Function& function = view.scop.getFunction();

@@ -5,6 +5,10 @@
 
 namespace passwalk::storage {
 
+/// Polly assumes nothing about an array's first subscript, but a run needs it in bounds. Call this
+/// before the sizes are settled.
+void preferSizesInBounds(polyhedral::FunctionModel& model);
+
 /// Has Polly generate code from the model as it now is, and runs that beside the original at the
 /// sizes shown. This changes the function, so it comes last.
 evaluate::Comparison generateAndCompare(Report& report, polyhedral::FunctionModel& model,

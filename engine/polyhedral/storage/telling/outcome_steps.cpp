@@ -58,8 +58,7 @@ Table cellTable(const Comparison& run, std::size_t rows) {
   const auto add = [&](const evaluate::Cell& cell) {
     table.rows.push_back({.cells = {code(cell.name), code(cell.original), code(cell.transformed),
                                     cell.differs ? "differs" : "same"},
-                          .tone = cell.differs ? Tone::Red : Tone::Green,
-                          .dash = cell.differs ? Dash::Dashed : Dash::Solid});
+                          .tone = cell.differs ? Tone::Red : Tone::Plain});
   };
   if (run.returned)
     add(*run.returned);
