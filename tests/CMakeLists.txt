@@ -37,3 +37,4 @@ passwalk_test(engine/vectorize_test.cpp)
 passwalk_test(views/picture_test.cpp)
 
 target_link_libraries(evaluate_test PUBLIC passwalk_evaluate passwalk_llvm)
+passwalk_test(engine/storage_test.cpp)

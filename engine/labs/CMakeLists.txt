@@ -1,6 +1,8 @@
 # Each folder defines a target passwalk_lab_<folder>.
 set(labs
   alias
+  delicm
+  expand
   lds
   loops
   vectorize

@@ -1,6 +1,8 @@
 #include "engine/labs/registry.h"
 
 #include "engine/labs/alias/alias_lab.h"
+#include "engine/labs/delicm/delicm_lab.h"
+#include "engine/labs/expand/expand_lab.h"
 #include "engine/labs/lds/lds_lab.h"
 #include "engine/labs/loops/loops_lab.h"
 #include "engine/labs/vectorize/vectorize_lab.h"
@@ -14,10 +16,7 @@ namespace {
 /// In the order of the window's tabs.
 std::vector<Lab> allLabs() {
   return {
-      loops::lab(),
-      alias::lab(),
-      vectorize::lab(),
-      lds::lab(),
+      loops::lab(), delicm::lab(), expand::lab(), alias::lab(), vectorize::lab(), lds::lab(),
   };
 }
 
