@@ -94,6 +94,14 @@ void Canvas::hit(const QRectF& rect, const std::string& entity, const Action& ac
     frame.hits.push_back({painter.worldTransform().mapRect(shown), entity, action, help});
 }
 
+void Canvas::grip(Grip grip) {
+  const QTransform toWidget = painter.worldTransform();
+  grip.rect = toWidget.mapRect(grip.rect);
+  grip.left = toWidget.map(QPointF(grip.left, 0)).x();
+  grip.right = toWidget.map(QPointF(grip.right, 0)).x();
+  frame.grips.push_back(std::move(grip));
+}
+
 QPointF Canvas::glide(const std::string& key, QPointF target) {
   frame.anchors[key] = painter.worldTransform().map(target);
   if (!transition.from || !transition.from->anchors.contains(key))

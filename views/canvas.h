@@ -41,6 +41,12 @@ public:
   /// Makes `rect` answer clicks and hovering.
   void hit(const QRectF& rect, const std::string& entity, const Action& action = {},
            const std::string& help = {});
+  /// Makes the grip's rectangle draggable.
+  void grip(Grip grip);
+  /// `resting`, unless the user is dragging the grip for this option.
+  int heldValue(const std::string& option, int resting) const {
+    return held && held->option == option ? held->value : resting;
+  }
   /// Where to draw the thing called `key` now, on its way from its last place to `target`.
   QPointF glide(const std::string& key, QPointF target);
   /// Moves `places` likewise, and makes the marks answer clicks.
@@ -51,6 +57,7 @@ public:
   QPainter& painter;
   const Theme& theme;
   const Transition transition;
+  std::optional<Held> held;
   Frame frame;
 };
 

@@ -1,8 +1,25 @@
 #include "views/frame.h"
 
+#include <cmath>
 #include <ranges>
 
 namespace passwalk {
+
+int Grip::valueAt(double x) const {
+  constexpr double snapPixels = 3;
+  const double perPixel = length / (right - left);
+  const double value = std::clamp<double>((x - left) * perPixel, 0, length);
+  const auto distance = [&](int stop) { return std::abs(stop - value); };
+  const auto nearest = std::ranges::min_element(stops, {}, distance);
+  const bool snaps = nearest != stops.end() && distance(*nearest) <= snapPixels * perPixel;
+  return snaps ? *nearest : qRound(value);
+}
+
+const Grip* Frame::gripAt(QPointF point) const {
+  const auto found =
+      std::ranges::find_if(grips, [&](const Grip& grip) { return grip.rect.contains(point); });
+  return found == grips.end() ? nullptr : &*found;
+}
 
 const Hit* Frame::hitAt(QPointF point) const {
   for (const Hit& hit : std::views::reverse(hits))

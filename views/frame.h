@@ -18,6 +18,25 @@ struct Hit {
   std::string help;
 };
 
+/// Something that can be dragged along a horizontal scale from 0 to `length`, to set an option.
+struct Grip {
+  QRectF rect;
+  std::string option;
+  double left = 0;
+  double right = 0;
+  int length = 0;
+  std::vector<int> stops;
+
+  /// A stop within a few pixels wins.
+  int valueAt(double x) const;
+};
+
+/// The value to which a grip has been dragged, until a trace with that value arrives.
+struct Held {
+  std::string option;
+  int value = 0;
+};
+
 struct PlacedMarks {
   /// By index; marks that are not shown are at `nowhere`.
   std::vector<QPointF> places;
@@ -32,10 +51,12 @@ inline constexpr QPointF nowhere{-1e9, -1e9};
 /// step's things glide from it.
 struct Frame {
   std::vector<Hit> hits;
+  std::vector<Grip> grips;
   std::map<std::string, PlacedMarks> marks;
   std::map<std::string, QPointF> anchors;
 
   const Hit* hitAt(QPointF point) const;
+  const Grip* gripAt(QPointF point) const;
   std::optional<Mark> markAt(QPointF point) const;
 };
 

@@ -5,6 +5,7 @@
 #include <QToolTip>
 
 #include <cmath>
+#include <utility>
 
 namespace passwalk {
 namespace {
@@ -35,6 +36,8 @@ void PictureView::display(std::shared_ptr<const Trace> trace, const std::string&
     glide_.stop();
     glide_.start();
   }
+  if (!gripped_ && trace != trace_)
+    held_.reset();
   step_ = next;
   trace_ = std::move(trace);
   highlight_ = step_ ? Highlight(*trace_, *step_, selection) : Highlight();
@@ -106,6 +109,7 @@ void PictureView::paintEvent(QPaintEvent* /*event*/) {
                                     ? Transition{&previousFrame_, glide_.currentValue().toDouble()}
                                     : Transition{};
   Canvas canvas(painter, theme_, {*trace_, *step_, highlight_}, transition);
+  canvas.held = held_;
   paintPicture(canvas, layout_, viewports_);
   frame_ = std::move(canvas.frame);
   if (dimmed_) {
@@ -123,6 +127,8 @@ void PictureView::resizeEvent(QResizeEvent* /*event*/) {
 void PictureView::mousePressEvent(QMouseEvent* event) {
   pressedAt_ = draggedTo_ = event->position();
   dragging_ = false;
+  const Grip* grip = event->button() == Qt::LeftButton ? frame_.gripAt(pressedAt_) : nullptr;
+  gripped_ = grip ? std::optional(*grip) : std::nullopt;
 }
 
 void PictureView::mouseMoveEvent(QMouseEvent* event) {
@@ -131,7 +137,16 @@ void PictureView::mouseMoveEvent(QMouseEvent* event) {
     const Hit* hit = frame_.hitAt(point);
     const bool clickable =
         frame_.markAt(point) || (hit && (!hit->entity.empty() || !hit->action.empty()));
-    setCursor(clickable ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    setCursor(frame_.gripAt(point) ? Qt::SizeHorCursor
+              : clickable          ? Qt::PointingHandCursor
+                                   : Qt::ArrowCursor);
+    return;
+  }
+  if (gripped_) {
+    dragging_ = true;
+    held_ = {gripped_->option,
+             gripped_->valueAt(gripped_->rect.center().x() + point.x() - pressedAt_.x())};
+    update();
     return;
   }
   dragging_ |= (point - pressedAt_).manhattanLength() >= QApplication::startDragDistance();
@@ -151,6 +166,8 @@ void PictureView::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void PictureView::mouseReleaseEvent(QMouseEvent* event) {
+  if (std::exchange(gripped_, std::nullopt) && dragging_)
+    Q_EMIT activated({.option = held_->option, .value = std::to_string(held_->value)});
   if (dragging_ || !step_ || event->button() != Qt::LeftButton)
     return;
   repaint(); // The frame must be of the current trace.

@@ -63,6 +63,8 @@ private:
   QPointF pressedAt_;
   QPointF draggedTo_;
   bool dragging_ = false;
+  std::optional<Grip> gripped_;
+  std::optional<Held> held_;
 };
 
 } // namespace passwalk
