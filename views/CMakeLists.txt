@@ -15,11 +15,13 @@ add_library(passwalk_views STATIC
   scenes/lanes_painter.cpp
   scenes/lattice_arrows.cpp
   scenes/lattice_backdrop.cpp
+  scenes/lattice_drags.cpp
   scenes/lattice_geometry.cpp
   scenes/lattice_legend.cpp
   scenes/lattice_painter.cpp
   scenes/lattice_placement.cpp
   scenes/listing_painter.cpp
+  scenes/space_painter.cpp
   scenes/table_painter.cpp
   scenes/timeline_painter.cpp
   scenes/tree_painter.cpp

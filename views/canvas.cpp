@@ -99,7 +99,17 @@ void Canvas::grip(Grip grip) {
   grip.rect = toWidget.mapRect(grip.rect);
   grip.left = toWidget.map(QPointF(grip.left, 0)).x();
   grip.right = toWidget.map(QPointF(grip.right, 0)).x();
+  if (grip.drop)
+    grip.drop = [drop = std::move(grip.drop), toScene = toWidget.inverted()](QLineF drag) {
+      return drop(toScene.map(drag));
+    };
   frame.grips.push_back(std::move(grip));
+}
+
+std::optional<QLineF> Canvas::heldDrag(const std::string& name) const {
+  if (!held || held->option != name)
+    return std::nullopt;
+  return painter.worldTransform().inverted().map(held->drag);
 }
 
 QPointF Canvas::glide(const std::string& key, QPointF target) {

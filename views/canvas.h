@@ -47,6 +47,8 @@ public:
   int heldValue(const std::string& option, int resting) const {
     return held && held->option == option ? held->value : resting;
   }
+  /// The drag in scene coordinates, if the user holds the free grip of this name.
+  std::optional<QLineF> heldDrag(const std::string& name) const;
   /// Where to draw the thing called `key` now, on its way from its last place to `target`.
   QPointF glide(const std::string& key, QPointF target);
   /// Moves `places` likewise, and makes the marks answer clicks.

@@ -3,9 +3,11 @@
 #include "engine/trace/action.h"
 #include "views/highlight.h"
 
+#include <QLineF>
 #include <QPointF>
 #include <QRectF>
 
+#include <functional>
 #include <map>
 
 namespace passwalk {
@@ -26,6 +28,9 @@ struct Grip {
   double right = 0;
   int length = 0;
   std::vector<int> stops;
+  /// Set for a grip that has no scale and moves freely, whose `option` only names it. Gives what a
+  /// drag asks for, if anything.
+  std::function<Action(QLineF drag)> drop;
 
   /// A stop within a few pixels wins.
   int valueAt(double x) const;
@@ -35,6 +40,8 @@ struct Grip {
 struct Held {
   std::string option;
   int value = 0;
+  /// For a free grip, from where it was taken to where it is.
+  QLineF drag;
 };
 
 struct PlacedMarks {

@@ -137,12 +137,13 @@ void PictureView::mouseMoveEvent(QMouseEvent* event) {
     const Hit* hit = frame_.hitAt(point);
     const bool clickable =
         frame_.markAt(point) || (hit && (!hit->entity.empty() || !hit->action.empty()));
-    setCursor(frame_.gripAt(point) ? Qt::SizeHorCursor
-              : clickable          ? Qt::PointingHandCursor
-                                   : Qt::ArrowCursor);
+    const Grip* grip = frame_.gripAt(point);
+    setCursor(grip        ? (grip->drop ? Qt::OpenHandCursor : Qt::SizeHorCursor)
+              : clickable ? Qt::PointingHandCursor
+                          : Qt::ArrowCursor);
     return;
   }
-  if (gripped_) {
+  if (gripped_ && !gripped_->drop) {
     dragging_ = true;
     held_ = {gripped_->option,
              gripped_->valueAt(gripped_->rect.center().x() + point.x() - pressedAt_.x())};
@@ -150,6 +151,11 @@ void PictureView::mouseMoveEvent(QMouseEvent* event) {
     return;
   }
   dragging_ |= (point - pressedAt_).manhattanLength() >= QApplication::startDragDistance();
+  if (gripped_ && dragging_) {
+    held_ = {.option = gripped_->option, .drag = {pressedAt_, point}};
+    update();
+    return;
+  }
   if (const std::optional<std::size_t> pane = paneAt(pressedAt_); pane && dragging_) {
     const Pane& shown = layout_.panes[*pane];
     const QSizeF content = shown.contentSize(viewports_[*pane].zoom);
@@ -165,9 +171,19 @@ void PictureView::mouseMoveEvent(QMouseEvent* event) {
   }
 }
 
+void PictureView::release(const Grip& grip) {
+  const Action action =
+      grip.drop ? grip.drop(held_->drag) : Action{held_->option, std::to_string(held_->value)};
+  if (action.empty())
+    held_.reset();
+  else
+    Q_EMIT activated(action);
+  update();
+}
+
 void PictureView::mouseReleaseEvent(QMouseEvent* event) {
-  if (std::exchange(gripped_, std::nullopt) && dragging_)
-    Q_EMIT activated({.option = held_->option, .value = std::to_string(held_->value)});
+  if (const std::optional<Grip> grip = std::exchange(gripped_, std::nullopt); grip && dragging_)
+    release(*grip);
   if (dragging_ || !step_ || event->button() != Qt::LeftButton)
     return;
   repaint(); // The frame must be of the current trace.

@@ -44,6 +44,7 @@ protected:
 
 private:
   void layOut();
+  void release(const Grip& grip);
   void revealAnchors();
   void scrollPane(std::size_t pane, QPointF scroll);
   QPointF toLayout(QPointF widgetPoint) const;

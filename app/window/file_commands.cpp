@@ -55,7 +55,7 @@ void FileCommands::switchLab(const std::string& lab) {
 void FileCommands::askToOpen() {
   const QString path = QFileDialog::getOpenFileName(
       &source_, tr("Open"), isExample_ ? QString() : qs(walk_.request().path),
-      tr("Source and IR (*.c *.cpp *.cc *.cxx *.cl *.hip *.cu *.ll *.bc);;All files (*)"));
+      tr("Source and IR (*.c *.cpp *.cc *.cxx *.cl *.hip *.cu *.ll *.bc *.isl);;All files (*)"));
   if (!path.isEmpty())
     openInCurrentLab(path);
 }

@@ -30,6 +30,10 @@ std::optional<Program> loadProgram(Job& job, const CompileOptions& options) {
         {.message = "the file's name does not tell its language; " + extensionAdvice()});
     return std::nullopt;
   }
+  if (language == Language::Isl) {
+    job.report.fail({.message = "an .isl file holds no code to compile; open it in the loops lab"});
+    return std::nullopt;
+  }
   if (job.request.source.size() > largestSourceBytes) {
     job.report.fail({Failure::Kind::Limit,
                      say("the file is larger than {} MB; keep just the function that you want",

@@ -6,6 +6,14 @@
 
 namespace passwalk {
 
+Action Action::filledWith(const std::string& text) const {
+  Action filled = *this;
+  for (std::size_t at = 0; (at = filled.value.find("{}", at)) != std::string::npos;
+       at += text.size())
+    filled.value.replace(at, 2, text);
+  return filled;
+}
+
 std::string applyEdits(const std::string& source, std::vector<Edit> edits) {
   std::vector<std::string> lines = split(source, '\n');
   std::ranges::sort(edits, std::greater{}, &Edit::firstLine);

@@ -23,6 +23,8 @@ struct Action {
   std::string step;
 
   bool empty() const { return option.empty() && edits.empty() && step.empty(); }
+  /// With `text` in place of each `{}` in the value.
+  Action filledWith(const std::string& text) const;
 };
 
 /// A fix or an experiment, shown as a button.

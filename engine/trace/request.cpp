@@ -10,7 +10,7 @@ std::optional<Language> languageOf(const std::string& path) {
       {".c", Language::C},       {".cpp", Language::Cxx}, {".cc", Language::Cxx},
       {".cxx", Language::Cxx},   {".c++", Language::Cxx}, {".cl", Language::OpenCl},
       {".hip", Language::Hip},   {".cu", Language::Hip},  {".ll", Language::Ir},
-      {".bc", Language::Bitcode}};
+      {".bc", Language::Bitcode}, {".isl", Language::Isl}};
   std::string extension = std::filesystem::path(path).extension();
   std::ranges::transform(extension, extension.begin(),
                          [](unsigned char letter) { return std::tolower(letter); });

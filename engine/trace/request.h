@@ -7,14 +7,14 @@
 
 namespace passwalk {
 
-enum class Language { C, Cxx, OpenCl, Hip, Ir, Bitcode };
+enum class Language { C, Cxx, OpenCl, Hip, Ir, Bitcode, Isl };
 
 /// By extension, in any letter case.
 std::optional<Language> languageOf(const std::string& path);
 
 /// The extensions that `languageOf` knows, as advice.
 inline std::string extensionAdvice() {
-  return "end it in .c, .cpp, .cl, .hip, .cu, .ll or .bc";
+  return "end it in .c, .cpp, .cl, .hip, .cu, .ll, .bc or .isl";
 }
 
 /// Everything that a trace depends on.

@@ -8,6 +8,7 @@
 #include "engine/trace/scenes/lanes.h"
 #include "engine/trace/scenes/lattice.h"
 #include "engine/trace/scenes/listing.h"
+#include "engine/trace/scenes/space.h"
 #include "engine/trace/scenes/table.h"
 #include "engine/trace/scenes/timeline.h"
 #include "engine/trace/scenes/tree.h"
@@ -27,6 +28,7 @@ using SceneContent = std::variant< //
     Lanes,                         //
     Lattice,                       //
     Listing,                       //
+    Space,                         //
     Table,                         //
     Timeline,                      //
     Tree>;

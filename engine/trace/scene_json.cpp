@@ -42,13 +42,18 @@ PASSWALK_JSON_ENUM(LatticeShape::Kind, {{LatticeShape::Kind::Hull, "hull"},
                                         {LatticeShape::Kind::Tile, "tile"},
                                         {LatticeShape::Kind::Line, "line"}})
 PASSWALK_JSON(LatticeAxis, name, ticks, labels)
-PASSWALK_JSON(LatticeLayer, marks, places, across, down, fixedTick, slice, followsSelection)
+PASSWALK_JSON(LatticeDrags, skewAcross, skewDown, shiftAcross, shiftDown, swap)
+PASSWALK_JSON(LatticeLayer, marks, places, across, down, fixedTick, slice, followsSelection, drags)
 PASSWALK_JSON(LatticeShape, kind, points, tone, label, outward)
 PASSWALK_JSON(LatticePanel, title, across, down, layers, shapes)
 PASSWALK_JSON(Lattice, panels)
 
 PASSWALK_JSON(ListingLine, text, margin, note, help, entity, tone, action)
 PASSWALK_JSON(Listing, syntax, lines)
+
+PASSWALK_JSON(Solid, faces, tone, isTile)
+PASSWALK_JSON(SpaceLayer, marks, places)
+PASSWALK_JSON(Space, axes, layers, solids, turn, tilt, slicedAxis, slice, turned)
 
 PASSWALK_JSON(TableRow, cells, entity, tone, dash, action)
 PASSWALK_JSON(Table, headings, rows)
@@ -80,6 +85,7 @@ constexpr auto kindNames = std::to_array<std::string_view>({
     "lanes",
     "lattice",
     "listing",
+    "space",
     "table",
     "timeline",
     "tree",

@@ -1,5 +1,6 @@
 #include "views/scenes/lattice_arrows.h"
 #include "views/scenes/lattice_backdrop.h"
+#include "views/scenes/lattice_drags.h"
 #include "views/scenes/lattice_legend.h"
 #include "views/scenes/painters.h"
 
@@ -11,8 +12,9 @@ void paintTrail(Canvas& canvas, const PlacedLayers& layers, int now) {
   std::map<int, QPointF> visited;
   for (const auto& [id, layer] : layers)
     for (int index = 0; index < layer.set->ranks.size(); ++index)
-      if (layer.set->ranks[index] <= now && layer.shown[index] != nowhere)
-        visited[layer.set->ranks[index]] = layer.shown[index];
+      if (layer.set->ranks[index] <= now && layer.shown[index] != nowhere &&
+          !visited.emplace(layer.set->ranks[index], layer.shown[index]).second)
+        return; // Marks that happen at once leave no single trail.
   QList<QLineF> lines;
   for (const auto& [rank, place] : visited)
     if (const auto next = visited.find(rank + 1); next != visited.end())
@@ -125,7 +127,8 @@ void paint(const Lattice& lattice, Canvas& canvas, const QRectF& area) {
 
   for (std::size_t panel = 0; panel < titles.size(); ++panel)
     paintBackdrop(canvas, view(panel), titles[panel]);
-  const PlacedLayers layers = placeLayers(lattice, geometry, canvas);
+  PlacedLayers layers = placeLayers(lattice, geometry, canvas);
+  const DragNote note = followDrags(canvas, lattice, geometry, layers);
   const std::optional<int> now = currentRank(canvas);
   if (now)
     paintTrail(canvas, layers, *now);
@@ -137,6 +140,7 @@ void paint(const Lattice& lattice, Canvas& canvas, const QRectF& area) {
   paintArrowLabels(canvas, layers, area);
   for (std::size_t panel = 0; panel < titles.size(); ++panel)
     paintShapeLabels(canvas, view(panel), area);
+  note.paint(canvas);
   legend.paint(canvas, plot.bottomLeft(), allArrowsShown);
 }
 

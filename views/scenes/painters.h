@@ -39,6 +39,9 @@ void paint(const Lattice& lattice, Canvas& canvas, const QRectF& area);
 Extent measure(const Listing& listing, const Subject& subject, double width);
 void paint(const Listing& listing, Canvas& canvas, const QRectF& area);
 
+Extent measure(const Space& space, const Subject& subject, double width);
+void paint(const Space& space, Canvas& canvas, const QRectF& area);
+
 Extent measure(const Table& table, const Subject& subject, double width);
 void paint(const Table& table, Canvas& canvas, const QRectF& area);
 

@@ -16,7 +16,9 @@ passwalk_polly_library(passwalk_loops_facts
   facts/schedule.cpp
   facts/survey.cpp
   facts/walk_through.cpp)
-target_link_libraries(passwalk_loops_facts PUBLIC passwalk_loops_telling passwalk_polyhedral_model)
+add_subdirectory(playground)
+target_link_libraries(passwalk_loops_facts
+  PUBLIC passwalk_loops_telling passwalk_playground passwalk_polyhedral_model)
 
 passwalk_plain_library(passwalk_lab_loops loops_lab.cpp)
 target_link_libraries(passwalk_lab_loops PRIVATE passwalk_loops_facts)

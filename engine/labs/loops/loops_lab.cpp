@@ -1,6 +1,7 @@
 #include "engine/labs/loops/loops_lab.h"
 
 #include "engine/labs/loops/facts/walk_through.h"
+#include "engine/labs/loops/playground/options.h"
 #include "engine/polyhedral/options.h"
 
 namespace passwalk::loops {
@@ -59,7 +60,7 @@ Lab lab() {
   LabInfo info{.name = "loops",
                .title = "Loops",
                .summary = "Iteration domains, dependences and the order that Polly picks"};
-  for (const auto& options : {polyhedral::modelOptions(), polyhedral::plotOptions(), ownOptions()})
+  for (const auto& options : {polyhedral::modelOptions(), polyhedral::plotOptions(), ownOptions(), playgroundOptions()})
     info.options.insert(info.options.end(), options.begin(), options.end());
   return {info, walkThrough};
 }

@@ -70,15 +70,20 @@ MarkSet markSet(std::string name, std::vector<std::string> axes,
   return marks;
 }
 
-void reportStatements(Report& report, const Region& region) {
+MarkSet statementMarks(const Region& region, int index) {
   constexpr std::array glyphs{Glyph::Circle, Glyph::Square, Glyph::Diamond, Glyph::Triangle};
+  const Statement& statement = region.statements[index];
+  MarkSet marks = markSet(statement.name, region.iterators(statement), statement.points.all());
+  marks.ranks = statement.ranks;
+  marks.tone = statementTone(index);
+  marks.glyph = glyphs.at(index % glyphs.size());
+  return marks;
+}
+
+void reportStatements(Report& report, const Region& region) {
   int index = 0;
   for (const Statement& statement : region.statements) {
-    MarkSet marks = markSet(statement.name, region.iterators(statement), statement.points.all());
-    marks.ranks = statement.ranks;
-    marks.tone = statementTone(index);
-    marks.glyph = glyphs.at(index++ % glyphs.size());
-    report.marks(statementId(statement), std::move(marks));
+    report.marks(statementId(statement), statementMarks(region, index++));
     for (const int line : statement.lines)
       report.group({statementId(statement), lineEntity(line)});
   }

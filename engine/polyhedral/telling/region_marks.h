@@ -15,6 +15,7 @@ Tone statementTone(int index);
 MarkSet markSet(std::string name, std::vector<std::string> axes,
                 const std::vector<Coordinates>& points);
 
+MarkSet statementMarks(const Region& region, int index);
 void reportStatements(Report& report, const Region& region);
 /// Also reports the arrays. Returns the ids of the links. `prefix` keeps two models apart.
 std::vector<std::string> reportAccesses(Report& report, const Region& region,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/trace/action.h"
 #include "engine/trace/style.h"
 
 #include <string>
@@ -24,6 +25,18 @@ struct LatticeAxis {
   bool operator==(const LatticeAxis&) const = default;
 };
 
+/// What dragging asks for. Where an action is empty, that drag does nothing.
+struct LatticeDrags {
+  /// A mark is dragged, and the first row or column stays put. Fills in the slope.
+  Action skewAcross;
+  Action skewDown;
+  /// A mark of the first row or column is dragged. Fills in the number of ticks.
+  Action shiftAcross;
+  Action shiftDown;
+  /// One axis is dragged onto the other.
+  Action swap;
+};
+
 /// Places one mark set in a panel.
 struct LatticeLayer {
   std::string marks;
@@ -37,6 +50,7 @@ struct LatticeLayer {
   std::vector<int> slice;
   /// Show the slice that the selection is in or touches, rather than `slice`.
   bool followsSelection = false;
+  LatticeDrags drags;
 };
 
 struct LatticeShape {

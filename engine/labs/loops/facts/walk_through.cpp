@@ -1,12 +1,16 @@
 #include "engine/labs/loops/facts/walk_through.h"
 
 #include "engine/labs/loops/facts/finders.h"
+#include "engine/labs/loops/playground/facts/isl_playground.h"
+#include "engine/labs/loops/playground/facts/scop_playground.h"
 #include "engine/labs/loops/telling/story.h"
 #include "engine/polyhedral/load.h"
 #include "engine/polyhedral/model/assumptions.h"
 #include "engine/polyhedral/model/dependences.h"
 #include "engine/polyhedral/model/instances.h"
 #include "engine/trace/words.h"
+
+#include <nlohmann/json.hpp>
 
 namespace passwalk::loops {
 namespace {
@@ -62,12 +66,18 @@ void tellRegion(const Setting& setting, FunctionModel& model, ScopView& view, Po
   if (!view.region.dependences.known)
     return;
   tellParallelLoops(story);
+  const Nest nest = nestOf(view, dependences);
   tellNewOrder(story, model, view, options, dependences);
+  playWithRegion(story, model, view, dependences, nest, describeFindings(regionsOf(model), survey));
 }
 
 } // namespace
 
 void walkThrough(Job& job) {
+  if (languageOf(job.request.path) == Language::Isl) {
+    walkThroughIslFile(job);
+    return;
+  }
   std::optional<Program> program = loadAtSmallSizes(job);
   if (!program)
     return;

@@ -41,7 +41,7 @@ Json describe(const Region& region) {
 
 } // namespace
 
-void reportResult(Report& report, const std::vector<const Region*>& regions, const Survey& survey) {
+Json describeFindings(const std::vector<const Region*>& regions, const Survey& survey) {
   Json result{{"regions", Json::array()}, {"rejections", Json::array()}};
   for (const Region* region : regions)
     result["regions"].push_back(describe(*region));
@@ -49,7 +49,11 @@ void reportResult(Report& report, const std::vector<const Region*>& regions, con
     result["rejections"].push_back({{"line", rejection.line},
                                     {"reason", explain(rejection).obstacle},
                                     {"remark", rejection.message}});
-  report.result(result);
+  return result;
+}
+
+void reportResult(Report& report, const std::vector<const Region*>& regions, const Survey& survey) {
+  report.result(describeFindings(regions, survey));
 }
 
 } // namespace passwalk::loops

@@ -60,6 +60,8 @@ int settleTileSize(const Story& story);
 void tellSchedule(const Story& story, const NewSchedule& schedule);
 void tellGeneratedLoops(const Story& story, const GeneratedCode& generated);
 
+nlohmann::json describeFindings(const std::vector<const polyhedral::Region*>& regions,
+                                const Survey& survey);
 void reportResult(Report& report, const std::vector<const polyhedral::Region*>& regions,
                   const Survey& survey);
 

@@ -1,0 +1,151 @@
+#include "engine/labs/loops/playground/facts/scop_playground.h"
+
+#include "engine/evaluate/evaluator.h"
+#include "engine/labs/loops/playground/facts/order.h"
+#include "engine/labs/loops/playground/facts/play.h"
+
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <nlohmann/json.hpp>
+#include <polly/CodeGen/CodeGeneration.h>
+#include <polly/CodeGen/IslAst.h>
+
+namespace passwalk::loops {
+namespace {
+
+using namespace polyhedral;
+
+/// The region's schedule as it stands, over the user's iterators.
+Order currentOrder(const ScopView& view) {
+  std::vector<isl::set> domains;
+  domains.reserve(view.statements.size());
+  for (const StatementView& statement : view.statements)
+    domains.push_back(statement.polly->getDomain());
+  Order order = orderOfTree(view.scop.getScheduleTree(), domains);
+  for (auto [timing, statement] : llvm::zip(order, view.statements))
+    for (OrderedLoop& loop : timing.loops)
+      loop.value = unbounded(
+          view.parameters.translate(loop.value.as_map().apply_domain(statement.toUser))
+              .lexmin_pw_multi_aff()
+              .at(0));
+  return order;
+}
+
+/// Polly counts trips from 0. The user's own counters give the same order.
+void countAsWritten(const Nest& nest, Order& order) {
+  for (const auto [timing, statement] : llvm::zip(order, nest.region.statements))
+    if (timing.loops.size() != statement.loops.size())
+      return;
+  for (auto [timing, statement, own] : llvm::zip(order, nest.region.statements, nest.statements))
+    for (int depth = 0; depth < timing.loops.size(); ++depth) {
+      const isl::pw_aff counter = iteratorOf(own.domain, depth);
+      timing.loops[depth] = {nest.region.loops[statement.loops[depth]].countsDown ? counter.neg()
+                                                                                  : counter};
+    }
+}
+
+/// Polly counts a loop's trips from 0, which would name a loop over `i` "i − 1".
+void dropOffsets(Order& order) {
+  for (const Timing& first : order)
+    for (int depth = 0; depth < first.loops.size(); ++depth) {
+      const isl::pw_aff value = first.loops[depth].value;
+      if (first.loops[depth].countsTiles || !value.isa_aff())
+        continue;
+      for (Timing& timing : order)
+        if (timing.shares(first, depth))
+          timing.loops[depth].value =
+              timing.loops[depth].value.add_constant(value.as_aff().constant_val().floor().neg());
+    }
+}
+
+evaluate::Inputs inputsOf(const ScopView& view) {
+  evaluate::Inputs inputs{.numbers = {view.region.sizes.begin(), view.region.sizes.end()}};
+  for (const polly::ScopArrayInfo* array : view.scop.arrays()) {
+    const auto* argument = llvm::dyn_cast_or_null<llvm::Argument>(array->getBasePtr());
+    for (unsigned depth = 1; argument && depth < array->getNumberOfDimensions(); ++depth) {
+      const isl::set length = isl::manage(isl_map_range(
+          isl_map_from_pw_aff(array->getDimensionSizePw(depth).release())));
+      inputs.rowLengths[evaluate::inputName(*argument)].push_back(
+          std::max(toInt(view.atSizes(view.parameters.translate(length)).dim_max_val(0)).value_or(1), 1));
+    }
+  }
+  return inputs;
+}
+
+/// The nest's schedule, for Polly's own instances and parameters.
+isl::union_map inPollysTerms(const ScopView& view, const Nest& nest, const Order& order) {
+  isl::union_map schedule = isl::union_map::empty(nest.context());
+  const std::vector<isl::map> times = timesOf(nest, order);
+  for (const auto [time, statement] : llvm::zip(times, view.statements))
+    schedule = schedule.unite(statement.toUser.apply_range(time)
+                                  .intersect_params(nest.shownSizes)
+                                  .project_out_all_params()
+                                  .intersect_domain(statement.polly->getDomain()));
+  return schedule;
+}
+
+/// Polly generates code for any schedule that it is handed, legal or not.
+evaluate::Comparison runInOrder(FunctionModel& model, const ScopView& view,
+                                polly::DependenceAnalysis::Result& dependences,
+                                const isl::union_map& schedule) {
+  llvm::Function& function = view.scop.getFunction();
+  const evaluate::Inputs inputs = inputsOf(view);
+  llvm::ValueToValueMapTy values;
+  const llvm::Function* original = llvm::CloneFunction(&function, values);
+  view.scop.setSchedule(schedule);
+  const std::unique_ptr<polly::IslAstInfo> tree = polly::runIslAstGen(view.scop, dependences);
+  if (!tree || !polly::runCodeGeneration(view.scop, model.detection->regions, *tree))
+    return {.reason = "Polly generated no code for it"};
+  evaluate::Version reordered{function};
+  for (const llvm::BasicBlock& block : function)
+    if (block.getName().starts_with("polly.start"))
+      reordered.witnesses.push_back(&block);
+  return evaluate::compare({*original}, reordered, inputs);
+}
+
+} // namespace
+
+Nest nestOf(ScopView& view, polly::DependenceAnalysis::Result& dependences) {
+  Nest nest{.region = view.region,
+            .validSizes = view.validSizes.unite(view.shownSizes).coalesce(),
+            .shownSizes = view.shownSizes};
+  for (const StatementView& own : view.statements) {
+    NestStatement statement{own.domain, own.shown,
+                            view.vocabulary(static_cast<int>(nest.statements.size()))};
+    for (const polly::MemoryAccess* access : *own.polly)
+      (access->isRead() ? statement.reads : statement.writes)
+          .push_back(view.accessInUserTerms(access->getLatestAccessRelation()));
+    nest.statements.push_back(statement);
+  }
+  const polly::Dependences& found = dependences.getDependences(polly::Dependences::AL_Statement);
+  for (const auto& [kind, type] : {std::pair{DependenceKind::Raw, polly::Dependences::TYPE_RAW},
+                                   {DependenceKind::War, polly::Dependences::TYPE_WAR},
+                                   {DependenceKind::Waw, polly::Dependences::TYPE_WAW}}) {
+    const isl::map_list maps = found.getDependences(type).map_list();
+    for (const isl::map& pairs : maps)
+      nest.constraints.push_back({kind, view.statementIndex(pairs.domain_tuple_id()),
+                                  view.statementIndex(pairs.range_tuple_id()),
+                                  view.pairsInUserTerms(pairs)});
+  }
+  // isl's own order depends on addresses.
+  std::ranges::sort(nest.constraints, {},
+                    [](const Constraint& each) { return std::tie(each.kind, each.from, each.to); });
+  nest.original = currentOrder(view);
+  countAsWritten(nest, nest.original);
+  nameLoops(nest, nest.original);
+  return nest;
+}
+
+void playWithRegion(const Story& story, FunctionModel& model, ScopView& view,
+                    polly::DependenceAnalysis::Result& dependences, Nest nest,
+                    const nlohmann::json& result) {
+  nest.automatic = currentOrder(view);
+  dropOffsets(nest.automatic);
+  nameLoops(nest, nest.automatic);
+  Job& job = story.setting.job;
+  play({job, view.region, story.focus, job.settings.number("tile"), "Polly"}, nest, result,
+       [&](const Order& order) {
+         return runInOrder(model, view, dependences, inPollysTerms(view, nest, order));
+       });
+}
+
+} // namespace passwalk::loops

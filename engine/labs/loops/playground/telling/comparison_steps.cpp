@@ -1,0 +1,199 @@
+// The user's order beside the original and the automatic one: shape, cache misses and results.
+
+#include "engine/labs/loops/playground/telling/cache_model.h"
+#include "engine/labs/loops/playground/telling/offers.h"
+#include "engine/trace/words.h"
+
+#include <algorithm>
+
+namespace passwalk::loops {
+namespace {
+
+using Ranks = std::vector<std::vector<int>>;
+
+template <typename Statements>
+Ranks ranksOf(const Statements& statements) {
+  Ranks ranks;
+  for (const auto& statement : statements)
+    ranks.push_back(statement.ranks);
+  return ranks;
+}
+
+std::string loopsOf(const Placement& placement) {
+  std::vector<std::string> formulas;
+  formulas.reserve(placement.loops.size());
+  for (const Level& loop : placement.loops)
+    formulas.push_back(loop.formula);
+  return code(shortened(say("({})", join(formulas, ", ")), 90));
+}
+
+struct Contender {
+  std::string name;
+  Reuse reuse;
+};
+
+Timeline missBars(const std::vector<Contender>& contenders, int lines) {
+  const Reuse& any = contenders.front().reuse;
+  const int accesses = any.misses(0);
+  Timeline bars{.axis = {"accesses", 0, static_cast<double>(accesses)}};
+  bars.axis.ticks = {{0, "0"}, {bars.axis.to, asText(accesses)}};
+  for (const auto& [name, reuse] : contenders) {
+    const int misses = reuse.misses(lines);
+    TimelineTrack track{name};
+    track.spans.push_back({0, static_cast<double>(misses), counted(misses, "miss", "misses"), Tone::Orange});
+    if (misses < accesses)
+      track.spans.push_back({static_cast<double>(misses), bars.axis.to, counted(accesses - misses, "hit"),
+                             Tone::Green, TimelineSpan::Fill::Tint});
+    bars.tracks.push_back(track);
+  }
+  return bars;
+}
+
+Table distanceTable(const std::vector<Contender>& contenders, int lines) {
+  Table table{{"order", "misses"}};
+  const std::set<int> edges{0, lines / 2, lines, std::min(2 * lines, mostCacheLines)};
+  for (const auto& [name, reuse] : contenders)
+    table.rows.push_back({{name, asText(reuse.misses(lines))}});
+  for (auto edge = edges.begin(); edge != edges.end(); ++edge) {
+    const bool isLast = std::next(edge) == edges.end();
+    const int end = isLast ? mostCacheLines + 1 : *std::next(edge);
+    table.headings.push_back(say("{}{}{}", *edge == 0 ? "distance " : "", *edge,
+                                 isLast             ? " or more"
+                                 : end == *edge + 1 ? ""
+                                                    : say("–{}", end - 1)));
+    for (std::size_t row = 0; row < contenders.size(); ++row)
+      table.rows[row].cells.push_back(asText(contenders[row].reuse.between(*edge, end)));
+  }
+  table.headings.emplace_back("first use");
+  for (TableRow& row : table.rows)
+    row.cells.push_back(asText(contenders.front().reuse.firstTouches));
+  return table;
+}
+
+/// Those that differ, or else the first few.
+Table cellTable(const evaluate::Comparison& comparison) {
+  constexpr std::size_t mostRows = 9;
+  std::vector<evaluate::Cell> cells;
+  if (comparison.returned)
+    cells.push_back(*comparison.returned);
+  for (const evaluate::Written& written : comparison.written)
+    cells.insert(cells.end(), written.cells.begin(), written.cells.end());
+  std::ranges::stable_partition(cells, &evaluate::Cell::differs);
+  cells.resize(std::min(cells.size(), mostRows));
+  Table table{{"cell", "as written", "in your order", ""}};
+  for (const evaluate::Cell& cell : cells)
+    table.rows.push_back({{code(cell.name), code(cell.original), code(cell.transformed),
+                           cell.differs ? "differs" : "same"}});
+  return table;
+}
+
+} // namespace
+
+void tellRival(const Playground& playground, const Arrangement& automatic) {
+  const Stage& stage = playground.stage;
+  const Experiment& experiment = playground.experiment;
+  Drawing theirs(stage, automatic, "automatic");
+  theirs.takeOwnMarks();
+  const bool isSame = ranksOf(automatic.statements) == ranksOf(experiment.arrangement.statements);
+  const auto column = [&](const std::string& title, const Drawing& drawing) {
+    return Column{{playground.report().scene(
+        {.title = title, .content = drawing.lattice(Drawing::Fronts::Diagonal)})}};
+  };
+  Step step{.id = "rival",
+            .title = say("Yours against {}'s", stage.rival),
+            .text = say("You run {} in the order {}{}. {} picks {}. {}",
+                        code(stage.region.statements[stage.focus].name),
+                        loopsOf(playground.focused()),
+                        experiment.legality.isLegal ? "" : ", which is illegal",
+                        stage.rival == "isl" ? "isl's scheduler, which Polly uses," : stage.rival,
+                        loopsOf(automatic.statements[stage.focus]),
+                        isSame ? "Both visit these points in the very same order."
+                               : "You can take that order, and carry on from it."),
+            .group = playgroundGroup,
+            .columns = {column("Yours", playground.drawing), column(stage.rival + "'s", theirs)},
+            .links = playground.arrows,
+            .controls = playground.drawing.viewpoint.controls,
+            .raw = {"isl schedule", automatic.schedule}};
+  std::ranges::copy(theirs.reportArrows({}), std::back_inserter(step.links));
+  for (const std::string& control : theirs.viewpoint.controls)
+    if (std::ranges::count(step.controls, control) == 0)
+      step.controls.push_back(control);
+  if (!isSame) {
+    step.offers = {{say("Take {}'s order", stage.rival), experiment.script.then("auto")}};
+    step.offers.front().action.step = "playground";
+  }
+  playground.report().step(step);
+}
+
+void tellCache(const Playground& playground, const Arrangement& automatic) {
+  const Stage& stage = playground.stage;
+  const int lines = std::stoi(stage.job.settings.settle("cache-lines", "4"));
+  const int cells = std::stoi(stage.job.settings.settle("line-cells", "2"));
+  const auto measure = [&](const auto& statements) {
+    return measureReuse(stage.region, ranksOf(statements), cells);
+  };
+  const std::vector<Contender> contenders{
+      {"as written", measure(stage.region.statements)},
+      {playground.experiment.legality.isLegal ? "yours" : "yours (illegal)",
+       measure(playground.experiment.arrangement.statements)},
+      {stage.rival + "'s", measure(automatic.statements)}};
+  if (contenders.front().reuse.firstTouches == 0)
+    return;
+  Report& report = playground.report();
+  report.step(
+      {.id = "cache",
+       .title = "What an order buys",
+       .text = say("This is a model, not a measurement: a cache of {} of {}, which drops the line "
+                   "used longest ago. An access hits if its reuse distance, the number of other "
+                   "lines touched since its own, is below {}. Your order has {}, the original {} "
+                   "and {}'s {}.",
+                   counted(lines, "line"), counted(cells, "cell"), lines,
+                   counted(contenders[1].reuse.misses(lines), "miss", "misses"),
+                   contenders[0].reuse.misses(lines), stage.rival,
+                   contenders[2].reuse.misses(lines)),
+       .evidence = Evidence::Derived,
+       .group = playgroundGroup,
+       .columns = {{{report.scene({"Misses", "in a model cache", missBars(contenders, lines)}),
+                     report.scene({.title = "Accesses by reuse distance",
+                                   .content = distanceTable(contenders, lines)})}}},
+       .controls = {"cache-lines", "line-cells"}});
+}
+
+void tellRun(const Playground& playground, const evaluate::Comparison& comparison) {
+  using Outcome = evaluate::Comparison::Verdict;
+  const bool isLegal = playground.experiment.legality.isLegal;
+  int count = 0;
+  int differing = 0;
+  for (const evaluate::Written& written : comparison.written) {
+    count += written.count;
+    differing += written.differing;
+  }
+  const std::string ran = "Polly compiled your order, and we ran it and the original on the same "
+                          "sample data.";
+  Step step{.id = "run",
+            .evidence = Evidence::Executed,
+            .group = playgroundGroup,
+            .offers = historyOffers(playground.experiment.script)};
+  SceneContent content = cellTable(comparison);
+  if (comparison.verdict == Outcome::Same) {
+    step.title = "The results are the same";
+    step.text = say("{} All {} written agree{}", ran, counted(count, "cell"),
+                    isLegal ? ", as a legal order promises."
+                            : ". That does not make it legal: other data or sizes may tell the two "
+                              "apart.");
+  } else if (comparison.verdict == Outcome::Different) {
+    step.title = "The results change";
+    step.text = say("{} In your order, {}.{}", ran, comparison.reason,
+                    differing > 1 ? say(" In all, {} of {} cells differ.", differing, count) : "");
+    step.evidence = isLegal ? Evidence::Unexplained : Evidence::Executed;
+  } else {
+    step.title = "The results are unknown";
+    step.text = say("We could not compare your order with the original: {}.", comparison.reason);
+  }
+  if (std::get<Table>(content).rows.empty())
+    content = Checklist{{{.text = step.title, .explanation = comparison.reason}}};
+  step.columns = {{{playground.report().scene({.content = content})}}};
+  playground.report().step(step);
+}
+
+} // namespace passwalk::loops

@@ -1,0 +1,82 @@
+#pragma once
+
+// The playground's steps. Each function reports one of them, in the order given here.
+
+#include "engine/evaluate/outcome.h"
+#include "engine/labs/loops/playground/facts/facts.h"
+#include "engine/polyhedral/telling/plot.h"
+#include "engine/trace/lab.h"
+
+namespace passwalk::loops {
+
+struct Story;
+
+inline const std::string playgroundGroup = "Your own order";
+
+/// The nest that the user plays with.
+struct Stage {
+  Job& job;
+  const polyhedral::Region& region;
+  /// The statement that buttons act on.
+  int focus = 0;
+  int tileSize = 0;
+  /// Who picks the automatic order: "Polly" or "isl".
+  std::string rival;
+};
+
+/// An arrangement as marks, ready to plot.
+struct Drawing {
+  enum class Fronts { None, Diagonal, All };
+
+  /// Reports where the marks go, under ids that start with `prefix`.
+  Drawing(const Stage& stage, const Arrangement& arrangement, const std::string& prefix);
+
+  /// Reports marks of their own, with beats for ranks, so that they can be played or set beside
+  /// the statements' usual marks.
+  void takeOwnMarks();
+  Lattice lattice(Fronts fronts) const;
+  /// By the statement's index in the region.
+  const polyhedral::PlottedStatement& of(int statement) const;
+  /// The statement that a layer shows.
+  int statementOf(const LatticeLayer& layer) const;
+  /// Reports the dependences that the order keeps and breaks, and returns their ids.
+  /// The counterexample gets the last id, to itself.
+  std::vector<std::string> reportArrows(const Legality& legality) const;
+
+  const Stage& stage;
+  const Arrangement& arrangement;
+  std::string prefix;
+  /// In the arrangement's sequence.
+  std::vector<polyhedral::PlottedStatement> statements;
+  polyhedral::Viewpoint viewpoint;
+};
+
+struct Playground {
+  Playground(const Stage& stage, const Experiment& experiment);
+
+  Report& report() const { return stage.job.report; }
+  const Placement& focused() const { return experiment.arrangement.statements[stage.focus]; }
+
+  const Stage& stage;
+  const Experiment& experiment;
+  Drawing drawing;
+  std::vector<std::string> arrows;
+};
+
+/// Whether an entry could be added to the script.
+using Applicable = std::function<bool(const std::string& entry)>;
+
+void tellFileDomain(const Story& story, bool hasSchedule);
+void tellFileDependences(const Story& story);
+void tellPlayground(const Playground& playground, const Applicable& isApplicable);
+/// Only for a nest that is three deep.
+void tellSpace(const Playground& playground);
+void tellWavefront(const Playground& playground);
+void tellRival(const Playground& playground, const Arrangement& automatic);
+void tellCache(const Playground& playground, const Arrangement& automatic);
+void tellRun(const Playground& playground, const evaluate::Comparison& comparison);
+
+/// The `schedule` of the JSON result.
+nlohmann::json describeExperiment(const Stage& stage, const Experiment& experiment);
+
+} // namespace passwalk::loops
