@@ -18,5 +18,7 @@ function(passwalk_test source)
 endfunction()
 
 passwalk_test(app/examples_test.cpp)
+passwalk_test(app/playground_window_test.cpp)
 passwalk_test(engine/evaluate_test.cpp)
 target_link_libraries(evaluate_test PUBLIC passwalk_evaluate passwalk_llvm)
+passwalk_test(engine/playground_test.cpp)

@@ -191,9 +191,8 @@ isl::union_map flow(const Nest& nest, const Array& array, DependenceKind kind) {
 
 void buildModel(Job& job, const IslFile& file, Region& region, Nest& nest) {
   settleFileSizes(job, file, region, nest);
-  for (const auto [domain, line] : llvm::zip(file.domains, file.lines))
-    if (!job.report.failed())
-      addStatement(job, domain, line, region, nest);
+  for (std::size_t index = 0; index < file.domains.size() && !job.report.failed(); ++index)
+    addStatement(job, file.domains[index], file.lines[index], region, nest);
   nest.original = orderAsListed(nest);
   for (const Relation* relation : {&file.reads, &file.writes, &file.schedule}) {
     if (relation->map.is_null() || job.report.failed())

@@ -30,8 +30,8 @@ std::string printLoops(const Nest& nest, const Order& order,
               .add(isl::id::alloc(nest.context(), counter, nullptr));
   isl::union_map schedule = isl::union_map::empty(nest.context());
   const std::vector<isl::map> times = timesOf(nest, order);
-  for (const auto [time, statement] : llvm::zip(times, nest.statements))
-    schedule = schedule.unite(time.intersect_domain(statement.domain));
+  for (std::size_t index = 0; index < times.size(); ++index)
+    schedule = schedule.unite(times[index].intersect_domain(nest.statements[index].domain));
   // Knowing that something runs spares the tests for sizes at which nothing does.
   const isl::set context = schedule.domain().params().unite(nest.shownSizes).simple_hull();
   return isl::manage(isl_ast_build_set_iterators(isl::ast_build::from_context(context).release(),

@@ -117,7 +117,9 @@ private:
 void readTree(const isl::schedule_node& node, const std::vector<isl::set>& domains, Times& times) {
   const isl::union_set reaching = node.get_domain();
   const bool isChoice = node.isa<isl::schedule_node_filter>().is_true();
-  for (auto [domain, time] : llvm::zip(domains, times)) {
+  for (std::size_t index = 0; index < domains.size(); ++index) {
+    const isl::set& domain = domains[index];
+    std::vector<isl::pw_aff>& time = times[index];
     const isl::union_set inside =
         isChoice ? node.as<isl::schedule_node_filter>().filter().intersect(reaching) : reaching;
     if (inside.extract_set(domain.space()).is_empty())
@@ -234,7 +236,8 @@ std::string readOrder(const Nest& nest, const isl::union_map& schedule, Order& o
     return error;
 
   Times times;
-  for (const auto [index, map] : llvm::enumerate(maps)) {
+  for (std::size_t index = 0; index < maps.size(); ++index) {
+    const isl::map& map = maps[index];
     const isl::set domain = nest.statements[index].domain.intersect_params(nest.validSizes);
     if (!domain.is_subset(map.domain()))
       return say("the schedule leaves out {}{}", map.is_empty() ? "" : "some runs of ",

@@ -75,8 +75,8 @@ evaluate::Inputs inputsOf(const ScopView& view) {
 isl::union_map inPollysTerms(const ScopView& view, const Nest& nest, const Order& order) {
   isl::union_map schedule = isl::union_map::empty(nest.context());
   const std::vector<isl::map> times = timesOf(nest, order);
-  for (const auto [time, statement] : llvm::zip(times, view.statements))
-    schedule = schedule.unite(statement.toUser.apply_range(time)
+  for (const auto [index, statement] : llvm::enumerate(view.statements))
+    schedule = schedule.unite(statement.toUser.apply_range(times[index])
                                   .intersect_params(nest.shownSizes)
                                   .project_out_all_params()
                                   .intersect_domain(statement.polly->getDomain()));
