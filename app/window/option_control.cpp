@@ -92,6 +92,7 @@ QWidget* OptionControl::addInteger(QHBoxLayout& row) {
 
 QWidget* OptionControl::addText(QHBoxLayout& row) {
   auto* field = new QLineEdit;
+  field->setMinimumWidth(240);
   row.addWidget(field, 1);
   connect(field, &QLineEdit::editingFinished, this, [this, field] {
     if (field->isModified())

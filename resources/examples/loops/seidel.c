@@ -1,5 +1,4 @@
-// Smooths A in place, again and again. Each cell takes the new value on its left
-// and the old value on its right.
+// Smooths A in place, again and again.
 void seidel(int steps, int n, double A[n]) {
   for (int t = 0; t < steps; t++)
     for (int i = 1; i < n - 1; i++)

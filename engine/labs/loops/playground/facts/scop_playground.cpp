@@ -14,6 +14,16 @@ namespace {
 
 using namespace polyhedral;
 
+isl::pw_aff inUserTerms(const ScopView& view, const StatementView& statement,
+                        const isl::pw_aff& value) {
+  const isl::pw_aff pulled = unbounded(value.pullback(statement.toUser.reverse().as_pw_multi_aff()));
+  const int parameters = pulled.dim(isl::dim::param).release();
+  // Translating parameters goes by way of a relation, which garbles floors.
+  if (isl_pw_aff_involves_dims(pulled.get(), isl_dim_param, 0, parameters) == isl_bool_false)
+    return pulled.drop_dims(isl::dim::param, 0, parameters);
+  return unbounded(view.parameters.translate(pulled.as_map()).lexmin_pw_multi_aff().at(0));
+}
+
 /// The region's schedule as it stands, over the user's iterators.
 Order currentOrder(const ScopView& view) {
   std::vector<isl::set> domains;
@@ -23,10 +33,7 @@ Order currentOrder(const ScopView& view) {
   Order order = orderOfTree(view.scop.getScheduleTree(), domains);
   for (auto [timing, statement] : llvm::zip(order, view.statements))
     for (OrderedLoop& loop : timing.loops)
-      loop.value = unbounded(
-          view.parameters.translate(loop.value.as_map().apply_domain(statement.toUser))
-              .lexmin_pw_multi_aff()
-              .at(0));
+      loop.value = inUserTerms(view, statement, loop.value);
   return order;
 }
 

@@ -127,7 +127,6 @@ void tellRival(const Playground& playground, const Arrangement& automatic) {
 
 void tellCache(const Playground& playground, const Arrangement& automatic) {
   const Stage& stage = playground.stage;
-  const int lines = std::stoi(stage.job.settings.settle("cache-lines", "4"));
   const int cells = std::stoi(stage.job.settings.settle("line-cells", "2"));
   const auto measure = [&](const auto& statements) {
     return measureReuse(stage.region, ranksOf(statements), cells);
@@ -139,6 +138,9 @@ void tellCache(const Playground& playground, const Arrangement& automatic) {
       {stage.rival + "'s", measure(automatic.statements)}};
   if (contenders.front().reuse.firstTouches == 0)
     return;
+  // A cache that held everything would make all orders look alike.
+  const int lines = std::stoi(stage.job.settings.settle(
+      "cache-lines", asText(std::clamp(contenders.front().reuse.firstTouches / 4, 2, 16))));
   Report& report = playground.report();
   report.step(
       {.id = "cache",

@@ -155,8 +155,8 @@ std::vector<std::string> Drawing::reportArrows(const Legality& legality) const {
 
   std::vector<std::string> ids;
   const auto report = [&](MarkLinks links) {
-    stage.job.report.links(ids.emplace_back(say("{}:arrows:{}", prefix, ids.size())),
-                           std::move(links));
+    ids.push_back(say("{}:{}:{}", prefix, links.tone == Tone::Red ? "violated" : "kept", ids.size()));
+    stage.job.report.links(ids.back(), std::move(links));
   };
   for (const auto& [key, pairs] : groups) {
     MarkLinks links = arrows(*this, std::get<1>(key), std::get<2>(key), std::get<0>(key));

@@ -39,8 +39,8 @@ struct Drawing {
   const polyhedral::PlottedStatement& of(int statement) const;
   /// The statement that a layer shows.
   int statementOf(const LatticeLayer& layer) const;
-  /// Reports the dependences that the order keeps and breaks, and returns their ids.
-  /// The counterexample gets the last id, to itself.
+  /// Reports the dependences that the order keeps and breaks, and returns their ids, which hold
+  /// ":kept:" or ":violated:". The counterexample gets an id to itself.
   std::vector<std::string> reportArrows(const Legality& legality) const;
 
   const Stage& stage;

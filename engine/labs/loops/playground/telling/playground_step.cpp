@@ -157,8 +157,8 @@ void tellPlayground(const Playground& playground, const Applicable& isApplicable
             .controls = playground.drawing.viewpoint.controls,
             .offers = offersOf(playground, isApplicable),
             .raw = {"isl schedule", experiment.arrangement.schedule}};
-  if (const auto& example = experiment.legality.counterexample; example && !example->elsewhere)
-    step.focus = {playground.arrows.back()};
+  std::ranges::copy_if(playground.arrows, std::back_inserter(step.focus),
+                       [](const std::string& id) { return id.find(":violated:") != std::string::npos; });
   if (!playground.focused().tiles.empty())
     step.controls.insert(step.controls.begin(), "tile");
   if (playground.focused().loops.size() > 1)
