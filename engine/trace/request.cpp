@@ -7,9 +7,9 @@ namespace passwalk {
 
 std::optional<Language> languageOf(const std::string& path) {
   static const std::map<std::string, Language> byExtension{
-      {".c", Language::C},       {".cpp", Language::Cxx}, {".cc", Language::Cxx},
-      {".cxx", Language::Cxx},   {".c++", Language::Cxx}, {".cl", Language::OpenCl},
-      {".hip", Language::Hip},   {".cu", Language::Hip},  {".ll", Language::Ir},
+      {".c", Language::C},        {".cpp", Language::Cxx}, {".cc", Language::Cxx},
+      {".cxx", Language::Cxx},    {".c++", Language::Cxx}, {".cl", Language::OpenCl},
+      {".hip", Language::Hip},    {".cu", Language::Hip},  {".ll", Language::Ir},
       {".bc", Language::Bitcode}, {".isl", Language::Isl}};
   std::string extension = std::filesystem::path(path).extension();
   std::ranges::transform(extension, extension.begin(),

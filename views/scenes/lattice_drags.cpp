@@ -40,8 +40,8 @@ Gesture pullMark(const LatticeDrags& drags, QPointF mark, QPointF origin, double
   else
     gesture.moves.translate(across ? drag.dx() : 0, across ? 0 : drag.dy());
   // A far row would have to travel out of the picture to reach a whole slope.
-  const long whole = std::abs(amount) < 1 ? std::clamp(std::lround(ticks), -1L, 1L)
-                                          : std::lround(amount);
+  const long whole =
+      std::abs(amount) < 1 ? std::clamp(std::lround(ticks), -1L, 1L) : std::lround(amount);
   gesture.words = say("{} by {}", skews ? "skew" : "shift", whole);
   if (whole != 0)
     gesture.action = action.filledWith(asText(whole));
@@ -99,8 +99,9 @@ private:
   void add(const std::string& name, const QRectF& rect, const LatticePanel& panel,
            const LatticeLayer& layer, const Reading& read) {
     if (canvas_.visible().intersects(rect))
-      canvas_.grip(
-          {.rect = rect, .option = name, .drop = [read](QLineF drag) { return read(drag).action; }});
+      canvas_.grip({.rect = rect, .option = name, .drop = [read](QLineF drag) {
+                      return read(drag).action;
+                    }});
     const std::optional<QLineF> drag = canvas_.heldDrag(name);
     if (!drag)
       return;

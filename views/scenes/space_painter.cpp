@@ -86,7 +86,8 @@ void paintAxes(Canvas& canvas, const Space& space, const Camera& camera, const Q
     if (edgeAt(0).length() < 20)
       continue;
     const QLineF normal = edgeAt(0).normalVector().unitVector();
-    const QPointF outward = QPointF(normal.dx(), normal.dy()) * (normal.dy() < normal.dx() ? -1 : 1);
+    const QPointF outward =
+        QPointF(normal.dx(), normal.dy()) * (normal.dy() < normal.dx() ? -1 : 1);
     const QLineF edge = edgeAt(std::ranges::max({0, 1, 2, 3, 4, 5, 6, 7}, {}, [&](int corner) {
                           return QPointF::dotProduct(edgeAt(corner).center(), outward);
                         })).translated(outward * 14);

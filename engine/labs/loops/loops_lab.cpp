@@ -60,7 +60,8 @@ Lab lab() {
   LabInfo info{.name = "loops",
                .title = "Loops",
                .summary = "Iteration domains, dependences and the order that Polly picks"};
-  for (const auto& options : {polyhedral::modelOptions(), polyhedral::plotOptions(), ownOptions(), playgroundOptions()})
+  for (const auto& options :
+       {polyhedral::modelOptions(), polyhedral::plotOptions(), ownOptions(), playgroundOptions()})
     info.options.insert(info.options.end(), options.begin(), options.end());
   return {info, walkThrough};
 }

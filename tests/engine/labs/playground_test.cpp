@@ -1,5 +1,5 @@
-#include "tests/support/tracing.h"
 #include "engine/trace/words.h"
+#include "tests/support/tracing.h"
 
 #include <nlohmann/json.hpp>
 
@@ -193,7 +193,8 @@ private Q_SLOTS:
   }
 
   void aViolationOutOfSightGetsSizesThatShowIt() {
-    const std::string far = "void f(int n, int *A) { for (int i = 0; i < n; i++) A[i + 10] = A[i]; }";
+    const std::string far =
+        "void f(int n, int *A) { for (int i = 0; i < n; i++) A[i + 10] = A[i]; }";
     const Json found = verdict(far, "reverse i");
     QCOMPARE(found["legal"], false);
     QCOMPARE(found["violations"], 0);
@@ -203,10 +204,11 @@ private Q_SLOTS:
   }
 
   void theCacheModelPunishesWalkingDownColumns() {
-    const Trace trace = test::trace(
-        "loops",
-        "void f(int A[8][8]) { for (int i = 0; i < 8; i++) for (int j = 0; j < 8; j++) A[i][j] = 0; }",
-        {{"schedule", "interchange i j"}, {"cache-lines", "4"}, {"line-cells", "4"}});
+    const Trace trace =
+        test::trace("loops",
+                    "void f(int A[8][8]) { for (int i = 0; i < 8; i++) for (int j = 0; j < 8; j++) "
+                    "A[i][j] = 0; }",
+                    {{"schedule", "interchange i j"}, {"cache-lines", "4"}, {"line-cells", "4"}});
     QVERIFY(trace.findStep("cache")->text.find("64 misses, the original 16") != std::string::npos);
   }
 

@@ -33,10 +33,9 @@ public:
     for (int depth = 0; depth < loops.size(); ++depth) {
       Level& loop = loops[depth];
       loop.isParallel = !anyPair(timing, depth, depth, isl_map_order_lt);
-      loop.joinsFront = !loop.isParallel && start >= 0 &&
-                        loop.countsTiles == loops[start].countsTiles &&
-                        isPerfect(timing, start, depth) &&
-                        !anyPair(timing, start, depth, isl_map_order_gt);
+      loop.joinsFront =
+          !loop.isParallel && start >= 0 && loop.countsTiles == loops[start].countsTiles &&
+          isPerfect(timing, start, depth) && !anyPair(timing, start, depth, isl_map_order_gt);
       if (!loop.joinsFront)
         start = loop.isParallel ? -1 : depth;
     }
@@ -107,9 +106,8 @@ void spreadOut(const Nest& nest, int index, Placement& placement) {
     for (auto [place, point] : llvm::zip(placement.places, statement.points.all()))
       place.push_back(point[depth]);
     if (const std::size_t after = distinct(); std::exchange(before, after) < after)
-      placement.axes.push_back(
-          {.id = -1 - statement.loops[depth],
-           .formula = nest.statements[index].words.dimensions[depth]});
+      placement.axes.push_back({.id = -1 - statement.loops[depth],
+                                .formula = nest.statements[index].words.dimensions[depth]});
     else
       std::ranges::for_each(placement.places, [](Coordinates& place) { place.pop_back(); });
   }

@@ -72,8 +72,8 @@ void addStatement(Job& job, const isl::set& domain, int line, Region& region, Ne
     region.loops.push_back({iterator, line, depth});
   }
   const isl::set whole = domain.intersect_params(nest.shownSizes).project_out_all_params();
-  const isl::set shown =
-      cornerOf(whole, std::clamp(2 * std::min(largestRequestedSize(job.request), 128), 32, 256) + 1);
+  const isl::set shown = cornerOf(
+      whole, std::clamp(2 * std::min(largestRequestedSize(job.request), 128), 32, 256) + 1);
   statement.truncated = !whole.is_subset(shown).is_true();
   for (const Coordinates& point : enumerate(shown, mostPoints + 1))
     statement.points.add(point);
@@ -197,9 +197,10 @@ void buildModel(Job& job, const IslFile& file, Region& region, Nest& nest) {
   for (const Relation* relation : {&file.reads, &file.writes, &file.schedule}) {
     if (relation->map.is_null() || job.report.failed())
       continue;
-    const std::string error = relation == &file.schedule
-                                  ? readOrder(nest, relation->map, nest.original)
-                                  : addAccesses(relation->map, relation == &file.writes, region, nest);
+    const std::string error =
+        relation == &file.schedule
+            ? readOrder(nest, relation->map, nest.original)
+            : addAccesses(relation->map, relation == &file.writes, region, nest);
     if (!error.empty())
       job.report.fail({.message = error, .line = relation->line});
   }
@@ -215,7 +216,8 @@ void buildModel(Job& job, const IslFile& file, Region& region, Nest& nest) {
 
 void findDependences(Region& region, Nest& nest) {
   region.dependences = {.known = true, .parallel = std::vector<bool>(region.loops.size())};
-  for (const DependenceKind kind : {DependenceKind::Raw, DependenceKind::War, DependenceKind::Waw}) {
+  for (const DependenceKind kind :
+       {DependenceKind::Raw, DependenceKind::War, DependenceKind::Waw}) {
     isl::union_map all = isl::union_map::empty(nest.context());
     for (int array = 0; array < region.arrays.size(); ++array) {
       const isl::union_map found = flow(nest, region.arrays[array], kind);

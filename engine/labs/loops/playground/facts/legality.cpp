@@ -79,9 +79,9 @@ std::pair<isl::set, Sizes> nearestSizes(const Nest& nest, const isl::set& sizes)
     const isl::pw_aff now = constant(sizes.space(), shown);
     const isl::pw_aff value = variable(name);
     const isl::pw_aff larger = value.intersect_params(nearest.intersect(value.ge_set(now)));
-    const isl::val best = isl::manage(larger.domain().is_empty()
-                                          ? isl_pw_aff_max_val(value.intersect_params(nearest).release())
-                                          : isl_pw_aff_min_val(larger.copy()));
+    const isl::val best = isl::manage(
+        larger.domain().is_empty() ? isl_pw_aff_max_val(value.intersect_params(nearest).release())
+                                   : isl_pw_aff_min_val(larger.copy()));
     const int chosen = toInt(best).value_or(shown);
     if (const isl::set fixed = nearest.intersect(value.eq_set(constant(sizes.space(), chosen)));
         !fixed.is_empty())

@@ -40,8 +40,8 @@ struct Mover {
   std::optional<Applied> unlessPerfect(int outer, int inner) const {
     if (inside(outer).size() == inside(inner).size())
       return std::nullopt;
-    return refuse(say("loop {} holds more than loop {}; distribute or fuse first", name(outer),
-                      name(inner)));
+    return refuse(
+        say("loop {} holds more than loop {}; distribute or fuse first", name(outer), name(inner)));
   }
 
   static void set(OrderedLoop& loop, const isl::pw_aff& value) {
@@ -186,13 +186,14 @@ void cutTiles(Timing& timing) {
 
 Applied applyMove(const Nest& nest, const Move& move, int tileSize, Order& order) {
   if (!verbs.contains(move.verb))
-    return refuse(say("{} is neither an isl map nor one of interchange, reverse, skew, shift, tile, "
-                      "fuse, distribute and auto",
-                      code(shortened(move.verb, 30))));
+    return refuse(
+        say("{} is neither an isl map nor one of interchange, reverse, skew, shift, tile, "
+            "fuse, distribute and auto",
+            code(shortened(move.verb, 30))));
   const Verb& verb = verbs.at(move.verb);
   const std::size_t distinct = std::set(move.loops.begin(), move.loops.end()).size();
-  if (distinct == 0 || distinct != move.loops.size() || (verb.loops > 0 && verb.loops != distinct) ||
-      (move.number && !verb.takesNumber))
+  if (distinct == 0 || distinct != move.loops.size() ||
+      (verb.loops > 0 && verb.loops != distinct) || (move.number && !verb.takesNumber))
     return refuse(say("write it like {}", code(verb.example)));
   const int number = move.number.value_or(move.verb == "tile" ? tileSize : 1);
   if (number < -largestNumber || number > largestNumber)

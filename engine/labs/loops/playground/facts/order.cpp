@@ -130,8 +130,9 @@ void readTree(const isl::schedule_node& node, const std::vector<isl::set>& domai
       continue;
     const auto band = node.as<isl::schedule_node_band>();
     for (int member = 0; member < band.n_member().release(); ++member)
-      time.push_back(unbounded(isl::manage(isl_union_pw_aff_extract_pw_aff(
-          band.partial_schedule().at(member).get(), domain.space().add_unnamed_tuple(1).release()))));
+      time.push_back(unbounded(isl::manage(
+          isl_union_pw_aff_extract_pw_aff(band.partial_schedule().at(member).get(),
+                                          domain.space().add_unnamed_tuple(1).release()))));
   }
   for (int child = 0; child < node.n_children().release(); ++child)
     readTree(node.child(child), domains, times);

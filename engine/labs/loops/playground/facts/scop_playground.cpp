@@ -16,7 +16,8 @@ using namespace polyhedral;
 
 isl::pw_aff inUserTerms(const ScopView& view, const StatementView& statement,
                         const isl::pw_aff& value) {
-  const isl::pw_aff pulled = unbounded(value.pullback(statement.toUser.reverse().as_pw_multi_aff()));
+  const isl::pw_aff pulled =
+      unbounded(value.pullback(statement.toUser.reverse().as_pw_multi_aff()));
   const int parameters = pulled.dim(isl::dim::param).release();
   // Translating parameters goes by way of a relation, which garbles floors.
   if (isl_pw_aff_involves_dims(pulled.get(), isl_dim_param, 0, parameters) == isl_bool_false)
@@ -69,10 +70,10 @@ evaluate::Inputs inputsOf(const ScopView& view) {
   for (const polly::ScopArrayInfo* array : view.scop.arrays()) {
     const auto* argument = llvm::dyn_cast_or_null<llvm::Argument>(array->getBasePtr());
     for (unsigned depth = 1; argument && depth < array->getNumberOfDimensions(); ++depth) {
-      const isl::set length = isl::manage(isl_map_range(
-          isl_map_from_pw_aff(array->getDimensionSizePw(depth).release())));
-      inputs.rowLengths[evaluate::inputName(*argument)].push_back(
-          std::max(toInt(view.atSizes(view.parameters.translate(length)).dim_max_val(0)).value_or(1), 1));
+      const isl::set length = isl::manage(
+          isl_map_range(isl_map_from_pw_aff(array->getDimensionSizePw(depth).release())));
+      inputs.rowLengths[evaluate::inputName(*argument)].push_back(std::max(
+          toInt(view.atSizes(view.parameters.translate(length)).dim_max_val(0)).value_or(1), 1));
     }
   }
   return inputs;

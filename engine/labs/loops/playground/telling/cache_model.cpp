@@ -10,9 +10,8 @@ namespace {
 using namespace polyhedral;
 
 /// For each rank, the lines that its run touches. Lines are numbered from 0.
-std::vector<std::vector<int>> linesInOrder(const Region& region,
-                                           const std::vector<std::vector<int>>& ranks,
-                                           int lineCells) {
+std::vector<std::vector<int>>
+linesInOrder(const Region& region, const std::vector<std::vector<int>>& ranks, int lineCells) {
   PointList lines;
   std::vector<std::vector<int>> lineOfCell;
   for (const Array& array : region.arrays) {

@@ -40,10 +40,12 @@ Timeline missBars(const std::vector<Contender>& contenders, int lines) {
   for (const auto& [name, reuse] : contenders) {
     const int misses = reuse.misses(lines);
     TimelineTrack track{name};
-    track.spans.push_back({0, static_cast<double>(misses), counted(misses, "miss", "misses"), Tone::Orange});
+    track.spans.push_back(
+        {0, static_cast<double>(misses), counted(misses, "miss", "misses"), Tone::Orange});
     if (misses < accesses)
-      track.spans.push_back({static_cast<double>(misses), bars.axis.to, counted(accesses - misses, "hit"),
-                             Tone::Green, TimelineSpan::Fill::Tint});
+      track.spans.push_back({static_cast<double>(misses), bars.axis.to,
+                             counted(accesses - misses, "hit"), Tone::Green,
+                             TimelineSpan::Fill::Tint});
     bars.tracks.push_back(track);
   }
   return bars;
@@ -101,14 +103,14 @@ void tellRival(const Playground& playground, const Arrangement& automatic) {
   };
   Step step{.id = "rival",
             .title = say("Yours against {}'s", stage.rival),
-            .text = say("You run {} in the order {}{}. {} picks {}. {}",
-                        code(stage.region.statements[stage.focus].name),
-                        loopsOf(playground.focused()),
-                        experiment.legality.isLegal ? "" : ", which is illegal",
-                        stage.rival == "isl" ? "isl's scheduler, which Polly uses," : stage.rival,
-                        loopsOf(automatic.statements[stage.focus]),
-                        isSame ? "Both visit these points in the very same order."
-                               : "You can take that order, and carry on from it."),
+            .text =
+                say("You run {} in the order {}{}. {} picks {}. {}",
+                    code(stage.region.statements[stage.focus].name), loopsOf(playground.focused()),
+                    experiment.legality.isLegal ? "" : ", which is illegal",
+                    stage.rival == "isl" ? "isl's scheduler, which Polly uses," : stage.rival,
+                    loopsOf(automatic.statements[stage.focus]),
+                    isSame ? "Both visit these points in the very same order."
+                           : "You can take that order, and carry on from it."),
             .group = playgroundGroup,
             .columns = {column("Yours", playground.drawing), column(stage.rival + "'s", theirs)},
             .links = playground.arrows,
@@ -145,14 +147,14 @@ void tellCache(const Playground& playground, const Arrangement& automatic) {
   report.step(
       {.id = "cache",
        .title = "What an order buys",
-       .text = say("This is a model, not a measurement: a cache of {} of {}, which drops the line "
-                   "used longest ago. An access hits if its reuse distance, the number of other "
-                   "lines touched since its own, is below {}. Your order has {}, the original {} "
-                   "and {}'s {}.",
-                   counted(lines, "line"), counted(cells, "cell"), lines,
-                   counted(contenders[1].reuse.misses(lines), "miss", "misses"),
-                   contenders[0].reuse.misses(lines), stage.rival,
-                   contenders[2].reuse.misses(lines)),
+       .text =
+           say("This is a model, not a measurement: a cache of {} of {}, which drops the line "
+               "used longest ago. An access hits if its reuse distance, the number of other "
+               "lines touched since its own, is below {}. Your order has {}, the original {} "
+               "and {}'s {}.",
+               counted(lines, "line"), counted(cells, "cell"), lines,
+               counted(contenders[1].reuse.misses(lines), "miss", "misses"),
+               contenders[0].reuse.misses(lines), stage.rival, contenders[2].reuse.misses(lines)),
        .evidence = Evidence::Derived,
        .group = playgroundGroup,
        .columns = {{{report.scene({"Misses", "in a model cache", missBars(contenders, lines)}),

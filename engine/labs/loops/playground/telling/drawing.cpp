@@ -155,7 +155,8 @@ std::vector<std::string> Drawing::reportArrows(const Legality& legality) const {
 
   std::vector<std::string> ids;
   const auto report = [&](MarkLinks links) {
-    ids.push_back(say("{}:{}:{}", prefix, links.tone == Tone::Red ? "violated" : "kept", ids.size()));
+    ids.push_back(
+        say("{}:{}:{}", prefix, links.tone == Tone::Red ? "violated" : "kept", ids.size()));
     stage.job.report.links(ids.back(), std::move(links));
   };
   for (const auto& [key, pairs] : groups) {

@@ -64,9 +64,8 @@ std::pair<std::string, std::string> titleAndText(const Playground& playground) {
   const Experiment& experiment = playground.experiment;
   const std::string parallelism = describeParallelism(playground.focused().loops);
   if (!experiment.error.empty())
-    return {"That cannot be applied",
-            say("Entry {} of the schedule is left out: {}.", experiment.script.done + 1,
-                experiment.error)};
+    return {"That cannot be applied", say("Entry {} of the schedule is left out: {}.",
+                                          experiment.script.done + 1, experiment.error)};
   if (experiment.attempts.empty())
     return {"Be the scheduler",
             "Change the order, and keep every arrow pointing forward in time. Drag a point to skew "
@@ -105,12 +104,12 @@ Listing listingOf(const Playground& playground) {
   constexpr std::size_t longest = 44;
   Listing listing{Syntax::C};
   for (const GeneratedLine& line : playground.experiment.code) {
-    ListingLine shown{
-        .text = line.text,
-        .margin = line.isParallel ? "∥" : "",
-        .help = line.isParallel ? "This loop carries no dependence" : "",
-        .entity = line.statement < 0 ? "" : playground.drawing.of(line.statement).marks,
-        .tone = line.isParallel ? Tone::Green : Tone::Plain};
+    ListingLine shown{.text = line.text,
+                      .margin = line.isParallel ? "∥" : "",
+                      .help = line.isParallel ? "This loop carries no dependence" : "",
+                      .entity =
+                          line.statement < 0 ? "" : playground.drawing.of(line.statement).marks,
+                      .tone = line.isParallel ? Tone::Green : Tone::Plain};
     if (const std::size_t cut = line.text.find("; ");
         line.text.size() > longest && cut != std::string::npos) {
       listing.lines.emplace_back(shown).text.resize(cut + 1);
@@ -144,21 +143,23 @@ void tellPlayground(const Playground& playground, const Applicable& isApplicable
   Lattice lattice = playground.drawing.lattice(Drawing::Fronts::Diagonal);
   addDrags(playground, isApplicable, lattice);
   const auto [title, text] = titleAndText(playground);
-  Step step{.id = "playground",
-            .title = title,
-            .text = text,
-            .evidence = Evidence::Derived,
-            .group = playgroundGroup,
-            .columns = {{{report.scene({.content = lattice})}, 3},
-                        {{report.scene({.title = "Transformations", .content = historyOf(experiment)}),
-                          report.scene({.title = "New loops", .content = listingOf(playground)})},
-                         2}},
-            .links = playground.arrows,
-            .controls = playground.drawing.viewpoint.controls,
-            .offers = offersOf(playground, isApplicable),
-            .raw = {"isl schedule", experiment.arrangement.schedule}};
-  std::ranges::copy_if(playground.arrows, std::back_inserter(step.focus),
-                       [](const std::string& id) { return id.find(":violated:") != std::string::npos; });
+  Step step{
+      .id = "playground",
+      .title = title,
+      .text = text,
+      .evidence = Evidence::Derived,
+      .group = playgroundGroup,
+      .columns = {{{report.scene({.content = lattice})}, 3},
+                  {{report.scene({.title = "Transformations", .content = historyOf(experiment)}),
+                    report.scene({.title = "New loops", .content = listingOf(playground)})},
+                   2}},
+      .links = playground.arrows,
+      .controls = playground.drawing.viewpoint.controls,
+      .offers = offersOf(playground, isApplicable),
+      .raw = {"isl schedule", experiment.arrangement.schedule}};
+  std::ranges::copy_if(
+      playground.arrows, std::back_inserter(step.focus),
+      [](const std::string& id) { return id.find(":violated:") != std::string::npos; });
   if (!playground.focused().tiles.empty())
     step.controls.insert(step.controls.begin(), "tile");
   if (playground.focused().loops.size() > 1)
@@ -178,14 +179,14 @@ void tellWavefront(const Playground& playground) {
   drawing.takeOwnMarks();
   Step step{.id = "wavefront",
             .title = "Watch your order run",
-            .text = experiment.legality.isLegal
-                        ? say("{} Press Run: what has the same number can run at the same time. "
-                              "With enough processors, {} take {}{}.",
-                              describeParallelism(playground.focused().loops),
-                              counted(points, "point"), counted(beats, "step"),
-                              isTiled ? ", each as long as one tile" : "")
-                        : "Press Run, and follow the numbers. Wherever an arrow is red, the run at "
-                          "its head does not wait for the run at its tail.",
+            .text =
+                experiment.legality.isLegal
+                    ? say("{} Press Run: what has the same number can run at the same time. "
+                          "With enough processors, {} take {}{}.",
+                          describeParallelism(playground.focused().loops), counted(points, "point"),
+                          counted(beats, "step"), isTiled ? ", each as long as one tile" : "")
+                    : "Press Run, and follow the numbers. Wherever an arrow is red, the run at "
+                      "its head does not wait for the run at its tail.",
             .evidence = Evidence::Derived,
             .group = playgroundGroup,
             .columns = {{{playground.report().scene(
