@@ -33,7 +33,8 @@ std::string place(const std::string& file, int line, int column = 0) {
 std::string traceText(const Trace& trace) {
   if (trace.steps.empty())
     return {};
-  std::string text = say("{}, function {}\n\n", trace.lab, trace.function);
+  std::string text =
+      trace.lab + (trace.function.empty() ? "" : ", function " + trace.function) + "\n\n";
   int number = 0;
   for (const Step& step : trace.steps)
     text += say("{}. {}  [{}, {}]\n    {}\n{}\n", ++number, step.title, step.id,

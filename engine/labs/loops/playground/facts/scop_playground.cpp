@@ -21,7 +21,7 @@ isl::pw_aff inUserTerms(const ScopView& view, const StatementView& statement,
   const int parameters = pulled.dim(isl::dim::param).release();
   // Translating parameters goes by way of a relation, which garbles floors.
   if (isl_pw_aff_involves_dims(pulled.get(), isl_dim_param, 0, parameters) == isl_bool_false)
-    return pulled.drop_dims(isl::dim::param, 0, parameters);
+    return isl::manage(isl_pw_aff_drop_unused_params(pulled.copy()));
   return unbounded(view.parameters.translate(pulled.as_map()).lexmin_pw_multi_aff().at(0));
 }
 
