@@ -126,12 +126,13 @@ private Q_SLOTS:
   void theSolidTurnsAndIsPicked() {
     Student user("seidel_2d.c");
     user.clickStep("space");
-    const QPointF before = user.placeOf(statement, {0, 1, 1});
+    const std::string solid = "space:S";
+    const QPointF before = user.placeOf(solid, {0, 1, 1});
     user.drag(before, before + QPointF(40, 20));
-    QVERIFY(QLineF(before, user.placeOf(statement, {0, 1, 1})).length() > 10);
+    QVERIFY(QLineF(before, user.placeOf(solid, {0, 1, 1})).length() > 10);
     user.choose("cut", "outer");
-    QCOMPARE(user.placeOf(statement, {0, 1, 1}), nowhere);
-    const std::string inSlice = markEntity(statement, std::vector{3, 2, 4});
+    QCOMPARE(user.placeOf(solid, {0, 1, 1}), nowhere);
+    const std::string inSlice = markEntity(solid, std::vector{3, 2, 4});
     user.clickEntity(inSlice);
     QCOMPARE(user.walk().selection(), inSlice);
   }

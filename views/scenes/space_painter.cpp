@@ -200,7 +200,7 @@ void paintLinks(Canvas& canvas, const Space& space, const Dots& dots, double gap
     for (int pair = 0; pair < links.count() && drawn < mostArrows; ++pair) {
       const Dot& from = dots.at(links.from)[links.pairs[2 * pair]];
       const Dot& to = dots.at(links.to)[links.pairs[2 * pair + 1]];
-      if (from.inSlice && to.inSlice) {
+      if (links.tone == Tone::Quiet ? from.inSlice && to.inSlice : from.inSlice || to.inSlice) {
         paintLink(canvas, from, to, gap, canvas.pen(links.tone, 1.1, links.dash));
         ++drawn;
       }

@@ -162,19 +162,24 @@ private Q_SLOTS:
     QTest::addColumn<std::string>("source");
     QTest::addColumn<std::string>("schedule");
     QTest::addColumn<int>("violations");
-    const auto row = [](const std::string& source, const std::string& schedule, int violations) {
-      QTest::newRow(schedule.c_str()) << source << schedule << violations;
+    QTest::addColumn<bool>("changesResults");
+    const auto row = [](const std::string& source, const std::string& schedule, int violations,
+                        bool isHarmless = false) {
+      QTest::newRow(schedule.c_str())
+          << source << schedule << violations << (violations > 0 && !isHarmless);
     };
     // 8 rows of 6 points, with distances (0, 1), (1, 0) and (1, -1).
     row(seidel, "interchange t i", 7 * 5);
     row(seidel, "reverse i", 8 * 5);
-    row(seidel, "reverse t", 7 * 6 + 7 * 5);
+    // All sweeps do the same, so their order makes no difference to the results.
+    row(seidel, "reverse t", 7 * 6 + 7 * 5, true);
     row(seidel, "tile t i 4", 6);
     row(seidel, "skew i t 1; tile t i 4", 0);
     row(seidel, "tile t i 4; skew i t 1", 0);
     row(seidel, "skew i t 1; interchange t i | reverse t", 0);
     row(seidel, "{ S[t, i] -> [2t + i] }", 0);
-    row(seidel, "{ S[t, i] -> [t + i] }", 7 * 5);
+    // Runs with the same time go in the order of their iterators.
+    row(seidel, "{ S[t, i] -> [t + i] }", 7 * 5, true);
     row(seidel, "reverse t; auto", 0);
     row(twoLoops, "fuse i", 7);
     row(twoLoops, "fuse i; shift i 1 in T", 0);
@@ -188,8 +193,8 @@ private Q_SLOTS:
     const Json found = verdict(source, schedule);
     QCOMPARE(found["violations"].get<int>(), violations);
     QCOMPARE(found["legal"].get<bool>(), violations == 0);
-    if (schedule.find("t + i") == std::string::npos)
-      QCOMPARE(found["run"].get<std::string>(), violations == 0 ? "same" : "different");
+    QTEST(found["run"] == "different", "changesResults");
+    QVERIFY(found["run"] != "not-run");
   }
 
   void aViolationOutOfSightGetsSizesThatShowIt() {

@@ -217,6 +217,7 @@ Applied applyMap(const Nest& nest, std::string text, Order& order) {
   if (text.find('{') == std::string::npos)
     text = "{ " + text + " }";
   std::vector<std::string> parameters;
+  parameters.reserve(nest.region.sizes.size());
   for (const auto& [name, value] : nest.region.sizes)
     parameters.push_back(name);
   if (text.starts_with('{') && !parameters.empty())

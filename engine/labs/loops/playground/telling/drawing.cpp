@@ -93,13 +93,15 @@ Drawing::Drawing(const Stage& stage, const Arrangement& arrangement, const std::
   viewpoint = settleViewpoint(statements, stage.job.settings, false);
 }
 
-void Drawing::takeOwnMarks() {
+void Drawing::takeOwnMarks(std::vector<int> Placement::* ranks) {
   for (std::size_t position = 0; position < statements.size(); ++position) {
     const int index = arrangement.sequence[position];
     MarkSet marks = statementMarks(stage.region, index);
-    marks.ranks = arrangement.statements[index].beats;
+    marks.ranks = arrangement.statements[index].*ranks;
     statements[position].marks = say("{}:{}", prefix, marks.name);
     stage.job.report.marks(statements[position].marks, std::move(marks));
+    stage.job.report.group(
+        {statements[position].marks, lineEntity(stage.region.statements[index].line)});
   }
 }
 

@@ -31,9 +31,9 @@ struct Drawing {
   /// Reports where the marks go, under ids that start with `prefix`.
   Drawing(const Stage& stage, const Arrangement& arrangement, const std::string& prefix);
 
-  /// Reports marks of their own, with beats for ranks, so that they can be played or set beside
-  /// the statements' usual marks.
-  void takeOwnMarks();
+  /// Reports marks of their own, which tell the new order's time, and can be set beside the
+  /// statements' usual marks.
+  void takeOwnMarks(std::vector<int> Placement::* ranks = &Placement::beats);
   Lattice lattice(Fronts fronts) const;
   /// By the statement's index in the region.
   const polyhedral::PlottedStatement& of(int statement) const;

@@ -99,9 +99,9 @@ Checklist historyOf(const Experiment& experiment) {
   return list;
 }
 
-/// A long loop heading goes on after its start value, so that the plot keeps its room.
+/// Long lines are broken, so that the plot keeps its room.
 Listing listingOf(const Playground& playground) {
-  constexpr std::size_t longest = 44;
+  constexpr std::size_t longest = 48;
   Listing listing{Syntax::C};
   for (const GeneratedLine& line : playground.experiment.code) {
     ListingLine shown{.text = line.text,
@@ -110,10 +110,15 @@ Listing listingOf(const Playground& playground) {
                       .entity =
                           line.statement < 0 ? "" : playground.drawing.of(line.statement).marks,
                       .tone = line.isParallel ? Tone::Green : Tone::Plain};
-    if (const std::size_t cut = line.text.find("; ");
-        line.text.size() > longest && cut != std::string::npos) {
+    const std::string indent(line.text.find_first_not_of(' ') + 5, ' ');
+    while (shown.text.size() > longest) {
+      std::size_t cut = shown.text.find("; ");
+      if (cut > longest)
+        cut = shown.text.rfind(", ", longest);
+      if (cut == std::string::npos || cut < indent.size())
+        break;
       listing.lines.emplace_back(shown).text.resize(cut + 1);
-      shown.text = std::string(line.text.find('(') + 1, ' ') + line.text.substr(cut + 2);
+      shown.text = indent + shown.text.substr(cut + 2);
       shown.margin.clear();
     }
     listing.lines.push_back(shown);

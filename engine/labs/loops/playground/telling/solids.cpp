@@ -33,8 +33,8 @@ bool mayBeCorner(const std::set<Point3>& points, Point3 point) {
 
 /// The polygon in which a plane touches the points; nothing if it cuts through them.
 std::vector<Point3> faceAt(const std::vector<Point3>& points, Point3 origin, Vector normal) {
-  const auto steepest = std::ranges::max_element(normal, {}, [](double x) { return std::abs(x); });
-  const std::size_t dropped = steepest - normal.begin();
+  const int dropped =
+      std::ranges::max({0, 1, 2}, {}, [&](int axis) { return std::abs(normal[axis]); });
   std::vector<Point3> touched;
   std::vector<Point> flat;
   double side = 0;

@@ -90,7 +90,9 @@ void tellSpace(const Playground& playground) {
     return;
   Job& job = playground.stage.job;
   Space space{{subject->axes[0], subject->axes[1], subject->axes[2]}};
-  const std::size_t tiles = addLayers(playground.drawing, *subject, space);
+  Drawing drawing(playground.stage, playground.experiment.arrangement, "space");
+  drawing.takeOwnMarks(&Placement::ranks);
+  const std::size_t tiles = addLayers(drawing, *subject, space);
   settleAngles(job, space);
   std::vector<std::string> controls = settleSlice(job.settings, *subject, space);
   if (tiles > 0)
@@ -111,7 +113,7 @@ void tellSpace(const Playground& playground) {
        .group = playgroundGroup,
        .columns = {{{job.report.scene({.content = space})}, 3},
                    {{job.report.scene({.content = Details{"Click a point."}})}, 1}},
-       .links = playground.arrows,
+       .links = drawing.reportArrows({}),
        .controls = controls,
        .offers = historyOffers(playground.experiment.script)});
 }
