@@ -1,6 +1,9 @@
 # Each folder defines a target passwalk_lab_<folder>.
 set(labs
+  alias
+  lds
   loops
+  vectorize
 )
 
 passwalk_plain_library(passwalk_engine registry.cpp)

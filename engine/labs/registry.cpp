@@ -1,6 +1,9 @@
 #include "engine/labs/registry.h"
 
+#include "engine/labs/alias/alias_lab.h"
+#include "engine/labs/lds/lds_lab.h"
 #include "engine/labs/loops/loops_lab.h"
+#include "engine/labs/vectorize/vectorize_lab.h"
 #include "engine/trace/words.h"
 
 #include <algorithm>
@@ -12,6 +15,9 @@ namespace {
 std::vector<Lab> allLabs() {
   return {
       loops::lab(),
+      alias::lab(),
+      vectorize::lab(),
+      lds::lab(),
   };
 }
 

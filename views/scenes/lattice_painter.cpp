@@ -128,11 +128,11 @@ void paint(const Lattice& lattice, Canvas& canvas, const QRectF& area) {
   for (std::size_t panel = 0; panel < titles.size(); ++panel)
     paintBackdrop(canvas, view(panel), titles[panel]);
   PlacedLayers layers = placeLayers(lattice, geometry, canvas);
-  const DragNote note = followDrags(canvas, lattice, geometry, layers);
+  const DragNote dragNote = followDrags(canvas, lattice, geometry, layers);
   const std::optional<int> now = currentRank(canvas);
   if (now)
     paintTrail(canvas, layers, *now);
-  const bool allArrowsShown = paintArrows(canvas, layers, geometry.unit);
+  const QString note = paintArrows(canvas, layers, geometry.unit);
   for (const auto& [id, layer] : layers)
     paintMarks(canvas, id, layer, now);
   paintTouched(canvas, layers);
@@ -140,8 +140,8 @@ void paint(const Lattice& lattice, Canvas& canvas, const QRectF& area) {
   paintArrowLabels(canvas, layers, area);
   for (std::size_t panel = 0; panel < titles.size(); ++panel)
     paintShapeLabels(canvas, view(panel), area);
-  note.paint(canvas);
-  legend.paint(canvas, plot.bottomLeft(), allArrowsShown);
+  dragNote.paint(canvas);
+  legend.paint(canvas, plot.bottomLeft(), note);
 }
 
 } // namespace passwalk

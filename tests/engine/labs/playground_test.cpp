@@ -62,6 +62,7 @@ struct RandomCase {
 
   std::string each(std::string_view pattern, std::size_t firstOffset) const {
     std::vector<std::string> parts;
+    parts.reserve(statements.size());
     for (const Statement& statement : statements)
       parts.push_back(say(pattern, parts.size(), statement.offsets[firstOffset],
                           statement.offsets[firstOffset + 1]));
@@ -138,7 +139,7 @@ class PlaygroundTest : public QObject {
 
 private Q_SLOTS:
   void legalityAgreesWithBruteForce() {
-    std::mt19937 random(7);
+    std::mt19937 random(7); // NOLINT(bugprone-random-generator-seed): failures must repeat
     std::map<bool, int> verdicts;
     for (int round = 0; round < 48; ++round) {
       const RandomCase sample(random);
