@@ -57,6 +57,9 @@ void paint(const RegionMap& map, Canvas& canvas, const QRectF& area);
 Extent measure(const Ruler& ruler, const Subject& subject, double width);
 void paint(const Ruler& ruler, Canvas& canvas, const QRectF& area);
 
+Extent measure(const Space& space, const Subject& subject, double width);
+void paint(const Space& space, Canvas& canvas, const QRectF& area);
+
 Extent measure(const Table& table, const Subject& subject, double width);
 void paint(const Table& table, Canvas& canvas, const QRectF& area);
 
