@@ -85,6 +85,10 @@ QWidget* OptionControl::addInteger(QHBoxLayout& row) {
     if (std::exchange(shown, option.value) != option.value || !number->hasFocus()) {
       number->setRange(option.minimum, option.maximum);
       number->setValue(value);
+      // Its own size hint is that of the largest value allowed.
+      number->ensurePolished();
+      number->setFixedWidth(number->fontMetrics().horizontalAdvance('0') *
+                            (std::max<int>(option.value.size(), 3) + 2));
     }
   };
   return slider;
