@@ -130,7 +130,10 @@ void paintBackdrop(Canvas& canvas, const PanelView& view, const QString& title) 
 
 void paintShapeLabels(Canvas& canvas, const PanelView& view, const QRectF& area) {
   const QFont font = codeFont(15, QFont::DemiBold);
-  std::vector<QRectF> taken;
+  const QRectF downName(
+      view.geometry.frame.bottomLeft() - QPointF(0, latticeTitleHeight),
+      QSizeF(textWidth(qs(view.panel.down.name + " ↓"), font), latticeTitleHeight));
+  std::vector<QRectF> taken{downName};
   for (const LatticeShape& shape : view.panel.shapes) {
     if (shape.label.empty() || shape.points.size() < 2)
       continue;

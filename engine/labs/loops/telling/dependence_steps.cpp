@@ -80,7 +80,10 @@ public:
     step.selection.clear();
     // All kinds at once would be a tangle, so start with one row's arrows.
     const auto merit = [&](int index) {
-      return std::pair(!all_[index].pairs.empty(), all_[index].carrier);
+      const int carrier = all_[index].carrier;
+      const bool leavesSlice =
+          carrier >= 0 && story_.viewpoint.slices.contains(region_.loops[carrier].iterator);
+      return std::tuple(!all_[index].pairs.empty(), !leavesSlice, carrier);
     };
     if (chosen.size() > 2)
       step.focus = {story_.dependenceLinks[std::ranges::max(chosen, {}, merit)]};
