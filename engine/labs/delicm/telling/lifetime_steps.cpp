@@ -54,8 +54,10 @@ public:
       span.dash = tone == Tone::Red ? Dash::Dashed : Dash::Solid;
       span.help = stage.name(fate.array) + ": " + span.help;
       addSpan(timeline.tracks[track], span, timeline.axis);
+      if (life.reads.empty())
+        addSpan(timeline.tracks.front(), liveSpan(region_, life, Tone::Orange), timeline.axis);
       if (const double middle = (span.from + span.to) / 2;
-          withArrows && !life.reads.empty() && pointedAt.insert(track).second)
+          withArrows && pointedAt.insert(track).second)
         timeline.arrows.push_back({0, track, middle, middle, tone});
     }
   }

@@ -47,8 +47,9 @@ std::string clashWords(const Stage& stage, const Store& store, const Fate& fate)
   case Clash::Kind::Overwritten:
     return say("{} writes `{}` while {} would still be living there.", when, cell, scalar);
   case Clash::Kind::Destroys:
-    return say("If {} wrote {} to `{}`, it would destroy a value that is still needed.", when,
-               scalar, cell);
+    return say("Every write of the scalar would go to the cell. If {} wrote {} to `{}`, it would "
+               "destroy a value that is still needed.",
+               when, scalar, cell);
   default:
     return say("{} would write both {} and another value to `{}`, in no fixed order.", when, scalar,
                cell);
@@ -124,7 +125,7 @@ void tellStores(const Stage& stage, const Findings& findings) {
   step.text = say("Just before a store, a cell's old value is usually dead, so a scalar could live "
                   "there for free. DeLICM tries each store as a target. {}",
                   usable == 0 ? "Here none qualifies, so every scalar stays where it is."
-                              : say("Here {} can be one.", counted(usable, "store")));
+                              : say("Here {} can lend cells.", counted(usable, "store")));
   step.columns = {{{stage.sourceScene(), stage.report().scene({.content = list})}}};
   step.raw = stage.raw("remarks", remarks.empty() ? "DeLICM makes no remark." : remarks);
   stage.report().step(step);
