@@ -20,6 +20,7 @@ add_library(passwalk_views STATIC
   scenes/lanes_painter.cpp
   scenes/lattice_arrows.cpp
   scenes/lattice_backdrop.cpp
+  scenes/lattice_drags.cpp
   scenes/lattice_geometry.cpp
   scenes/lattice_legend.cpp
   scenes/lattice_painter.cpp
@@ -27,6 +28,7 @@ add_library(passwalk_views STATIC
   scenes/listing_painter.cpp
   scenes/region_map_painter.cpp
   scenes/ruler_painter.cpp
+  scenes/space_painter.cpp
   scenes/table_painter.cpp
   scenes/timeline_painter.cpp
   scenes/tree_painter.cpp

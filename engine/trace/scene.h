@@ -14,6 +14,7 @@
 #include "engine/trace/scenes/listing.h"
 #include "engine/trace/scenes/region_map.h"
 #include "engine/trace/scenes/ruler.h"
+#include "engine/trace/scenes/space.h"
 #include "engine/trace/scenes/table.h"
 #include "engine/trace/scenes/timeline.h"
 #include "engine/trace/scenes/tree.h"
@@ -39,6 +40,7 @@ using SceneContent = std::variant< //
     Listing,                       //
     RegionMap,                     //
     Ruler,                         //
+    Space,                         //
     Table,                         //
     Timeline,                      //
     Tree>;

@@ -50,7 +50,8 @@ PASSWALK_JSON_ENUM(LatticeShape::Kind, {{LatticeShape::Kind::Hull, "hull"},
                                         {LatticeShape::Kind::Tile, "tile"},
                                         {LatticeShape::Kind::Line, "line"}})
 PASSWALK_JSON(LatticeAxis, name, ticks, labels)
-PASSWALK_JSON(LatticeLayer, marks, places, across, down, fixedTick, slice, followsSelection)
+PASSWALK_JSON(LatticeDrags, skewAcross, skewDown, shiftAcross, shiftDown, swap)
+PASSWALK_JSON(LatticeLayer, marks, places, across, down, fixedTick, slice, followsSelection, drags)
 PASSWALK_JSON(LatticeShape, kind, points, tone, label)
 PASSWALK_JSON(LatticePanel, title, across, down, layers, shapes)
 PASSWALK_JSON(Lattice, panels)
@@ -70,6 +71,10 @@ PASSWALK_JSON(RulerPin, position, label, help, entity, tone, glyph, action, opti
 PASSWALK_JSON(RulerSpan, from, to, isBand, label, tone)
 PASSWALK_JSON(RulerTrack, title, subtitle, pins, spans, length, tickStep)
 PASSWALK_JSON(Ruler, tracks)
+
+PASSWALK_JSON(Solid, faces, tone, isTile)
+PASSWALK_JSON(SpaceLayer, marks, places)
+PASSWALK_JSON(Space, axes, layers, solids, turn, tilt, slicedAxis, slice, turned)
 
 PASSWALK_JSON(TableRow, cells, entity, tone, dash, action)
 PASSWALK_JSON(Table, headings, rows)
@@ -107,6 +112,7 @@ constexpr auto kindNames = std::to_array<std::string_view>({
     "listing",
     "region-map",
     "ruler",
+    "space",
     "table",
     "timeline",
     "tree",
