@@ -8,12 +8,24 @@ namespace {
 
 constexpr std::size_t mostListed = 4;
 
+/// The piece of code in which the pass looks for this access's partner.
+std::string stretchAround(const Kernel& kernel, int id) {
+  const int above = lineOfCut(kernel, id, -1);
+  const int below = lineOfCut(kernel, id, 1);
+  if (above > 0 && below > 0)
+    return say("between the cuts on lines {} and {}", above, below);
+  if (above > 0)
+    return say("after the cut on line {}", above);
+  return below > 0 ? say("before the cut on line {}", below) : "in its stretch of code";
+}
+
 std::string whyNoPartner(const Kernel& kernel, const Refusal& refusal) {
   const std::string name = capitalised(nameOf(kernel[refusal.access]));
   if (refusal.partner < 0)
-    return say("{} is the only {} here that could be paired, and a pair takes two. Reads pair only "
-               "with reads, and writes with writes, between the same two barriers.",
-               name, verbOf(kernel.access(refusal.access)));
+    return say(
+        "{} is the only {} that could be paired {}, and a pair takes two. Barriers, calls, "
+        "volatile accesses and branches cut the code, and the pass pairs nothing across a cut.",
+        name, verbOf(kernel.access(refusal.access)), stretchAround(kernel, refusal.access));
   return say("{} comes last in its list. The pass pairs neighbours greedily from the lowest offset "
              "up, so the one below it, at byte {}, was already taken.",
              name, kernel.access(refusal.partner).offset);

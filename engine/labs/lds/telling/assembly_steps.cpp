@@ -62,6 +62,23 @@ std::string change(int before, int after) {
   return before == after ? say("stay at {}", after) : say("go from {} to {}", before, after);
 }
 
+std::string captionFor(const Story& story) {
+  const Assembly& before = story.withoutPass;
+  const Assembly& after = story.kernel.assembly;
+  const std::string hint = "Hover over a line for help, or click it for its MIR and source; a DS "
+                           "line opens into its bits.";
+  if (std::ranges::equal(before.lines, after.lines, {}, &AssemblyLine::text, &AssemblyLine::text))
+    return "The two sides are the same: the pass makes no difference to this kernel. DS "
+           "instructions are the ones that use LDS. " +
+           hint;
+  return say(
+      "With the pass, DS (LDS) instructions {}, all instructions {}, and code bytes {}. {}{}",
+      change(before.dsCount(), after.dsCount()),
+      change(before.instructionCount(), after.instructionCount()),
+      change(before.byteCount(), after.byteCount()),
+      story.kernel.merges.empty() ? "" : "Blue and orange lines merge into green ones. ", hint);
+}
+
 } // namespace
 
 std::string instructionChoice(bool withPass, std::size_t line) {
@@ -103,18 +120,12 @@ void tellAssembly(const Story& story) {
   RawText raw{.name = "assembly", .command = story.command("-show-mc-encoding")};
   for (const AssemblyLine& line : after.lines)
     raw.text += (line.isLabel() ? "" : "  ") + line.text + "\n";
-  story.report.step(
-      {.id = "isa",
-       .title = say("The {} assembly, before and after", story.kernel.gpu.name),
-       .text = say("With the pass, DS instructions {}, all instructions {}, and code bytes {}. "
-                   "Blue and orange lines merge into green ones. Hover over a line for help, and "
-                   "click it for its MIR and source; a DS line opens into its bits.",
-                   change(before.dsCount(), after.dsCount()),
-                   change(before.instructionCount(), after.instructionCount()),
-                   change(before.byteCount(), after.byteCount())),
-       .group = group,
-       .columns = story.stack({{.content = std::move(comparison)}}),
-       .raw = std::move(raw)});
+  story.report.step({.id = "isa",
+                     .title = say("The {} assembly, before and after", story.kernel.gpu.name),
+                     .text = captionFor(story),
+                     .group = group,
+                     .columns = story.stack({{.content = std::move(comparison)}}),
+                     .raw = std::move(raw)});
 }
 
 void tellOneInstruction(const Story& story, int rowLength) {

@@ -34,12 +34,12 @@ std::string captionFor(const Kernel& kernel, const std::vector<int>& wide,
            "over.";
   const bool hasPair = std::ranges::any_of(
       wide, [&](int id) { return kernel.access(id).form == Access::Form::Pair; });
-  return say("Not every wide access is this pass's work: {}. {}Switch the vectorizers off to leave "
-             "more to the pass.",
+  return say("A wide access moves several elements at once. Here {}. {}Switch the vectorizers off "
+             "to leave more to the pass.",
              listed(credits),
-             hasPair ? "When one wide access is not aligned to its size, instruction selection "
-                       "writes it as a pair. "
-                     : "An aligned wide access needs no pair. ");
+             hasPair
+                 ? "Instruction selection writes one as a pair if it is not aligned to its size. "
+                 : "An aligned wide access needs no pair. ");
 }
 
 } // namespace

@@ -36,15 +36,14 @@ std::string howItFits(const Encoding& encoding, int width) {
   }
 }
 
-Fusion fusionOf(const Kernel& kernel, const Merge& merge, const Encoding& encoding) {
+Fusion fusionOf(const Kernel& kernel, const Merge& merge) {
   Fusion fusion{{lineFor(kernel, merge.low, lowTone), lineFor(kernel, merge.high, highTone)}};
   const Access& pair = kernel.access(merge.merged);
   if (merge.addition >= 0)
     fusion.after.push_back(
         {.text = say("{} = {} {}, {}", pair.base, shortOpcode(kernel[merge.addition]),
                      merge.baseBytes, kernel.access(merge.low).base),
-         .note = say("added; the smaller offset as base would give +{}, then 0 and {}",
-                     encoding.low * pair.width, encoding.offset1() - encoding.offset0()),
+         .note = say("new base: {} + {} bytes", kernel.access(merge.low).base, merge.baseBytes),
          .help = kernel[merge.addition].mir});
   fusion.after.push_back(lineFor(kernel, merge.merged, Tone::Green));
   fusion.after.back().note = say("one instruction, two {}s", verbOf(pair));
@@ -92,15 +91,15 @@ Table basesTable(const Encoding& chosen, int width) {
 std::string whyThisBase(const Encoding& encoding, int width, int sharers) {
   const std::string simpler =
       encoding.base == encoding.low
-          ? "The simpler rule, the smaller offset, gives the same here."
-          : say("The simpler rule, the smaller offset, would add {} bytes and leave offsets 0 and "
+          ? "Here that is also the smaller offset."
+          : say("Taking the smaller offset as the base would add {} bytes and leave offsets 0 and "
                 "{}.",
                 encoding.low * width, encoding.offset1() - encoding.offset0());
-  return say("Of the bases that reach both elements{}, LLVM takes the roundest in binary: {}. "
-             "Nearby pairs then tend to pick the same one{}, and can share the addition. {}",
-             encoding.stride() > 1 ? " in strides of 64" : "", encoding.base,
-             sharers > 0 ? say(" ({} here)", counted(sharers, "other does", "others do")) : "",
-             simpler);
+  return say(
+      "Of the bases that reach both elements{}, LLVM takes {}, which ends in the most zero bits. "
+      "Nearby pairs then tend to pick the same one{}, and can share the addition. {}",
+      encoding.stride() > 1 ? " in strides of 64" : "", encoding.base,
+      sharers > 0 ? say(" ({} here)", counted(sharers, "other does", "others do")) : "", simpler);
 }
 
 int pairsSharingBase(const Kernel& kernel, const Merge& merge) {
@@ -127,7 +126,7 @@ Step pairStep(const Story& story, Rulers& rulers, const Merge& merge, int number
               understood ? howItFits(encoding, low.width)
                          : "The offset rule, as PassWalk knows it, does not give these fields."),
       .evidence = understood ? Evidence::Derived : Evidence::Unexplained,
-      .columns = story.stack({{.content = fusionOf(kernel, merge, encoding)},
+      .columns = story.stack({{.content = fusionOf(kernel, merge)},
                               {.content = offsetChecklist(low.offset, high.offset, low.width)}}),
       .focus = {accessEntity(merge.low), accessEntity(merge.high)},
       .raw = story.mir({merge.low, merge.high, merge.addition, merge.merged}, true)};
@@ -139,7 +138,7 @@ Step newBaseStep(const Story& story, const Merge& merge) {
   const Kernel& kernel = story.kernel;
   const Encoding encoding = encodingOf(kernel, merge);
   const int width = kernel.access(merge.low).width;
-  std::vector<ListingLine> written = fusionOf(kernel, merge, encoding).after;
+  std::vector<ListingLine> written = fusionOf(kernel, merge).after;
   written.front().note = "added";
   written.back().note.clear();
   const int sharers = pairsSharingBase(kernel, merge) - 1;

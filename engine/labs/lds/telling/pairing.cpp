@@ -108,14 +108,16 @@ Step overview(const Story& story, const Plan& plan, const Rulers& rulers) {
   Listing listing{.syntax = Syntax::Plain};
   for (const int id : accesses)
     listing.lines.push_back(lineFor(story.kernel, id, Tone::Plain));
-  std::vector<Scene> scenes{{"Sorted by offset", "bytes from the base register", rulers.whole()}};
+  std::vector<Scene> scenes{{"Sorted by offset",
+                             "bytes from a base register; each row has its own scale",
+                             rulers.whole()}};
   if (rulers.whole().tracks.size() <= 3)
     scenes.push_back({"In program order", "", std::move(listing)});
   return {.id = "accesses",
           .title = say("The pass meets {}", counted(accesses.size(), "LDS access", "LDS accesses")),
-          .text = say("Each LDS address is a base register plus a constant offset. The pass sorts "
-                      "the accesses of each base by offset, and tries to pair neighbours. Here it "
-                      "{}. Click one on a ruler to jump to its step.",
+          .text = say("LDS is the GPU's shared memory. This pass joins two reads, or two writes, "
+                      "into one instruction if they use one base register and their constant "
+                      "offsets fit. Here it {}. Click any mark to see why.",
                       listed(outcomes)),
           .columns = story.stack(std::move(scenes)),
           .raw = story.mir(accesses, false)};

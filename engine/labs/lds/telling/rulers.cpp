@@ -6,7 +6,27 @@ namespace {
 /// More than this on one track would be too close to click.
 constexpr std::size_t mostPins = 16;
 
+/// Tells apart the tracks of one base. A block's name helps only where there are several.
+std::string whereabouts(const Kernel& kernel, int id) {
+  std::vector<std::string> parts;
+  if (kernel.blockNames.size() > 1)
+    parts.push_back("in " + kernel.blockNames[kernel[id].block]);
+  if (const int above = lineOfCut(kernel, id, -1); above > 0)
+    parts.push_back(say("after line {}", above));
+  else if (const int below = lineOfCut(kernel, id, 1); below > 0)
+    parts.push_back(say("before line {}", below));
+  return join(parts, ", ");
+}
+
 } // namespace
+
+int lineOfCut(const Kernel& kernel, int access, int direction) {
+  for (int id = access + direction;
+       id >= 0 && id < kernel.metCount && kernel[id].block == kernel[access].block; id += direction)
+    if (kernel[id].cuts)
+      return kernel[id].line;
+  return 0;
+}
 
 Rulers::Rulers(const Story& story, const std::map<int, std::string>& stepOf) : story_(story) {
   for (const AccessList& list : sortIntoLists(story.kernel, ldsAccesses(story.kernel))) {
@@ -26,9 +46,8 @@ void Rulers::addTrack(const AccessList& list, bool continues,
                       const std::map<int, std::string>& stepOf) {
   const Kernel& kernel = story_.kernel;
   const Access& first = kernel.access(list.front());
-  RulerTrack track{.title = say("{}s from {}", capitalised(verbOf(first)), first.base),
-                   .subtitle = continues ? "continued"
-                                         : "in " + kernel.blockNames[kernel[list.front()].block]};
+  RulerTrack track{.title = say("{}s, base {}", capitalised(verbOf(first)), first.base),
+                   .subtitle = continues ? "continued" : whereabouts(kernel, list.front())};
   for (const int id : list) {
     const Access& access = kernel.access(id);
     const Merge* merge = mergeOf(kernel, id);

@@ -6,6 +6,10 @@
 
 namespace passwalk::lds {
 
+/// The source line of the nearest instruction that cuts the access's block, looking back (-1) or
+/// ahead (1). Zero if there is none, or it has no line.
+int lineOfCut(const Kernel& kernel, int access, int direction);
+
 /// The LDS accesses on offset rulers, one for each base. Steps share the scenes.
 class Rulers {
 public:

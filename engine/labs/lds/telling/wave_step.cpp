@@ -76,7 +76,16 @@ Fan fanOf(const std::vector<Part>& parts, int firstLane) {
   return fan;
 }
 
-std::string captionFor(const Part& part, int firstLane) {
+/// Only for 4-byte accesses is sharing a bank sure to be a conflict: narrower ones may share a
+/// word, and 32 wider ones cannot help it.
+std::string crowding(std::size_t most, int width) {
+  if (most == 1)
+    return "with one address in each";
+  return say("with up to {} different addresses in one{}", most,
+             width == bankBytes ? ": a bank conflict" : "");
+}
+
+std::string captionFor(const Part& part, int firstLane, int rowLength) {
   std::map<int, std::set<int>> addressesByBank;
   for (int lane = firstLane; lane < firstLane + lanesShown; ++lane)
     for (const int bank : part.banks(lane))
@@ -88,11 +97,11 @@ std::string captionFor(const Part& part, int firstLane) {
   std::size_t most = 0;
   for (const auto& [bank, addresses] : addressesByBank)
     most = std::max(most, addresses.size());
-  return say("Each lane has its own address, in bank (address / 4) mod 32. For {} these lanes "
-             "reach {}, {}. Pairing changes no address. This is the first wave{}{}.",
-             code(part.name), counted(addressesByBank.size(), "bank"),
-             most == 1 ? "with one address in each"
-                       : say("with up to {} different addresses in one", most),
+  return say("A lane is one thread, and its address lies in bank (address / 4) mod 32. For {} "
+             "these lanes reach {}, {}. Pairing changes no address. This is the first wave{}{}{}.",
+             code(part.expression.empty() ? part.name : part.expression),
+             counted(addressesByBank.size(), "bank"), crowding(most, part.width),
+             rowLength < 64 ? say(" of a work-group {} wide", rowLength) : "",
              part.lanes.inLoop ? ", in the first iteration" : "",
              part.lanes.isRelative ? ", taking the array to start at address 0" : "");
 }
@@ -105,7 +114,7 @@ Step waveStep(const Story& story, const AssemblyLine& line, int rowLength) {
   const int firstLane = hasHalves ? std::stoi(story.settings.settle("lanes", "0")) : 0;
   Step step{.id = "wave",
             .title = "Where each lane of the wave goes",
-            .text = captionFor(parts.front(), firstLane),
+            .text = captionFor(parts.front(), firstLane, rowLength),
             .evidence = Evidence::Derived,
             .columns = story.stack({{.content = fanOf(parts, firstLane)}}),
             .focus = {say("lane:{}", firstLane + 1)},
