@@ -23,7 +23,7 @@ std::string whereabouts(const Kernel& kernel, int id) {
 int lineOfCut(const Kernel& kernel, int access, int direction) {
   for (int id = access + direction;
        id >= 0 && id < kernel.metCount && kernel[id].block == kernel[access].block; id += direction)
-    if (kernel[id].cuts)
+    if (kernel[id].cuts && !kernel[id].opcode.starts_with("S_ENDPGM"))
       return kernel[id].line;
   return 0;
 }
