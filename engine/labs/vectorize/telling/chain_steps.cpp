@@ -185,7 +185,11 @@ private:
     for (int index = 2; index <= std::min(chain_.last, mostOperationSteps + 1); ++index)
       step(say("chain-link-{}", index - 1),
            say("Link {}: {}", index - 1, chain_.links[index].opcode),
-           operationCaption(phi_, chain_.links[index]), {linkEntity(index)});
+           operationCaption(phi_, chain_.links[index]) +
+               (chain_.links[index].opcode == "fmuladd"
+                    ? " `fmuladd` is a multiply and an add in one."
+                    : ""),
+           {linkEntity(index)});
     step("chain-back-edge", "Round the back edge",
          say("{} is the loop-exit instruction: the last link, and the only one whose value may "
              "leave "

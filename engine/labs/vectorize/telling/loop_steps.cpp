@@ -33,6 +33,18 @@ Listing bodyListing(const Story& story) {
   return listing;
 }
 
+std::string carriedValues(const LoopFacts& loop) {
+  if (loop.phis.empty())
+    return "No phi carries a value from one iteration to the next.";
+  std::vector<std::string> names;
+  names.reserve(loop.phis.size());
+  for (const Phi& phi : loop.phis)
+    names.push_back(snippet(phi.name));
+  return say("The tinted {} {} from one iteration to the next.",
+             names.size() == 1 ? "line, a phi, carries" : "lines, each a phi, carry",
+             listed(names, 3));
+}
+
 std::string decision(const Story& story) {
   const Outcome& outcome = story.outcome;
   if (!outcome.transformed)
@@ -83,10 +95,24 @@ std::string phiCaption(const Story& story) {
   std::map<Phi::Category, std::vector<std::string>> names;
   for (const Phi& phi : story.loop.phis)
     names[phi.category].push_back(snippet(phi.name));
-  std::string text = "Lanes run at once, so every phi must fit a pattern.";
+  std::string text =
+      "Each lane of a vector runs one iteration, all at once, so every phi must fit a pattern.";
   for (const auto& [category, members] : names)
     text += say(" {} ({}).", meanings.at(category), listed(members, 2));
   return text;
+}
+
+/// Points out the calls that can stand for a whole loop.
+ListingLine looplessLine(const std::string& line) {
+  const bool copies = line.find("@llvm.memcpy") != std::string::npos ||
+                      line.find("@llvm.memmove") != std::string::npos;
+  const bool fills = line.find("@llvm.memset") != std::string::npos;
+  return {.text = shortened(line.substr(0, line.find("  ; preds")), 64),
+          .note = copies  ? "copies all at once"
+                  : fills ? "fills all at once"
+                          : "",
+          .help = line,
+          .tone = copies || fills ? Tone::Orange : Tone::Plain};
 }
 
 } // namespace
@@ -95,7 +121,7 @@ void tellNoLoop(Report& report, const LostLoop* lost, const std::string& ir) {
   Listing listing{Syntax::Ir};
   for (const std::string& line : split(ir, '\n'))
     if (!line.starts_with(";") && !line.empty())
-      listing.lines.push_back({.text = shortened(line, 96), .help = line});
+      listing.lines.push_back(looplessLine(line));
   Step step{.id = "loop",
             .title = "There is no loop to vectorize",
             .text =
@@ -119,14 +145,11 @@ void tellLoop(const Story& story, const std::vector<LostLoop>& lost) {
   Step step{
       .id = "loop",
       .title = "The loop as the vectorizer gets it",
-      .text =
-          say("{} loop at line {}. {} {} from one iteration to the next. {}",
-              story.isIr ? "This is the" : "The earlier passes of `-O2` have tidied the", loop.line,
-              loop.tripCount.empty() ? "Its trip count is not known when it starts."
-                                     : say("Its trip count is {}.", snippet(loop.tripCount)),
-              loop.phis.size() == 1 ? "The tinted phi carries a value"
-                                    : say("The {} tinted phis carry values", loop.phis.size()),
-              decision(story)),
+      .text = say("This is {}the loop at line {}. {} {} {}",
+                  story.isIr ? "" : "LLVM's IR, part-way through `-O2`, for ", loop.line,
+                  loop.tripCount.empty() ? "Its trip count is not known when it starts."
+                                         : say("Its trip count is {}.", snippet(loop.tripCount)),
+                  carriedValues(loop), decision(story)),
       .columns = story.showing({say("The loop at line {}", loop.line),
                                 story.isIr ? "" : "source line on the left, meaning on the right",
                                 bodyListing(story)}),

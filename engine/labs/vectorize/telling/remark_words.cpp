@@ -132,7 +132,8 @@ Refusal explainCost(const Configuration& configuration) {
   if (configuration.width == 1)
     return {"The width is set to 1", "", {switchTo("Let LLVM choose the width", "width", "auto")}};
   Refusal refusal{"Vectorizing is legal, but LLVM's cost model expects no gain on this target",
-                  "A forced width overrules the cost model."};
+                  "By its estimate, no width is cheaper per iteration than the scalar loop. A "
+                  "forced width overrules it."};
   if (configuration.foldsTail) {
     refusal.advice =
         "A folded tail needs masked loads and stores, which SSE2 and NEON can only imitate. " +

@@ -33,6 +33,12 @@ Lanes sideBySide(std::span<const Cell> cells) {
   return lanes;
 }
 
+std::string summaryOf(const evaluate::Written& array) {
+  return say("{}, {}{}", counted(array.count, "value"),
+             array.differing > 0 ? say("{} different", array.differing) : "none different",
+             array.cells.size() > cellsShown ? say("; {} shown", cellsShown) : "");
+}
+
 Column resultScenes(const Story& story, const Comparison& comparison) {
   Column column;
   if (comparison.returned)
@@ -44,11 +50,8 @@ Column resultScenes(const Story& story, const Comparison& comparison) {
                                 [](const evaluate::Written& array) { return array.differing > 0; });
   for (const evaluate::Written& array : arrays)
     if (column.scenes.size() < mostArraysShown)
-      column.scenes.push_back(story.report.scene(
-          {array.name,
-           say("{} written, {}", counted(array.count, "value"),
-               array.differing > 0 ? say("{} different", array.differing) : "none different"),
-           sideBySide(array.cells)}));
+      column.scenes.push_back(
+          story.report.scene({array.name, summaryOf(array), sideBySide(array.cells)}));
   if (!column.scenes.empty())
     return column;
   Checklist note{{{.text = "The function returns nothing, and leaves nothing in memory"}}};
@@ -64,8 +67,8 @@ std::string resultCaption(const Story& story, const Comparison& comparison) {
   const bool regroups = std::ranges::any_of(story.loop.phis, &Phi::regroupsFloats);
   if (comparison.verdict == Comparison::Verdict::Same)
     return say(
-        "{}the scalar and the vector code ran on the same sample data, the vector loop really ran, "
-        "and every result agrees.{}",
+        "{}both versions of the function ran on the same input, one with the scalar loop and one "
+        "with the vector loop. Every result agrees.{}",
         story.atSizes(),
         regroups ? " That is luck: the floats were regrouped, and other data can round differently."
                  : "");

@@ -57,9 +57,33 @@ std::string middleCaption(const Story& story) {
     return work + " No iteration can be left over, so control goes straight on to the code after "
                   "the loop.";
   return work + (hasJump(story.outcome, Role::Middle, Role::Exit)
-                     ? " If `n.vec` was the whole trip count, the loop is finished. If not, some "
-                       "iterations remain."
+                     ? " If the vector loop did every iteration, the loop is finished. If not, the "
+                       "rest are still to do."
                      : " Some iterations always remain, so control goes on to them.");
+}
+
+std::string preheaderCaption(const Story& story, bool foldsTail) {
+  const std::string rounding =
+      say("{} to a multiple of {}", foldsTail ? "up" : "down", story.stride());
+  const std::string& count = story.loop.tripCount;
+  // A constant is rounded at compile time, so the IR has no `n.vec`.
+  if (!count.empty() && count.find_first_not_of("0123456789") == std::string::npos &&
+      !story.outcome.isScalable)
+    return say("The vector preheader runs once, and builds any vectors that the loop starts from. "
+               "The trip count is the constant {}, so LLVM has already rounded it {}.",
+               count, rounding);
+  return say("The vector preheader runs once. It rounds the trip count {}, called `n.vec`, and "
+             "builds any vectors that the loop starts from.",
+             rounding);
+}
+
+std::string resumeCaption(const Story& story) {
+  const bool hasBypass = std::ranges::any_of(story.outcome.jumps, [](const Jump& jump) {
+    return jump.to == Role::ScalarPreheader && jump.from < Role::Body;
+  });
+  return say("The original loop is kept to do the remainder. It carries on from where the vector "
+             "code stopped{}. The label on {} arrow gives the values that it starts with.",
+             hasBypass ? ", or from the beginning after a bypass" : "", hasBypass ? "each" : "the");
 }
 
 std::vector<Stop> stops(const Story& story) {
@@ -77,7 +101,7 @@ std::vector<Stop> stops(const Story& story) {
        "a counter does not wrap round. This block tests that at run time, and falls back on the "
        "scalar loop."},
       {"skeleton-memory",
-       "Do the arrays overlap?",
+       "Do the arrays lie apart?",
        {MemoryCheck},
        "The pointers might reach the same memory, and then one lane could read a cell before an "
        "earlier "
@@ -87,15 +111,12 @@ std::vector<Stop> stops(const Story& story) {
       {"skeleton-preheader",
        "The vector preheader",
        {Preheader},
-       say("The vector preheader runs once. It rounds the trip count {} to a multiple of {}, "
-           "called `n.vec`, and "
-           "builds the vectors that the loop starts from.",
-           foldsTail ? "up" : "down", story.stride())},
+       preheaderCaption(story, foldsTail)},
       {"skeleton-body",
        "The vector body",
        {Body},
        say("Each trip through the vector body does the work of {} scalar iterations{}. It repeats "
-           "until it has done `n.vec` of them.",
+           "until it reaches the rounded trip count.",
            story.stride(),
            story.outcome.interleave > 1 && story.outcome.isVectorized()
                ? say(": {} interleaved parts of {} lanes, which do not wait for each other",
@@ -113,10 +134,7 @@ std::vector<Stop> stops(const Story& story) {
       {"skeleton-remainder",
        "The scalar loop resumes",
        {ScalarLoop, ScalarPreheader},
-       "The original loop lives on as the remainder. Its new preheader picks each phi's resume "
-       "value by the edge "
-       "that led there: the start values after a bypass, or after the vector loop, the counter's "
-       "position and any reduced value."}};
+       resumeCaption(story)}};
 }
 
 std::string pathCaption(const Execution& execution) {
