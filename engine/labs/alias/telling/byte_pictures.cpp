@@ -36,7 +36,7 @@ public:
                              : object.size ? bytes(object.size)
                                            : "";
     const std::string label =
-        object.isIdentified() && !isRestrict ? object.name : say("where {} points", object.name);
+        object.isIdentified() && !isRestrict ? object.name : say("pointed to by {}", object.name);
     timeline.tracks[0].spans.push_back(
         {from, to, what.empty() ? label : label + ", " + what, Tone::Plain, Fill::Tint});
   }
@@ -232,7 +232,7 @@ Scene drawIterations(const Subjects& s, int iterations) {
   std::set<double> places;
   for (const double start : {0.0, shift}) {
     TimelineTrack& track = timeline.tracks.emplace_back(
-        start == 0 ? "this iteration" : counted(iterations, "iteration") + " on");
+        start == 0 ? "this iteration" : counted(iterations, "iteration") + " later");
     for (const auto& [access, from] : {std::pair{&s.first, start}, {&s.second, start + distance}}) {
       track.spans.push_back(
           {from, from + lengthOf(*access), access->verb + " " + access->name, s.toneOf(*access)});

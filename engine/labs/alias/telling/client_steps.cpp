@@ -29,7 +29,7 @@ std::string subjectOf(const Asked& asked) {
 }
 
 Table askedTable(const ClientRun& run) {
-  Table table{.headings = {"About", "Answer", "From", "Times", ""}};
+  Table table{.headings = {"About", "Answer", "Who knew", "Times", ""}};
   for (const Asked* asked : byImportance(run)) {
     if (table.rows.size() == mostRows) {
       table.rows.push_back({{say("and {} more", run.asked.size() - mostRows)}});
@@ -69,7 +69,7 @@ Scene passChooser(const std::vector<ClientRun>& runs, const ClientRun& chosen) {
     grid.columns.push_back({.label = asText(run.client->name), .key = asText(run.client->option)});
     grid.cells.push_back(run.needsAnswers ? 1 : 0);
   }
-  return {"Four passes that ask", "click one", grid};
+  return {"Four optimisation passes", "click one", grid};
 }
 
 Step askedStep(const Story& story, const std::vector<ClientRun>& runs, const ClientRun& run) {
@@ -112,7 +112,15 @@ std::string gist(const std::vector<std::string>& changes) {
 }
 
 std::string sentenceOf(const std::vector<std::string>& changes) {
-  return changes.empty() ? "changes only arithmetic or control flow" : gist(changes);
+  return changes.empty() ? "keeps every memory access, and changes only address calculations, "
+                           "other arithmetic or control flow"
+                         : gist(changes);
+}
+
+std::string changedText(const ClientRun& run, const std::vector<std::string>& changes) {
+  return say(run.needsAnswers ? "With those answers, {} {}."
+                              : "{} {}. It needs no alias answer for that.",
+             run.client->name, sentenceOf(changes));
 }
 
 std::string unchangedText(const ClientRun& run) {
@@ -122,7 +130,7 @@ std::string unchangedText(const ClientRun& run) {
                "its kind to do.",
                run.client->name);
   return say("{} leaves the function as it is. It was told {} about {}, and a pass that is unsure "
-             "must not act. Settle such a pair in the alias matrix, and see whether that frees it.",
+             "must not act. Click such a pair in the alias matrix to see what would settle it.",
              run.client->name, vague->answerName(), subjectOf(*vague));
 }
 
@@ -131,9 +139,7 @@ Step changeStep(const Story& story, const ClientRun& run) {
   const std::vector<std::string> changes = changesBetween(run.before, run.after);
   return {.id = "change",
           .title = say(run.changes() ? "What {} does" : "{} changes nothing", run.client->name),
-          .text = run.changes()
-                      ? say("With those answers, {} {}.", run.client->name, sentenceOf(changes))
-                      : unchangedText(run),
+          .text = run.changes() ? changedText(run, changes) : unchangedText(run),
           .columns = {story.column({{.title = "Before", .content = sides.left}}),
                       story.column(
                           {{.title = say("After {}", run.client->name), .content = sides.right},

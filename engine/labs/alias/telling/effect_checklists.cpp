@@ -49,7 +49,8 @@ std::vector<ChecklistItem> callTests(const EffectQuery& query, const Access& acc
                              : "its address never escapes"));
   for (const PointerArgument& argument : call.arguments)
     items.push_back(test(
-        argument.answer == Answer::No, say("Argument {} misses {}", brief(argument.name, 18), name),
+        argument.answer == Answer::No,
+        say("Argument {} cannot reach {}", brief(argument.name, 18), name),
         say("{}; used for {}", nameOf(argument.answer), nameOf(argument.use & call.onArguments))));
   items.push_back(providersTest(query.replies));
   if (intersectionOf(query.replies) != Effect::None)
@@ -63,16 +64,16 @@ std::vector<ChecklistItem> instructionTests(const Operation& operation, const Ef
   if (operation.target.empty())
     return {note(operation.kind == Fence ? "A fence orders all memory"
                                          : "An exception handler may run any code",
-                 "starts from ModRef"),
+                 "so at worst ModRef"),
             maskTest(name, mask)};
   const Effect own = operation.kind == Load    ? Effect::Ref
                      : operation.kind == Store ? Effect::Mod
                                                : Effect::ModRef;
   std::vector items{note(say("It {} {}", describe(own), brief(operation.target, 22)),
-                         "starts from " + nameOf(own))};
+                         "so at worst " + nameOf(own))};
   if (operation.kind != VaArg) {
     items.push_back(
-        test(!operation.synchronises, "It does not order other memory",
+        test(!operation.synchronises, "It does not synchronise threads",
              operation.ordering.empty() ? "not atomic" : "atomic, " + operation.ordering));
     if (operation.synchronises) {
       items.back().explanation =
@@ -83,7 +84,7 @@ std::vector<ChecklistItem> instructionTests(const Operation& operation, const Ef
   }
   const std::optional<Provider> decider = deciderOf(query.replies);
   items.push_back(test(query.answer == Answer::No,
-                       say("{} misses {}", brief(operation.target, 22), name),
+                       say("{} never overlaps {}", brief(operation.target, 22), name),
                        nameOf(query.answer) + (decider ? ", from " + nameOf(*decider) : "")));
   if (query.answer != Answer::No && (operation.kind == Store || operation.kind == VaArg))
     items.push_back(maskTest(name, mask));

@@ -88,8 +88,8 @@ std::vector<Scene> checklistScenes(const Story& story, Scene checklist,
 }
 
 std::string checklistAdvice(bool agrees) {
-  return agrees ? "LLVM starts from the worst case. A tick is a fact that helps to narrow it down, "
-                  "and a cross one that does not hold here."
+  return agrees ? "LLVM assumes the worst, then looks for facts that rule out a read or a write. A "
+                  "tick marks a fact that holds here, and a cross one that does not."
                 : "The tests that this lab knows do not add up to that answer.";
 }
 
@@ -108,9 +108,17 @@ Step effectStep(const Story& story, const EffectQuery& query, const Location& lo
           .focus = {operationEntity(query.operation), accessEntity(location.access)}};
 }
 
+std::string maskText(const std::vector<std::string>& unchanging) {
+  return say("A location's mask says which reads and writes of it can matter. {} "
+             "The second column also ignores local variables, which no caller sees.",
+             unchanging.empty() ? "Constant memory cannot be written, but there is none here."
+                                : say("Nothing here can write {}.", listed(unchanging, 3)));
+}
+
 Step maskStep(const Story& story, const EffectMatrix& matrix, const EffectMatrix& usual) {
   Grid grid{.columns = {{"mask", "for any pass"}, {"IgnoreLocals", "as callers see it"}},
-            .values = effectValues({"can be ignored", "never written here", "", "no limit"})};
+            .values = effectValues(
+                {"can be ignored", "never written here", "", "may be read and written"})};
   std::vector<std::string> limited;
   for (int index = 0; const Location& location : matrix.locations) {
     grid.rows.push_back(locationHeading(story, matrix, index++));
@@ -124,14 +132,11 @@ Step maskStep(const Story& story, const EffectMatrix& matrix, const EffectMatrix
     };
   };
   fillCells(grid, masksOf(matrix), masksOf(usual));
-  return {.id = "mask",
-          .title = "Memory that cannot change",
-          .text =
-              say("`getModRefInfoMask` says what could matter about a location at all. Constant "
-                  "memory never changes, so no store or call can affect it: here, {}. With "
-                  "`IgnoreLocals`, local variables drop out too, since no caller sees them.",
-                  limited.empty() ? "there is none" : listed(limited, 3)),
-          .columns = {story.column({{.title = "The mask of each location", .content = grid}})}};
+  return {
+      .id = "mask",
+      .title = "Is any of it constant?",
+      .text = maskText(limited),
+      .columns = {story.column({{"The mask of each location", "from getModRefInfoMask", grid}})}};
 }
 
 } // namespace

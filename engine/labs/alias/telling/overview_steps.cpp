@@ -162,15 +162,15 @@ void tellMatrix(const Story& story, const AliasMatrix& matrix, const AliasMatrix
                 Pair current) {
   Grid grid = matrixGrid(story, matrix, usual);
   grid.current = current.second * static_cast<int>(story.accesses.size()) + current.first;
-  Step step{.id = "matrix",
-            .title = "Which of them can overlap?",
-            .text = say("LLVM's answers for {}: {}.{} Each is about one moment, with the same "
-                        "values of the variables on both sides, and says nothing about different "
-                        "iterations of a loop.",
-                        counted(matrix.pairs.size(), "pair"), tally(matrix),
-                        changedCells(grid.flagged.size() / 2)),
-            .columns = presentGrid(story, "Alias matrix", std::move(grid)),
-            .raw = story.raw};
+  Step step{
+      .id = "matrix",
+      .title = "Which of them can overlap?",
+      .text = say("LLVM's answers for {}: {}.{} A load reads memory and a store writes it. Each "
+                  "answer compares two accesses at one moment, never across iterations of a loop.",
+                  counted(matrix.pairs.size(), "pair"), tally(matrix),
+                  changedCells(grid.flagged.size() / 2)),
+      .columns = presentGrid(story, "Alias matrix", std::move(grid)),
+      .raw = story.raw};
   for (const Provider provider : story.available)
     step.controls.push_back(infoOf(provider).option);
   step.controls.emplace_back("strict-aliasing");

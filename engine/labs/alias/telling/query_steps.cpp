@@ -54,7 +54,7 @@ ChainCard cardFor(Provider provider, const Subjects& s) {
   if (reply == replies.end()) {
     card.value = std::ranges::count(s.story.enabled, provider) > 0 ? "not asked" : "off";
     card.note =
-        provider == informant(s.query) ? "only by BasicAA" : "knows " + infoOf(provider).knows;
+        provider == informant(s.query) ? "only by BasicAA" : "checks " + infoOf(provider).knows;
     card.tone = Tone::Quiet;
   } else {
     const bool settles = reply->answer != Answer::May;
@@ -89,7 +89,8 @@ Scene pairTable(const Subjects& s) {
 
 std::string chainText(const Subjects& s) {
   const std::vector<Reply>& replies = s.query.questions.front().replies;
-  const std::string question = say("Can {} and {} overlap? LLVM asks its providers in turn, until "
+  const std::string question = say("Can {} and {} overlap? LLVM has several analyses, called "
+                                   "providers, and asks each in turn until "
                                    "one knows.",
                                    s.mention(s.first), s.mention(s.second));
   const std::optional<Provider> decider = deciderOf(replies);
@@ -155,11 +156,11 @@ std::string advice(const Subjects& s, const std::vector<Offer>& offers) {
   if (s.query.answer() != Answer::May || s.reason.rule == Rule::Unexplained)
     return {};
   if (!offers.empty())
-    return say(" We tried {} offered here, and LLVM then says {}.{}",
-               offers.size() == 1 ? "the change" : "each change",
+    return say(" With {} offered here, LLVM says {}.{}",
+               offers.size() == 1 ? "the change" : "any one change",
                nameOf(s.query.remedies.front().answer),
                s.query.remedies.back().kind == Remedy::Kind::Restrict
-                   ? " Promise `restrict` only if it is true."
+                   ? " `restrict` is your promise of no overlap: nothing checks it."
                    : "");
   switch (s.reason.rule) {
   case Rule::Escaped:

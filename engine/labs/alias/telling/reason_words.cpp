@@ -36,17 +36,17 @@ Wording types(const Subjects& s) {
   if (s.reason.amount != 0) {
     const TypeStop& shared = s.other.typePath.front();
     return {"different fields",
-            say("Both type paths pass through the struct {}, but {} bytes apart. Two such structs "
+            say("Both lie in a struct {}, at offsets {} bytes apart. Under strict aliasing, two "
+                "such structs "
                 "either coincide or do not overlap, so different fields never share a byte.",
                 brief(shared.type), std::abs(s.reason.amount))};
   }
-  return {
-      "unrelated types",
-      say("{} is accessed as {} and {} as {}. Strict aliasing lets two accesses overlap only if "
-          "one's starting type lies on the other's path up the type tree. Neither does, so LLVM "
-          "takes your word that they never meet.",
-          s.mention(s.first), brief(s.first.typePath.front().type), s.mention(s.second),
-          brief(s.second.typePath.front().type))};
+  return {"unrelated types",
+          say("{} is accessed as {} and {} as {}. The strict aliasing rule forbids using the same "
+              "memory as two unrelated types. In the tree, neither type lies on the other's way to "
+              "the root, so LLVM assumes that they never overlap.",
+              s.mention(s.first), brief(s.first.typePath.front().type), s.mention(s.second),
+              brief(s.second.typePath.front().type))};
 }
 
 Wording escaped(const Subjects& s) {
