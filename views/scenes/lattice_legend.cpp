@@ -41,12 +41,12 @@ void LatticeLegend::addArrows(const Lattice& lattice, const Subject& subject) {
   const bool anyPicked = std::ranges::any_of(subject.step.links, isPicked);
   for (const std::string& id : subject.step.links) {
     const MarkLinks& links = subject.trace.links.at(id);
-    if (!links.isArrow() || !shows(lattice, links.from))
+    if (!links.isArrow() || !shows(lattice, links.from) || (anyPicked && !isPicked(id)))
       continue;
     const auto known = std::ranges::find(entries_, qs(links.legend), &Entry::label);
     Entry& entry = known != entries_.end() ? *known : entries_.emplace_back(qs(links.legend));
     entry.links = &links;
-    entry.count += !anyPicked || isPicked(id) ? links.count() : 0;
+    entry.count += links.count();
   }
 }
 
