@@ -9,6 +9,7 @@ add_library(passwalk_views STATIC
   scenes/bit_fields_painter.cpp
   scenes/chain_painter.cpp
   scenes/checklist_painter.cpp
+  scenes/code_line.cpp
   scenes/comparison_painter.cpp
   scenes/details_painter.cpp
   scenes/details_rows.cpp

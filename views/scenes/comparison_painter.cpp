@@ -1,6 +1,6 @@
 #include "views/markup.h"
+#include "views/scenes/code_line.h"
 #include "views/scenes/painters.h"
-#include "views/syntax.h"
 
 namespace passwalk {
 namespace {
@@ -57,24 +57,6 @@ private:
   bool unfolds_ = false;
 };
 
-void paintCode(Canvas& canvas, const QString& text, Syntax syntax, const QRectF& rect,
-               double character) {
-  int done = 0;
-  const auto paintUpTo = [&](int end, Tone tone) {
-    // SVG drops the blanks at the start of a text.
-    while (done < end && text[done] == ' ')
-      ++done;
-    canvas.text(rect.adjusted(done * character, 0, character, 0), text.mid(done, end - done),
-                codeFont(13), canvas.theme.textColor(tone));
-    done = end;
-  };
-  for (const SyntaxSpan& span : syntaxSpans(text, syntax)) {
-    paintUpTo(span.start, Tone::Plain);
-    paintUpTo(span.start + span.length, span.tone);
-  }
-  paintUpTo(static_cast<int>(text.size()), Tone::Plain);
-}
-
 void paintLine(Canvas& canvas, const Rows& rows, const ComparedLine& compared, Syntax syntax,
                const QRectF& rect) {
   const Theme& theme = canvas.theme;
@@ -91,7 +73,7 @@ void paintLine(Canvas& canvas, const Rows& rows, const ComparedLine& compared, S
   const QRectF first(rect.left() + padding, rect.top(), rect.width() - 2 * padding, lineHeight);
   const QString text =
       QFontMetricsF(codeFont(13)).elidedText(qs(line.text), Qt::ElideRight, first.width());
-  paintCode(canvas, text, syntax, first, rows.character);
+  paintCode(canvas, first, text, syntax, codeFont(13));
   double top = rect.top() + rows.foldedHeight(line);
   canvas.text(first.translated(0, top > first.bottom() + 1 ? noteHeight + 2 : 0), qs(line.note),
               codeFont(10), theme.muted, Qt::AlignRight);

@@ -141,6 +141,8 @@ void paintShapeLabels(Canvas& canvas, const PanelView& view, const QRectF& area)
     QLineF line(view.place(shape.points.front()), view.place(shape.points.back()));
     if (line.dx() + line.dy() < 0)
       line = {line.p2(), line.p1()};
+    if (line.isNull())
+      continue;
     const QLineF along = line.unitVector();
     QRectF rect(0, 0, textWidth(qs(shape.label), font) + 16, 26);
     rect.moveCenter(line.p2() +

@@ -113,7 +113,9 @@ QString tickLabel(const LatticeAxis& axis, std::size_t tick) {
 QPointF placeInPanel(const LatticePanel& panel, const PanelGeometry& geometry, double unit,
                      Point values) {
   const double x = panel.across.ticks.empty() ? 0 : tickPosition(panel.across, values.x);
-  const double y = panel.down.ticks.empty() ? 0 : tickPosition(panel.down, values.y);
+  // A single row still has a top and a bottom, between which a bound is drawn.
+  const double y = panel.down.ticks.empty() ? std::clamp(values.y, -0.5, 0.5)
+                                            : tickPosition(panel.down, values.y);
   return geometry.grid.topLeft() + QPointF(x + 0.5, y + 0.5) * unit;
 }
 

@@ -1,5 +1,5 @@
+#include "views/scenes/code_line.h"
 #include "views/scenes/painters.h"
-#include "views/syntax.h"
 
 namespace passwalk {
 namespace {
@@ -37,26 +37,6 @@ struct Columns {
   double width = 0;
 };
 
-void paintCode(Canvas& canvas, const ListingLine& line, Syntax syntax, QPointF start,
-               double character) {
-  const QString text = expanded(line.text);
-  canvas.painter.setFont(codeFont(14));
-  int done = 0;
-  const auto paintUpTo = [&](int end, Tone tone) {
-    // SVG drops the blanks at the start of a text.
-    while (done < end && text[done] == ' ')
-      ++done;
-    canvas.painter.setPen(canvas.theme.textColor(line.tone == Tone::Quiet ? Tone::Quiet : tone));
-    canvas.painter.drawText(start + QPointF(done * character, 16.5), text.mid(done, end - done));
-    done = end;
-  };
-  for (const SyntaxSpan& span : syntaxSpans(text, syntax)) {
-    paintUpTo(span.start, Tone::Plain);
-    paintUpTo(span.start + span.length, span.tone);
-  }
-  paintUpTo(static_cast<int>(text.size()), Tone::Plain);
-}
-
 bool isTinted(const ListingLine& line) {
   return line.tone != Tone::Plain && line.tone != Tone::Quiet;
 }
@@ -93,8 +73,8 @@ void paint(const Listing& listing, Canvas& canvas, const QRectF& area) {
       canvas.box({rect.left() + 2, rect.top(), 3.5, lineHeight}, theme.accent(), 1);
     canvas.text({rect.left(), rect.top(), columns.marginEnd - 10, lineHeight}, qs(line.margin),
                 codeFont(13), theme.muted, Qt::AlignRight);
-    paintCode(canvas, line, listing.syntax, rect.topLeft() + QPointF(columns.marginEnd, 0),
-              columns.character);
+    paintCode(canvas, rect.adjusted(columns.marginEnd, 0, 0, 0), expanded(line.text),
+              listing.syntax, codeFont(14), line.tone == Tone::Quiet);
     canvas.text(rect.adjusted(columns.noteStart, 0, 0, 0), qs(line.note), textFont(13),
                 theme.textColor(isTinted(line) ? line.tone : Tone::Quiet));
     canvas.hit(rect, line.entity, line.action, line.help);
