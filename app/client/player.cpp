@@ -15,8 +15,13 @@ void Player::followWalk() {
   sequence_ = step ? sequenceOf(*walk_.trace(), *step) : std::vector<Mark>{};
   position_ = -1;
   if (!sequence_.empty()) {
-    const Highlight highlight(*walk_.trace(), *step, walk_.selection());
-    const auto found = std::ranges::find(sequence_, highlight.mark().value_or(Mark{}));
+    // By rank, because marks that may run together share one place in the sequence.
+    const auto rankOf = [&](const Mark& mark) {
+      const std::vector<int>& ranks = walk_.trace()->marks.at(mark.set).ranks;
+      return ranks.empty() ? -1 : ranks[mark.index];
+    };
+    const std::optional<Mark> mark = Highlight(*walk_.trace(), *step, walk_.selection()).mark();
+    const auto found = std::ranges::find(sequence_, mark ? rankOf(*mark) : -1, rankOf);
     position_ = found == sequence_.end() ? -1 : static_cast<int>(found - sequence_.begin());
   }
   Q_EMIT changed();

@@ -37,7 +37,7 @@ void Report::group(std::vector<std::string> entities) {
 }
 
 void Report::file(const std::string& name, std::string text) {
-  pending_.files.emplace(name, std::move(text));
+  pending_.files[name] = std::move(text);
 }
 
 void Report::result(const nlohmann::json& result) {

@@ -48,7 +48,8 @@ void Trace::append(Trace part) {
   scenes.merge(part.scenes);
   marks.merge(part.marks);
   links.merge(part.links);
-  files.merge(part.files);
+  for (auto& [name, text] : part.files)
+    files[name] = std::move(text);
   if (!failure)
     failure = std::move(part.failure);
   complete = part.complete;

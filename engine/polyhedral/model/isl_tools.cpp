@@ -22,6 +22,17 @@ isl::pw_aff constant(const isl::space& space, long value) {
   return isl::aff(isl::local_space(space), isl::val(space.ctx(), value));
 }
 
+isl::aff firstPiece(const isl::pw_aff& value) {
+  isl::aff first = isl::aff::zero_on_domain(value.domain_space());
+  (void)value
+      .foreach_piece([&](const isl::set&, const isl::aff& piece) {
+        first = piece;
+        return isl::stat::error();
+      })
+      .is_error();
+  return first;
+}
+
 int dimensions(const isl::set& set) {
   return set.tuple_dim().release();
 }

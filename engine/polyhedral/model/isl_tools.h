@@ -11,6 +11,8 @@ std::string text(const isl::map& map);
 std::string text(const isl::union_map& map);
 
 isl::pw_aff constant(const isl::space& space, long value);
+/// For showing a value that may come in several pieces.
+isl::aff firstPiece(const isl::pw_aff& value);
 int dimensions(const isl::set& set);
 /// Nothing for infinity, or what an int cannot hold.
 std::optional<int> toInt(const isl::val& value);

@@ -48,6 +48,13 @@ std::string calledFunction(const llvm::Instruction& instruction) {
   return name.starts_with("operator") ? "" : name.str();
 }
 
+/// After `int i = *start`, the value is better known by where it came from, since `i` moves on.
+bool startsPhi(const llvm::Value& value) {
+  return llvm::any_of(value.users(), [](const llvm::User* user) {
+    return llvm::isa<llvm::PHINode>(user) || (llvm::isa<llvm::CastInst>(user) && startsPhi(*user));
+  });
+}
+
 bool feedsExitTest(const llvm::PHINode& phi, const llvm::Loop& loop) {
   llvm::SetVector<const llvm::Value*> reached;
   reached.insert(&phi);
@@ -85,7 +92,8 @@ std::string sourceName(const llvm::Value& value) {
     global->getDebugInfo(descriptions);
     if (!descriptions.empty())
       return descriptions.front()->getVariable()->getName().str();
-  } else if (const auto variables = variablesOf(value); !variables.empty()) {
+  } else if (const auto variables = variablesOf(value);
+             !variables.empty() && !(llvm::isa<llvm::LoadInst>(value) && startsPhi(value))) {
     return variables.front()->getName().str();
   }
   const auto* instruction = llvm::dyn_cast<llvm::Instruction>(&value);

@@ -63,7 +63,7 @@ Facts expectedFacts(const std::vector<Run>& runs, bool valueBased) {
 Facts drawnFacts(const Trace& trace) {
   Facts facts;
   for (const auto& [id, set] : trace.marks)
-    for (int index = 0; index < set.ranks.size(); ++index)
+    for (int index = 0; id.starts_with("statement:") && index < set.ranks.size(); ++index)
       facts.insert(say("{} has rank {}", set.label(index), set.ranks[index]));
   for (const auto& [id, links] : trace.links) {
     if (!id.starts_with("access:") && !id.starts_with("dependence:"))

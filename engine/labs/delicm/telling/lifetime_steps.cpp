@@ -156,16 +156,18 @@ void tellIdleCells(const Stage& stage, const Findings& findings) {
       scalars.push_back(fate.array);
   const Store& store = findings.stores[chosen];
   const Lodging lodging(stage, store, scalars);
-  Step step{.id = "unused",
-            .title = "When a cell is unused",
-            .text = say("Time runs to the right. {} A scalar's value is live from its write to its "
-                        "last read. If each orange bar lies above an unused stretch, the scalar "
-                        "can borrow those cells.",
-                        lodging.firstCellWords(store)),
-            .evidence = Evidence::Derived,
-            .columns = {{{stage.report().scene({.title = say("The first cells of {}", store.cell),
-                                                .content = lodging.timeline})}}},
-            .focus = {lineEntity(store.line)}};
+  Step step{
+      .id = "unused",
+      .title = "When a cell is unused",
+      .text =
+          say("Time runs to the right. {} A scalar's value is live from its write to its "
+              "last read. If each orange bar lies above an unused stretch, the scalar may borrow "
+              "those cells, provided that none of its writes, read or not, lands on a cell in use.",
+              lodging.firstCellWords(store)),
+      .evidence = Evidence::Derived,
+      .columns = {{{stage.report().scene(
+          {.title = say("The first cells of {}", store.cell), .content = lodging.timeline})}}},
+      .focus = {lineEntity(store.line)}};
   if (choices.size() > 1)
     step.controls = {"store"};
   stage.report().step(step);

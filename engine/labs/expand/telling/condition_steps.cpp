@@ -55,7 +55,8 @@ struct Condition {
 
 std::vector<Condition> conditionsFor(Kind kind, const Usage& usage) {
   const Condition fresh{"Every read gets a value written in these loops", "original",
-                        "The new array starts empty, and the pass cannot read the old one as well.",
+                        "Some read needs a value from before the loops, as `+=` does, but the new "
+                        "array starts empty.",
                         usage.oldRead.empty(), usage.oldRead};
   if (kind == Kind::Value)
     return {{"A register has exactly one write, so it always qualifies"}};
@@ -77,8 +78,9 @@ std::vector<Condition> conditionsFor(Kind kind, const Usage& usage) {
           {"No statement reads what it has just written", "read after write",
            "Polly sees dependences between statements only, not inside one."},
           {"Each read takes from one statement", "too many dependences",
-           "A read can be pointed at only one new array.", usage.sources <= 1,
-           usage.sources > 1 ? counted(usage.sources, "statement") : ""},
+           "Some read gets its values from several statements, but can be pointed at only one new "
+           "array.",
+           usage.sources <= 1, usage.sources > 1 ? counted(usage.sources, "statement") : ""},
           fresh};
 }
 

@@ -62,7 +62,7 @@ void tellUnfold(const Stage& stage, const Snapshot& after, const Decision& decis
                            "overwrites another any more."
                          : "The write to `{}` gets a cell for each of its iterations, in the new "
                            "array `{}`. The subscripts simply count the trips of the loops around "
-                           "it. Values that took turns in one cell now lie side by side.",
+                           "it. Any values that took turns in one cell now lie side by side.",
                    name, newName),
        .columns = {{{stage.report().scene({say("{} becomes {}", name, newName),
                                            "the first values of one cell",

@@ -76,18 +76,10 @@ private:
         member.get(), domain.space().add_unnamed_tuple(1).release()));
   }
 
-  /// In the user's iterators. Of a value in several pieces, the first.
+  /// In the user's iterators.
   isl::aff inUserTerms(const isl::pw_aff& value, int statement) const {
-    const isl::pw_aff pulled =
-        value.pullback(view_.statements[statement].toUser.reverse().as_pw_multi_aff());
-    isl::aff first = isl::aff::zero_on_domain(pulled.domain_space());
-    (void)pulled
-        .foreach_piece([&](const isl::set&, const isl::aff& piece) {
-          first = piece;
-          return isl::stat::error();
-        })
-        .is_error();
-    return first;
+    return firstPiece(
+        value.pullback(view_.statements[statement].toUser.reverse().as_pw_multi_aff()));
   }
 
   ScheduleNode describeBand(const isl::schedule_node_band& band) const {

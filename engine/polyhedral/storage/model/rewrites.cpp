@@ -132,7 +132,8 @@ std::vector<Rewrite> rewriteWith(ScopView& view, const std::function<void()>& pa
 
 std::string spellCell(ScopView& view, const isl::map& access) {
   const isl::map relation = view.accessInUserTerms(access).coalesce();
-  const std::string name = relation.range_tuple_id().name();
+  const int array = view.arrayIndex(polly::ScopArrayInfo::getFromId(access.range_tuple_id()));
+  const std::string name = view.region.arrays[array].name;
   const Vocabulary words = view.vocabulary(view.statementIndex(access.domain_tuple_id()));
   std::vector<std::string> cells;
   const auto add = [&](const isl::set&, const isl::multi_aff& subscripts) {

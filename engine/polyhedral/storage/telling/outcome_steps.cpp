@@ -117,10 +117,12 @@ void tellPayoff(const Stage& stage, const Snapshot& after) {
   Step step = stage.arrowStep(after, [](const Dependence&) { return true; });
   step.id = "payoff";
   step.title = "What the loops gain";
-  step.text = say("These are the dependences that remain. At the sizes shown, WAR and WAW arrows "
-                  "go from {} to {}. {}",
-                  stage.before.count(isReuse), after.count(isReuse),
-                  gainWords(stage.region(), after.region));
+  const auto was = stage.before.count(isReuse);
+  const auto is = after.count(isReuse);
+  step.text =
+      say("These are the dependences that remain. At the sizes shown, WAR and WAW arrows {}. {}",
+          was == is ? say("stay at {}", is) : say("go from {} to {}", was, is),
+          gainWords(stage.region(), after.region));
   step.columns.push_back(
       {{stage.report().scene({.content = payoffTable(stage.before, after)})}, 2});
   stage.report().step(step);

@@ -12,17 +12,6 @@ using namespace polyhedral;
 /// For each statement, the components of its time.
 using Times = std::vector<std::vector<isl::pw_aff>>;
 
-isl::aff firstPiece(const isl::pw_aff& value) {
-  isl::aff first = isl::aff::zero_on_domain(value.domain_space());
-  (void)value
-      .foreach_piece([&](const isl::set&, const isl::aff& piece) {
-        first = piece;
-        return isl::stat::error();
-      })
-      .is_error();
-  return first;
-}
-
 bool hasFloor(const isl::pw_aff& value) {
   return isl_aff_involves_locals(firstPiece(value).get()) == isl_bool_true;
 }

@@ -101,21 +101,30 @@ void tellRival(const Playground& playground, const Arrangement& automatic) {
     return Column{{playground.report().scene(
         {.title = title, .content = drawing.lattice(Drawing::Fronts::Diagonal)})}};
   };
-  Step step{.id = "rival",
-            .title = say("Yours against {}'s", stage.rival),
-            .text =
-                say("You run {} in the order {}{}. {} picks {}. {}",
-                    code(stage.region.statements[stage.focus].name), loopsOf(playground.focused()),
-                    experiment.legality.isLegal ? "" : ", which is illegal",
-                    stage.rival == "isl" ? "isl's scheduler, which Polly uses," : stage.rival,
-                    loopsOf(automatic.statements[stage.focus]),
-                    isSame ? "Both visit these points in the very same order."
-                           : "You can take that order, and carry on from it."),
-            .group = playgroundGroup,
-            .columns = {column("Yours", playground.drawing), column(stage.rival + "'s", theirs)},
-            .links = playground.arrows,
-            .controls = playground.drawing.viewpoint.controls,
-            .raw = {"isl schedule", automatic.schedule}};
+  // Speak of a statement that the two orders treat differently, if there is one.
+  const std::vector<Placement>& own = experiment.arrangement.statements;
+  std::size_t shown = stage.focus;
+  for (std::size_t index = 0; index < own.size(); ++index)
+    if (loopsOf(own[shown]) == loopsOf(automatic.statements[shown]) &&
+        loopsOf(own[index]) != loopsOf(automatic.statements[index]))
+      shown = index;
+  Step step{
+      .id = "rival",
+      .title = say("Yours against {}'s", stage.rival),
+      .text = say(
+          "You run {} in the order {}{}. {} picks {}. {}",
+          code(stage.region.statements[shown].name), loopsOf(own[shown]),
+          experiment.legality.isLegal ? "" : ", which is illegal",
+          stage.rival == "isl" ? "isl's scheduler, which Polly uses," : stage.rival,
+          loopsOf(automatic.statements[shown]),
+          isSame
+              ? "Both visit these points in the very same order."
+              : "A floor such as `⌊i/4⌋` counts tiles. The next step shows what each order costs."),
+      .group = playgroundGroup,
+      .columns = {column("Yours", playground.drawing), column(stage.rival + "'s", theirs)},
+      .links = playground.arrows,
+      .controls = playground.drawing.viewpoint.controls,
+      .raw = {"isl schedule", automatic.schedule}};
   std::ranges::copy(theirs.reportArrows({}), std::back_inserter(step.links));
   for (const std::string& control : theirs.viewpoint.controls)
     if (std::ranges::count(step.controls, control) == 0)
@@ -147,14 +156,14 @@ void tellCache(const Playground& playground, const Arrangement& automatic) {
   report.step(
       {.id = "cache",
        .title = "What an order buys",
-       .text =
-           say("This is a model, not a measurement: a cache of {} of {}, which drops the line "
-               "used longest ago. An access hits if its reuse distance, the number of other "
-               "lines touched since its own, is below {}. Your order has {}, the original {} "
-               "and {}'s {}.",
-               counted(lines, "line"), counted(cells, "cell"), lines,
-               counted(contenders[1].reuse.misses(lines), "miss", "misses"),
-               contenders[0].reuse.misses(lines), stage.rival, contenders[2].reuse.misses(lines)),
+       .text = say(
+           "This is a model, not a measurement: a cache of {} of {}. An access hits if its reuse "
+           "distance is below {}. Your order{} has {}, the original {} and {}'s {}. Tiles pay "
+           "only once they fit the cache and the whole nest does not; try larger sizes.",
+           counted(lines, "cache line"), counted(cells, "cell"), lines,
+           playground.experiment.legality.isLegal ? "" : ", which is illegal,",
+           counted(contenders[1].reuse.misses(lines), "miss", "misses"),
+           contenders[0].reuse.misses(lines), stage.rival, contenders[2].reuse.misses(lines)),
        .evidence = Evidence::Derived,
        .group = playgroundGroup,
        .columns = {{{report.scene({"Misses", "in a model cache", missBars(contenders, lines)}),
