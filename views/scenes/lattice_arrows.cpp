@@ -161,7 +161,8 @@ void paintArrowLabels(Canvas& canvas, const PlacedLayers& layers, const QRectF& 
       canvas.painter.setBrush(canvas.theme.card);
       canvas.glyph(layer.set->glyph, place, layer.radius * 0.8);
     }
-    if (arrows.size() > 1)
+    // The selection is spelled out beside the plot, where it covers nothing.
+    if (arrows.size() > 1 || canvas.highlight.mark())
       return;
     const QString text = qs(layer.set->label(index));
     const double half = textWidth(text, codeFont(14)) / 2 + 8;

@@ -8,8 +8,7 @@ namespace passwalk {
 /// only those of the selection. Returns a note on what it left out, if anything.
 QString paintArrows(Canvas& canvas, const PlacedLayers& layers, double unit);
 
-/// Marks that an arrow leads to are labelled if they lie in another slice, or if it is the only
-/// one.
+/// Shows the strong arrows' ends that lie in other slices, and names the ends of a lone arrow.
 void paintArrowLabels(Canvas& canvas, const PlacedLayers& layers, const QRectF& area);
 
 } // namespace passwalk
