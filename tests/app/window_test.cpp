@@ -200,6 +200,14 @@ private Q_SLOTS:
     QCOMPARE(title(driver), "S runs 7 times");
   }
 
+  void oneClickAddsALoopWhereThereIsNone() {
+    WindowDriver driver;
+    driver.type("int f(void) {\nint x, *p = &x;\n*p = 3;\nreturn *p;\n}");
+    QCOMPARE(title(driver), "There is no loop here");
+    driver.clickButton("offer");
+    QCOMPARE(title(driver), "S runs 7 times");
+  }
+
   void oneClickMendsAnExampleFromTheGallery() {
     WindowDriver driver;
     driver.clickButton("gallery");

@@ -68,6 +68,18 @@ Checklist preparationList(const Setting& setting, const Preparation& preparation
   return list;
 }
 
+Offer starterLoop(const SourceLines& source) {
+  const int last = source.count();
+  const std::string function = R"(
+void first_loop(int n, int *a) {
+  for (int i = 1; i < n; i++)
+    a[i] = a[i-1] + 1;
+}
+)";
+  return {"Add a loop to try",
+          {"function", "first_loop", {{last, last, source.at(last) + function}}, "domain"}};
+}
+
 void tellLoops(const Setting& setting, const Survey& survey) {
   Report& report = setting.job.report;
   const auto modelled = std::ranges::count(survey.loops, Status::Modelled, &SourceLoop::status);
@@ -87,6 +99,8 @@ void tellLoops(const Setting& setting, const Survey& survey) {
   Scene loops{.title = "Loops", .content = loopList(setting, survey)};
   if (survey.loops.empty()) {
     step.title = "There is no loop here";
+    if (!setting.options.isIr && setting.job.request.source.find("first_loop") == std::string::npos)
+      step.offers = {starterLoop(setting.source)};
     step.text = say("{} has no loop that can repeat, so there are no iterations to draw. Write a "
                     "`for` loop over an array, make a size larger, or pick another function.",
                     code(setting.function));
