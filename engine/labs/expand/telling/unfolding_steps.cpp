@@ -140,7 +140,8 @@ void tellPrice(const Stage& stage, const Expansion& expansion, const Snapshot& a
   Timeline bars;
   std::int64_t total = 0;
   const auto addBar = [&](const std::string& label, std::int64_t bytes, Tone tone) {
-    bars.tracks.push_back({label, {{0, static_cast<double>(bytes), "", tone}}});
+    bars.tracks.push_back({say("{}: {}", label, counted(bytes, "byte")),
+                           {{0, static_cast<double>(bytes), "", tone}}});
     bars.axis.to = std::max(bars.axis.to, static_cast<double>(bytes));
   };
   for (const Decision& decision : expansion.decisions) {
@@ -154,14 +155,6 @@ void tellPrice(const Stage& stage, const Expansion& expansion, const Snapshot& a
       declaration += say("[{}]", size);
     addBar(declaration, bytesOf(fresh), Tone::Orange);
     total += bytesOf(fresh);
-  }
-  // Each bar's size is written beside it.
-  const double longest = std::exchange(bars.axis.to, bars.axis.to * 1.35);
-  for (TimelineTrack& track : bars.tracks) {
-    const double bytes = track.spans.front().to;
-    track.spans.push_back({bytes, bytes + 0.35 * longest,
-                           counted(static_cast<std::int64_t>(bytes), "byte"), Tone::Quiet,
-                           TimelineSpan::Fill::Outline, Dash::Dotted});
   }
   stage.report().step(
       {.id = "price",
