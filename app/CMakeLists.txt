@@ -12,6 +12,7 @@ add_library(passwalk_app STATIC
   library/examples.cpp
   library/glossary.cpp
   window/caption_card.cpp
+  window/export_commands.cpp
   window/file_commands.cpp
   window/flow_layout.cpp
   window/gallery.cpp

@@ -9,27 +9,45 @@
 #include <QTextStream>
 
 namespace passwalk {
+namespace {
 
-std::optional<Failure> readSource(const QString& path, Request& request) {
-  const QFileInfo info(path);
-  const std::optional<Language> language = languageOf(path.toStdString());
+std::optional<Failure> openToRead(QFile& file) {
+  const QFileInfo info(file);
   if (!info.isFile())
     return Failure{.message = info.exists() ? "this is not a regular file" : "no such file"};
-  if (!language)
-    return Failure{.message = "the file's name does not tell its language; " + extensionAdvice()};
   if (info.size() > largestSourceBytes)
     return Failure{Failure::Kind::Limit,
-                   say("the file is larger than {} MB; keep just the function that you want",
+                   say("the file is larger than {} MB; keep just the part that you want",
                        largestSourceBytes >> 20)};
-
-  const bool isBinary = language == Language::Bitcode;
-  static const QRegularExpression lineEnd("\r\n?");
-  QFile file(path);
   if (!file.open(QIODevice::ReadOnly))
     return Failure{.message = file.errorString().toStdString()};
-  request.path = info.absoluteFilePath().toStdString();
-  request.source = isBinary ? file.readAll().toStdString()
-                            : QTextStream(&file).readAll().replace(lineEnd, "\n").toStdString();
+  return std::nullopt;
+}
+
+std::string textOf(QFile& file) {
+  static const QRegularExpression lineEnd("\r\n?");
+  return QTextStream(&file).readAll().replace(lineEnd, "\n").toStdString();
+}
+
+} // namespace
+
+std::optional<Failure> readText(const QString& path, std::string& text) {
+  QFile file(path);
+  if (std::optional<Failure> failure = openToRead(file))
+    return failure;
+  text = textOf(file);
+  return std::nullopt;
+}
+
+std::optional<Failure> readSource(const QString& path, Request& request) {
+  QFile file(path);
+  if (std::optional<Failure> failure = openToRead(file))
+    return failure;
+  const std::optional<Language> language = languageOf(path.toStdString());
+  if (!language)
+    return Failure{.message = "the file's name does not tell its language; " + extensionAdvice()};
+  request.path = QFileInfo(path).absoluteFilePath().toStdString();
+  request.source = language == Language::Bitcode ? file.readAll().toStdString() : textOf(file);
   return std::nullopt;
 }
 

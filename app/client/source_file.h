@@ -7,6 +7,9 @@
 
 namespace passwalk {
 
+/// With LF line ends, whatever the file has. Says why not, if it cannot.
+std::optional<Failure> readText(const QString& path, std::string& text);
+
 /// Sets the request's path and source from a file, or says why not.
 std::optional<Failure> readSource(const QString& path, Request& request);
 

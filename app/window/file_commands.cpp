@@ -1,17 +1,30 @@
 #include "app/window/file_commands.h"
 
 #include "app/client/source_file.h"
-#include "views/slide.h"
 
 #include <QFileDialog>
+#include <QMenu>
 #include <QMessageBox>
 
 namespace passwalk {
 
-FileCommands::FileCommands(Walk& walk, SourceCard& source, const Preferences& preferences)
-    : walk_(walk), source_(source), preferences_(preferences) {}
+FileCommands::FileCommands(Walk& walk, SourceCard& source) : walk_(walk), source_(source) {}
+
+void FileCommands::fillMenu(QMenu& menu, QWidget& window) {
+  menu.addActions(
+      {window.addAction(tr("Open…"), tr("Ctrl+O"), this, &FileCommands::askToOpen),
+       window.addAction(tr("Save"), tr("Ctrl+S"), this, &FileCommands::save),
+       window.addAction(tr("Save as…"), tr("Ctrl+Shift+S"), this, &FileCommands::saveAs)});
+}
+
+void FileCommands::lendEditor() {
+  isLent_ = true;
+  isExample_ = true;
+}
 
 void FileCommands::load(const Request& request, const std::string& step, bool isExample) {
+  Q_EMIT replacing();
+  isLent_ = false;
   isExample_ = isExample;
   source_.load(request);
   walk_.open(request, step);
@@ -19,6 +32,10 @@ void FileCommands::load(const Request& request, const std::string& step, bool is
 }
 
 bool FileCommands::openFile(const QString& path, Request request, const std::string& step) {
+  if (QFileInfo(path).isDir() || path.endsWith(".md", Qt::CaseInsensitive)) {
+    Q_EMIT lessonRequested(path);
+    return true;
+  }
   if (const std::optional<Failure> failure = readSource(path, request)) {
     Q_EMIT failed(tr("cannot open %1: %2").arg(path, qs(failure->message)));
     return false;
@@ -42,7 +59,8 @@ void FileCommands::openExample(const Example& example) {
 
 void FileCommands::switchLab(const std::string& lab) {
   const std::vector<Example> examples = examplesFor(lab);
-  if (isExample_ && !source_.editor().document()->isModified() && !examples.empty()) {
+  const bool isOwnCode = !isLent_ && (!isExample_ || source_.editor().document()->isModified());
+  if (!isOwnCode && !examples.empty()) {
     openExample(examples.front());
     return;
   }
@@ -55,7 +73,8 @@ void FileCommands::switchLab(const std::string& lab) {
 void FileCommands::askToOpen() {
   const QString path = QFileDialog::getOpenFileName(
       &source_, tr("Open"), isExample_ ? QString() : qs(walk_.request().path),
-      tr("Source and IR (*.c *.cpp *.cc *.cxx *.cl *.hip *.cu *.ll *.bc *.isl);;All files (*)"));
+      tr("Source and IR (*.c *.cpp *.cc *.cxx *.cl *.hip *.cu *.ll *.bc *.isl);;"
+         "Lessons (*.md);;All files (*)"));
   if (!path.isEmpty())
     openInCurrentLab(path);
 }
@@ -80,7 +99,7 @@ bool FileCommands::saveAs() {
       askForSavePath(tr("Save"), isBitcode ? current.baseName() + ".ll" : current.fileName());
   if (path.isEmpty() || !saveTo(path))
     return false;
-  if (isBitcode)
+  if (isBitcode || isLent_)
     return openFile(path, walk_.request());
   isExample_ = false;
   walk_.setPath(path.toStdString());
@@ -96,18 +115,6 @@ bool FileCommands::saveTo(const QString& path) {
   return !error;
 }
 
-void FileCommands::exportStep() {
-  if (!walk_.step())
-    return;
-  // The dialog runs the event loop, in which a newer trace may arrive.
-  const std::shared_ptr<const Trace> trace = walk_.trace();
-  const Slide slide(*trace, *walk_.step(), walk_.selection());
-  const QString path = askForSavePath(tr("Export this step"), qs(walk_.step()->id + ".png"),
-                                      tr("Pictures (*.png *.svg)"));
-  if (!path.isEmpty())
-    Q_EMIT failed(saveSlide(slide, preferences_.theme(), path).value_or(QString()));
-}
-
 void FileCommands::saveTraceFile(const std::string& name) {
   const std::string text = walk_.trace()->files.at(name);
   const QString path = askForSavePath(tr("Save"), qs(name));
@@ -116,7 +123,7 @@ void FileCommands::saveTraceFile(const std::string& name) {
 }
 
 bool FileCommands::mayDiscard() {
-  if (!source_.editor().document()->isModified())
+  if (isLent_ || !source_.editor().document()->isModified())
     return true;
   const auto answer =
       QMessageBox::question(&source_, tr("Unsaved edits"), tr("Save your edits first?"),

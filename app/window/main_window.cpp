@@ -44,6 +44,7 @@ MainWindow::MainWindow() {
           &CodeEditor::goToLine);
   connect(&caption_->rawButton(), &QPushButton::toggled, raw_, &RawPane::setWanted);
   connect(raw_, &RawPane::saveRequested, &files_, &FileCommands::saveTraceFile);
+  connect(&exports_, &ExportCommands::failed, &picture_->banner(), &StatusBanner::complain);
   connect(&files_, &FileCommands::failed, &picture_->banner(), &StatusBanner::complain);
   connect(&walk_, &Walk::changed, this, [this] {
     setWindowTitle(QFileInfo(qs(walk_.request().path)).fileName() + " – PassWalk");
@@ -117,7 +118,7 @@ QWidget* MainWindow::makeHeader() {
                dialog->setObjectName("options-dialog");
                dialog->show();
              }));
-  addTrigger("export", addCommand(tr("Export"), {tr("Ctrl+E")}, [this] { files_.exportStep(); }));
+  addTrigger("export", addCommand(tr("Export"), {tr("Ctrl+E")}, [this] { exports_.exportStep(); }));
   return header;
 }
 
@@ -149,10 +150,8 @@ QAction* MainWindow::addCommand(const QString& text, const QList<QKeySequence>& 
 
 QMenu* MainWindow::makeFileMenu() {
   auto* menu = new QMenu(this);
+  files_.fillMenu(*menu, *this);
   menu->addActions({
-      addCommand(tr("Open…"), {tr("Ctrl+O")}, [this] { files_.askToOpen(); }),
-      addCommand(tr("Save"), {tr("Ctrl+S")}, [this] { files_.save(); }),
-      addCommand(tr("Save as…"), {tr("Ctrl+Shift+S")}, [this] { files_.saveAs(); }),
       addCommand(tr("Find"), {tr("Ctrl+F")}, [this] { source_->findBar().open(); }),
       addCommand(tr("Quit"), {tr("Ctrl+Q")}, [this] { close(); }),
   });

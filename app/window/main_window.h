@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/window/caption_card.h"
-#include "app/window/file_commands.h"
+#include "app/window/export_commands.h"
 #include "app/window/picture_card.h"
 #include "app/window/raw_pane.h"
 #include "app/window/step_list.h"
@@ -49,7 +49,8 @@ private:
   PictureCard* picture_ = new PictureCard(walk_, player_);
   RawPane* raw_ = new RawPane(walk_);
   CaptionCard* caption_ = new CaptionCard(walk_, player_);
-  FileCommands files_{walk_, *source_, preferences_};
+  FileCommands files_{walk_, *source_};
+  ExportCommands exports_{walk_, files_, preferences_};
 };
 
 } // namespace passwalk
