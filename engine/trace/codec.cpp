@@ -10,7 +10,8 @@ using Json = nlohmann::json;
 
 // The macros define inline functions, which nlohmann finds only in the structs' own namespace.
 // NOLINTBEGIN(misc-use-internal-linkage)
-PASSWALK_JSON(Request, lab, path, source, headers, includeDirectories, defines, options, forgiving)
+PASSWALK_JSON(Request, lab, path, source, headers, includeDirectories, defines, options, forgiving,
+              sealed, reference)
 
 PASSWALK_JSON_ENUM(Option::Type, {{Option::Type::Choice, "choice"},
                                   {Option::Type::Switch, "switch"},
@@ -48,8 +49,13 @@ PASSWALK_JSON_ENUM(Failure::Kind, {{Failure::Kind::BadInput, "input"},
                                    {Failure::Kind::Limit, "limit"},
                                    {Failure::Kind::Crash, "crash"}})
 PASSWALK_JSON(Failure, kind, message, line, offers)
+PASSWALK_JSON_ENUM(Likeness::Verdict, {{Likeness::Verdict::NotAsked, "not-asked"},
+                                       {Likeness::Verdict::Same, "same"},
+                                       {Likeness::Verdict::Different, "different"},
+                                       {Likeness::Verdict::NotRun, "not-run"}})
+PASSWALK_JSON(Likeness, verdict, reason)
 PASSWALK_JSON(Trace, lab, function, phase, opening, options, steps, scenes, marks, links, groups,
-              files, disassembly, diagnostics, result, complete)
+              files, headers, disassembly, diagnostics, result, likeness, complete)
 // NOLINTEND(misc-use-internal-linkage)
 
 namespace {
@@ -94,8 +100,10 @@ std::string toJson(const Trace& trace, bool withScenes) {
   Json json = withFailure(trace);
   json["format"] = traceFormat;
   json["result"] = trace.result.empty() ? Json::object() : Json::parse(trace.result);
-  for (const char* internal : {"phase", "complete", "disassembly"})
+  for (const char* internal : {"phase", "complete", "disassembly", "headers"})
     json.erase(internal);
+  if (trace.likeness.verdict == Likeness::Verdict::NotAsked)
+    json.erase("likeness");
   if (!withScenes)
     for (const char* bulky : {"scenes", "marks", "links", "groups"})
       json.erase(bulky);

@@ -64,6 +64,14 @@ void Report::disassembly(std::string text) {
   pending_.disassembly = std::move(text);
 }
 
+void Report::header(const std::string& path, std::string text) {
+  pending_.headers[path] = std::move(text);
+}
+
+void Report::likeness(Likeness likeness) {
+  pending_.likeness = std::move(likeness);
+}
+
 void Report::diagnostic(Diagnostic diagnostic) {
   pending_.diagnostics.push_back(std::move(diagnostic));
 }

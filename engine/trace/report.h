@@ -32,6 +32,8 @@ public:
   void function(std::string name);
   void option(Option option);
   void disassembly(std::string text);
+  void header(const std::string& path, std::string text);
+  void likeness(Likeness likeness);
   void diagnostic(Diagnostic diagnostic);
   void fail(Failure failure);
   bool failed() const { return failed_; }

@@ -34,6 +34,10 @@ struct Request {
   /// A choice that the program no longer has falls back to the default instead of being an error.
   /// That is what someone wants who is in the middle of an edit.
   bool forgiving = false;
+  /// For source from a stranger: besides `headers`, only the system's own headers can be read.
+  bool sealed = false;
+  /// Another version of the source. If given, both are run, and `Trace::likeness` compares them.
+  std::string reference;
 };
 
 } // namespace passwalk

@@ -50,6 +50,9 @@ void Trace::append(Trace part) {
   links.merge(part.links);
   for (auto& [name, text] : part.files)
     files[name] = std::move(text);
+  headers.merge(part.headers);
+  if (part.likeness.verdict != Likeness::Verdict::NotAsked)
+    likeness = std::move(part.likeness);
   if (!failure)
     failure = std::move(part.failure);
   complete = part.complete;

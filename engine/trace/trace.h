@@ -31,6 +31,14 @@ struct Failure {
   std::vector<Offer> offers;
 };
 
+/// Whether the source gives the same output as the request's `reference`.
+struct Likeness {
+  enum class Verdict { NotAsked, Same, Different, NotRun };
+  Verdict verdict = Verdict::NotAsked;
+  /// The first difference, or why nothing can be said, as a clause in caption markup.
+  std::string reason;
+};
+
 /// What a lab found in one function. Plain data, and a pure function of the request.
 struct Trace {
   std::string lab;
@@ -49,12 +57,15 @@ struct Trace {
   std::vector<std::vector<std::string>> groups;
   /// What the steps' commands read, by file name.
   std::map<std::string, std::string> files;
+  /// The user's own headers that the source read, by absolute path.
+  std::map<std::string, std::string> headers;
   /// Bitcode input as text, which line numbers then refer to.
   std::string disassembly;
   std::vector<Diagnostic> diagnostics;
   std::optional<Failure> failure;
   /// The lab's findings for scripts, as JSON text.
   std::string result;
+  Likeness likeness;
   bool complete = false;
 
   const Step* findStep(const std::string& id) const;
