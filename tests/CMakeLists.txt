@@ -1,11 +1,12 @@
 add_library(passwalk_test_support STATIC
+  support/legibility.cpp
   support/tracing.cpp
   support/window_driver.cpp)
 passwalk_use_qt(passwalk_test_support)
 target_link_libraries(passwalk_test_support PUBLIC passwalk_app Qt6::Test)
 
-# passwalk_test(engine/loops_test.cpp [helpers…]) makes the program and the test `loops_test`.
-function(passwalk_test source)
+# A program named after its first source, which may drive the window and the engine.
+function(passwalk_test_program source)
   cmake_path(GET source STEM name)
   add_executable(${name} ${source} ${ARGN})
   set_target_properties(${name} PROPERTIES AUTOMOC ON)
@@ -13,6 +14,12 @@ function(passwalk_test source)
   target_compile_definitions(${name} PRIVATE QT_NO_KEYWORDS)
   passwalk_share_headers(${name} test <QtTest> <QtWidgets> <nlohmann/json.hpp>)
   add_dependencies(${name} passwalk)
+endfunction()
+
+# passwalk_test(engine/loops_test.cpp [helpers…]) makes the program and the test `loops_test`.
+function(passwalk_test source)
+  cmake_path(GET source STEM name)
+  passwalk_test_program(${source} ${ARGN})
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT "QT_QPA_PLATFORM=offscreen;QTEST_DISABLE_STACK_DUMP=1")
@@ -38,5 +45,7 @@ passwalk_test(engine/lds_test.cpp)
 passwalk_test(engine/storage_test.cpp)
 passwalk_test(engine/vectorize_test.cpp)
 passwalk_test(views/picture_test.cpp)
+
+passwalk_test_program(tools/survey.cpp)
 
 target_link_libraries(evaluate_test PUBLIC passwalk_evaluate passwalk_llvm)

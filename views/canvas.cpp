@@ -15,8 +15,22 @@ void Canvas::text(const QRectF& rect, const QString& text, const QFont& font, co
   painter.setFont(font);
   painter.setPen(color);
   const int flags = static_cast<int>(alignment | Qt::AlignVCenter) | Qt::TextDontClip;
-  painter.drawText(rect, flags | Qt::TextSingleLine,
-                   QFontMetricsF(font).elidedText(text, Qt::ElideRight, rect.width() + 1));
+  const QString shown = QFontMetricsF(font).elidedText(text, Qt::ElideRight, rect.width() + 1);
+  QRectF drawn;
+  painter.drawText(rect, flags | Qt::TextSingleLine, shown, &drawn);
+  noteText(drawn, text, font.pixelSize(), shown != text);
+}
+
+void Canvas::paragraph(const Markup& markup, QPointF topLeft, const QColor& color) {
+  markup.draw(painter, topLeft, color);
+  noteText({topLeft, markup.size()}, markup.text(), markup.pixels(), false);
+}
+
+void Canvas::noteText(const QRectF& rect, const QString& text, int pixels, bool isCut) {
+  const QTransform toWidget = painter.worldTransform();
+  if (!text.isEmpty() && visible().contains(rect.center()))
+    frame.texts.push_back(
+        {toWidget.mapRect(rect), text, pixels * std::hypot(toWidget.m11(), toWidget.m12()), isCut});
 }
 
 void Canvas::box(const QRectF& rect, const QColor& fill, double radius, const QPen& pen) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/frame.h"
+#include "views/markup.h"
 #include "views/theme.h"
 
 #include <QPainter>
@@ -30,6 +31,7 @@ public:
   /// One line, cut short with an ellipsis if it does not fit.
   void text(const QRectF& rect, const QString& text, const QFont& font, const QColor& color,
             Qt::Alignment alignment = Qt::AlignLeft);
+  void paragraph(const Markup& markup, QPointF topLeft, const QColor& color);
   void box(const QRectF& rect, const QColor& fill, double radius = 6, const QPen& pen = Qt::NoPen);
   /// A label on its own background, which stays readable over marks.
   void pill(QPointF centre, const QString& text, const QFont& font, Tone tone);
@@ -61,6 +63,9 @@ public:
   const Transition transition;
   std::optional<Held> held;
   Frame frame;
+
+private:
+  void noteText(const QRectF& rect, const QString& text, int pixels, bool isCut);
 };
 
 double textWidth(const QString& text, const QFont& font);

@@ -44,6 +44,16 @@ struct Held {
   QLineF drag;
 };
 
+/// Text as it was drawn.
+struct PlacedText {
+  QRectF rect;
+  QString text;
+  /// The font's size on the screen.
+  double pixels = 0;
+  /// An ellipsis stands for its end.
+  bool isCut = false;
+};
+
 struct PlacedMarks {
   /// By index; marks that are not shown are at `nowhere`.
   std::vector<QPointF> places;
@@ -59,6 +69,7 @@ inline constexpr QPointF nowhere{-1e9, -1e9};
 struct Frame {
   std::vector<Hit> hits;
   std::vector<Grip> grips;
+  std::vector<PlacedText> texts;
   std::map<std::string, PlacedMarks> marks;
   std::map<std::string, QPointF> anchors;
 

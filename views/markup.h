@@ -20,6 +20,8 @@ public:
   Markup(const std::string& markup, const QFont& font, double width = unwrapped);
 
   QSizeF size() const { return size_; }
+  QString text() const { return layout_.text(); }
+  int pixels() const { return layout_.font().pixelSize(); }
   void draw(QPainter& painter, QPointF topLeft, const QColor& color) const;
 
 private:

@@ -26,6 +26,7 @@ public:
 
   /// What was painted last.
   const Frame& frame() const { return frame_; }
+  const PictureLayout& pictureLayout() const { return layout_; }
   const Highlight& highlight() const { return highlight_; }
 
 Q_SIGNALS:

@@ -39,6 +39,16 @@ void WindowDriver::settle() {
   picture().repaint();
 }
 
+void WindowDriver::openExample(const Example& example) {
+  press(Qt::Key_G, Qt::ControlModifier);
+  auto* list = find<QListWidget>("examples");
+  list->setCurrentItem(list->findItems(qs(example.title), Qt::MatchExactly).first());
+  clickButton("open-example");
+  window_->activateWindow();
+  require(QTest::qWaitForWindowActive(window_.get()), "the gallery did not close");
+  settle();
+}
+
 void WindowDriver::type(const QString& source) {
   QTest::mouseClick(editor().viewport(), Qt::LeftButton);
   QTest::keyClick(&editor(), Qt::Key_A, Qt::ControlModifier);

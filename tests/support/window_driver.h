@@ -26,6 +26,7 @@ public:
   }
 
   void settle();
+  void openExample(const Example& example);
   /// Replaces all that is in the editor.
   void type(const QString& source);
   void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});

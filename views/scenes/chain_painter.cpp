@@ -50,9 +50,9 @@ void paintCard(Canvas& canvas, const ChainCard& card, const QRectF& rect) {
               card.tone == Tone::Plain ? theme.muted : theme.textColor(card.tone),
               Qt::AlignHCenter);
   const Markup note(card.note, textFont(14), rect.width() - 2 * padding);
-  note.draw(canvas.painter,
-            {rect.center().x() - note.size().width() / 2, line.top() + 2 * lineHeight + 2},
-            theme.muted);
+  canvas.paragraph(note,
+                   {rect.center().x() - note.size().width() / 2, line.top() + 2 * lineHeight + 2},
+                   theme.muted);
   canvas.hit(rect, card.entity, card.action);
 }
 

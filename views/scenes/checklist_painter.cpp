@@ -97,11 +97,9 @@ void paint(const Checklist& checklist, Canvas& canvas, const QRectF& area) {
       canvas.box(rect.adjusted(0, 1, 0, -1), canvas.theme.tint(Tone::Blue, 0.1));
     const QPointF start = corner + QPointF(row.left, padding);
     paintVerdict(canvas, item.verdict, start + QPointF(-iconWidth / 2, 11));
-    row.text.draw(canvas.painter, start, canvas.theme.ink);
-    row.detail.draw(canvas.painter, corner + QPointF(textEnd + 16, padding + 1.5),
-                    canvas.theme.muted);
-    row.explanation.draw(canvas.painter, start + QPointF(0, row.firstHeight + 1),
-                         canvas.theme.muted);
+    canvas.paragraph(row.text, start, canvas.theme.ink);
+    canvas.paragraph(row.detail, corner + QPointF(textEnd + 16, padding + 1.5), canvas.theme.muted);
+    canvas.paragraph(row.explanation, start + QPointF(0, row.firstHeight + 1), canvas.theme.muted);
     canvas.hit(rect, item.entity, item.action);
     corner.ry() += row.height;
   }

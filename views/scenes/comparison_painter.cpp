@@ -80,7 +80,7 @@ void paintLine(Canvas& canvas, const Rows& rows, const ComparedLine& compared, S
   for (std::size_t index = 0; rows.isUnfolded(compared) && index < compared.details.size();
        ++index) {
     const Markup detail = rows.detail(compared.details[index]);
-    detail.draw(canvas.painter, {rect.left() + 2 * padding, top}, theme.ink);
+    canvas.paragraph(detail, {rect.left() + 2 * padding, top}, theme.ink);
     top += detail.size().height() + 4;
   }
   canvas.hit(rect, line.entity, line.action, line.help);

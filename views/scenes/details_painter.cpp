@@ -65,8 +65,7 @@ void paint(const Details& details, Canvas& canvas, const QRectF& area) {
   const Theme& theme = canvas.theme;
   const std::optional<Mark>& mark = canvas.highlight.mark();
   if (!mark) {
-    Markup(details.hint, textFont(14), area.width())
-        .draw(canvas.painter, area.topLeft(), theme.muted);
+    canvas.paragraph(Markup(details.hint, textFont(14), area.width()), area.topLeft(), theme.muted);
     return;
   }
   const QRectF top(area.topLeft(), QSizeF(area.width(), headingHeight - 6));
@@ -83,8 +82,8 @@ void paint(const Details& details, Canvas& canvas, const QRectF& area) {
     canvas.box({corner + QPointF(0, 2), QSizeF(4, layout.height - 8)}, theme.color(row.tone), 2);
     canvas.text({corner + QPointF(12, 0), QSizeF(layout.left, 22)}, qs(row.verb), textFont(14),
                 theme.ink);
-    layout.marks.draw(canvas.painter, corner + QPointF(layout.left, 0), theme.ink);
-    layout.note.draw(canvas.painter,
+    canvas.paragraph(layout.marks, corner + QPointF(layout.left, 0), theme.ink);
+    canvas.paragraph(layout.note,
                      corner + (layout.beside ? QPointF(layout.noteStart, 2)
                                              : QPointF(12, layout.marks.size().height() - 1)),
                      theme.muted);

@@ -98,10 +98,9 @@ void paint(const Fan& fan, Canvas& canvas, const QRectF& area) {
                 Qt::AlignCenter);
     canvas.hit(cell.adjusted(-1, -2 * labelHeight, 1, 2 * labelHeight), source.entity);
     if (lit && !std::exchange(detailed, true))
-      Markup(source.detail, textFont(14))
-          .draw(canvas.painter,
-                {sources.left(), area.top() + fan.sides.size() * height + cellHeight + 10},
-                canvas.theme.ink);
+      canvas.paragraph(Markup(source.detail, textFont(14)),
+                       {sources.left(), area.top() + fan.sides.size() * height + cellHeight + 10},
+                       canvas.theme.ink);
   }
 }
 

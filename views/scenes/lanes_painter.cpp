@@ -161,8 +161,8 @@ void paintRow(Canvas& canvas, const Geometry& geometry, const LaneRow& row, doub
   canvas.hit(band, row.entity);
   canvas.text({0, top, geometry.textLeft(), cellHeight}, qs(row.label), codeFont(13), theme.muted);
   const Markup text(row.text, textFont(15));
-  text.draw(canvas.painter, {geometry.textLeft(), top + (cellHeight - text.size().height()) / 2},
-            theme.ink);
+  canvas.paragraph(text, {geometry.textLeft(), top + (cellHeight - text.size().height()) / 2},
+                   theme.ink);
   for (const LaneCell& cell : row.cells) {
     paintCell(canvas, cell, geometry.rectOf(cell, top));
     paintNote(canvas, cell, geometry.rectOf(cell, top), geometry.pitch());

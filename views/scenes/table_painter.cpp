@@ -65,8 +65,8 @@ void paint(const Table& table, Canvas& canvas, const QRectF& area) {
       canvas.arrow({rect.left() + 6, rect.center().y()}, {rect.left() + 34, rect.center().y()},
                    canvas.pen(row.tone, 1.8, row.dash));
     for (std::size_t column = 0; column < row.cells.size(); ++column)
-      Markup(row.cells[column], textFont(15))
-          .draw(canvas.painter, {lefts[column], rect.top() + 2.5}, canvas.theme.ink);
+      canvas.paragraph(Markup(row.cells[column], textFont(15)), {lefts[column], rect.top() + 2.5},
+                       canvas.theme.ink);
     canvas.hit(rect, row.entity, row.action);
     rect.translate(0, rowHeight);
   }

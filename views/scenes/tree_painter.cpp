@@ -35,9 +35,8 @@ struct Columns {
 void paintRow(Canvas& canvas, const TreeNode& node, const Columns& columns, const QRectF& row) {
   if (canvas.highlight.lights(node.entity))
     canvas.box(row.adjusted(node.depth * indent, 1, 0, -1), canvas.theme.tint(Tone::Blue, 0.1));
-  Markup(node.text, textFont(15))
-      .draw(canvas.painter, row.topLeft() + QPointF(node.depth * indent + 4, 4.5),
-            canvas.theme.ink);
+  canvas.paragraph(Markup(node.text, textFont(15)),
+                   row.topLeft() + QPointF(node.depth * indent + 4, 4.5), canvas.theme.ink);
   if (!node.badge.empty()) {
     const QRectF badge(row.left() + columns.badgeStart, row.top() + 4,
                        textWidth(qs(node.badge), badgeFont()) + 14, rowHeight - 8);
@@ -47,8 +46,8 @@ void paintRow(Canvas& canvas, const TreeNode& node, const Columns& columns, cons
     canvas.text(badge, qs(node.badge), badgeFont(), canvas.theme.textColor(node.tone),
                 Qt::AlignHCenter);
   }
-  Markup(node.note, textFont(14))
-      .draw(canvas.painter, row.topLeft() + QPointF(columns.noteStart, 5.5), canvas.theme.muted);
+  canvas.paragraph(Markup(node.note, textFont(14)), row.topLeft() + QPointF(columns.noteStart, 5.5),
+                   canvas.theme.muted);
   canvas.hit(row, node.entity, node.action);
 }
 
