@@ -1,6 +1,18 @@
 add_library(passwalk_app STATIC
+  classroom/answer_bar.cpp
+  classroom/course_dialog.cpp
+  classroom/lesson_card.cpp
+  classroom/lesson_commands.cpp
+  classroom/notes_window.cpp
+  classroom/page_text.cpp
+  classroom/presenter.cpp
+  classroom/presenter_caption.cpp
+  classroom/prose_view.cpp
+  classroom/stage_overlay.cpp
+  classroom/tour_offer.cpp
   cli/arguments.cpp
   cli/commands.cpp
+  cli/lesson_commands.cpp
   cli/text_output.cpp
   client/engine_client.cpp
   client/player.cpp
@@ -9,6 +21,21 @@ add_library(passwalk_app STATIC
   editor/code_editor.cpp
   editor/code_highlighter.cpp
   editor/find_bar.cpp
+  lessons/answer_sheet.cpp
+  lessons/blocks.cpp
+  lessons/checker.cpp
+  lessons/feedback.cpp
+  lessons/fields.cpp
+  lessons/grader.cpp
+  lessons/judge.cpp
+  lessons/lesson_file.cpp
+  lessons/lesson_run.cpp
+  lessons/lesson_writer.cpp
+  lessons/prose.cpp
+  lessons/query.cpp
+  lessons/query_marks.cpp
+  lessons/query_syntax.cpp
+  lessons/sections.cpp
   library/examples.cpp
   library/glossary.cpp
   window/caption_card.cpp
@@ -43,6 +70,8 @@ add_dependencies(passwalk passwalk-engine)
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB_RECURSE content CONFIGURE_DEPENDS ${resources}/examples/* ${resources}/glossary/*)
 qt_add_resources(passwalk_app content PREFIX / BASE ${resources} FILES ${resources}/style.qss ${content})
+file(GLOB_RECURSE course CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tutorials/*)
+qt_add_resources(passwalk_app course PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${course})
 
 find_path(BOOTSTRAP_ICONS play-fill.svg PATHS /usr/share/bootstrap-icons/svg REQUIRED)
 set(icons caret-left-fill caret-right-fill pause-fill play-fill)

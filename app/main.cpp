@@ -21,6 +21,8 @@ int runWindow(int& argc, char** argv, const Arguments& arguments) {
   MainWindow window;
   window.start(arguments.file, arguments.request, arguments.step);
   window.show();
+  if (arguments.present)
+    window.presenter().toggle();
   return QApplication::exec();
 }
 
@@ -38,16 +40,18 @@ int main(int argc, char** argv) {
   using Command = Arguments::Command;
   if (arguments.command == Command::Window)
     return runWindow(argc, argv, arguments);
-  if (arguments.command == Command::Export) {
+  if (arguments.command == Command::Export || arguments.command == Command::Check) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     const QGuiApplication application(argc, argv);
-    return runExport(arguments);
+    return arguments.command == Command::Check ? runCheck(arguments) : runExport(arguments);
   }
   const QCoreApplication application(argc, argv);
   if (arguments.command == Command::Version) {
     std::cout << "passwalk " PASSWALK_VERSION "\n";
     return Success;
   }
+  if (arguments.command == Command::Grade)
+    return runGrade(arguments);
   if (arguments.command == Command::Help)
     std::cout << usage() << '\n';
   return arguments.command == Command::Trace ? runTrace(arguments) : runLabs(arguments);

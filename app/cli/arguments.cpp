@@ -16,9 +16,13 @@ const QStringList& optionsOf(Command command) {
   static const QStringList request{"lab", "function", "set", "I", "D"};
   static const QStringList limits{"deadline", "memory"};
   static const std::map<Command, QStringList> options{
-      {Command::Window, request + QStringList{"step"}},
-      {Command::Trace, request + limits + QStringList{"all-functions", "format", "scenes"}},
-      {Command::Export, request + limits + QStringList{"o", "step", "dark"}},
+      {Command::Window, request + QStringList{"step", "present"}},
+      {Command::Trace,
+       request + limits +
+           QStringList{"all-functions", "format", "scenes", "query", "step", "same-as"}},
+      {Command::Export, request + limits + QStringList{"o", "step", "dark", "worksheet"}},
+      {Command::Check, limits},
+      {Command::Grade, limits + QStringList{"o"}},
       {Command::Labs, {"format"}}};
   return options.at(command);
 }
@@ -44,6 +48,10 @@ QString readValues(const QCommandLineParser& parser, Arguments& arguments) {
   arguments.allFunctions = parser.isSet("all-functions");
   arguments.withScenes = parser.isSet("scenes");
   arguments.dark = parser.isSet("dark");
+  arguments.present = parser.isSet("present");
+  arguments.worksheet = parser.isSet("worksheet");
+  arguments.query = parser.value("query").toStdString();
+  arguments.sameAs = parser.value("same-as");
   arguments.json = parser.value("format") == "json";
   arguments.output = parser.value("o");
   arguments.step = parser.value("step").toStdString();
@@ -58,26 +66,39 @@ QString readValues(const QCommandLineParser& parser, Arguments& arguments) {
     return "--memory takes a number of megabytes";
   if (arguments.allFunctions && parser.isSet("function"))
     return "give --function or --all-functions, not both";
-  const bool isPicture = arguments.output.endsWith(".png", Qt::CaseInsensitive) ||
-                         arguments.output.endsWith(".svg", Qt::CaseInsensitive);
-  if (arguments.command == Command::Export && !isPicture)
-    return "export needs -o OUT.png or -o OUT.svg";
+  if (arguments.command == Command::Trace && parser.isSet("step") && arguments.query.empty())
+    return "trace takes --step only with --query";
+  static const QStringList formats{"png", "svg", "pdf", "html", "md"};
+  if (arguments.command == Command::Export &&
+      !formats.contains(QFileInfo(arguments.output).suffix(), Qt::CaseInsensitive))
+    return "export needs -o OUT.png, .svg, .pdf, .html or .md";
   return readRequest(parser, arguments.request);
 }
 
+QString objectionToFiles(Command command, const QStringList& files) {
+  if (command == Command::Check)
+    return files.isEmpty() ? "name a LESSON or a FOLDER" : "";
+  const int most = command == Command::Labs ? 0 : command == Command::Grade ? 2 : 1;
+  if (files.size() > most)
+    return "unexpected argument '" + files[most] + "'";
+  if (files.size() == most || command == Command::Window)
+    return {};
+  return command == Command::Grade ? "name a LESSON and a FOLDER of answers" : "name a FILE";
+}
+
 QString readCommand(const QCommandLineParser& parser, Arguments& arguments) {
-  static const std::map<QString, Command> commands{
-      {"trace", Command::Trace}, {"export", Command::Export}, {"labs", Command::Labs}};
+  static const std::map<QString, Command> commands{{"trace", Command::Trace},
+                                                   {"export", Command::Export},
+                                                   {"check", Command::Check},
+                                                   {"grade", Command::Grade},
+                                                   {"labs", Command::Labs}};
   QStringList words = parser.positionalArguments();
   if (commands.contains(words.value(0)))
     arguments.command = commands.at(words.takeFirst());
-  if (arguments.command != Command::Labs && !words.isEmpty())
-    arguments.file = words.takeFirst();
-  if (!words.isEmpty())
-    return "unexpected argument '" + words.first() + "'";
-  if (arguments.file.isEmpty() &&
-      (arguments.command == Command::Trace || arguments.command == Command::Export))
-    return "name a FILE";
+  arguments.files = words;
+  arguments.file = words.value(0);
+  if (const QString objection = objectionToFiles(arguments.command, words); !objection.isEmpty())
+    return objection;
   for (const QString& name : parser.optionNames())
     if (!optionsOf(arguments.command).contains(name))
       return "this command has no option '" + name + "'";
@@ -88,9 +109,10 @@ QString readCommand(const QCommandLineParser& parser, Arguments& arguments) {
 
 Arguments parseArguments(const QStringList& words) {
   QCommandLineParser parser;
-  for (const char* name : {"lab", "function", "set", "I", "D", "o", "step"})
+  for (const char* name : {"lab", "function", "set", "I", "D", "o", "step", "query", "same-as"})
     parser.addOption({name, "", "value"});
-  for (const char* name : {"all-functions", "scenes", "dark", "h", "help", "version"})
+  for (const char* name :
+       {"all-functions", "scenes", "dark", "present", "worksheet", "h", "help", "version"})
     parser.addOption(QCommandLineOption(name));
   parser.addOption({"format", "", "value", "text"});
   parser.addOption({"deadline", "", "value", QString::number(defaultDeadlineSeconds)});
@@ -111,9 +133,15 @@ Arguments parseArguments(const QStringList& words) {
 std::string usage() {
   return R"(Step through a real LLVM transform on your own code.
 
-  passwalk [FILE] [REQUEST] [--step ID]
+  passwalk [FILE | SESSION | LESSON | FOLDER] [REQUEST] [--step ID] [--present]
   passwalk trace FILE [REQUEST] [--all-functions] [--format text|json] [--scenes]
-  passwalk export FILE [REQUEST] -o OUT.{png,svg} [--step ID|all] [--dark]
+                 [--query QUERY [--step ID]] [--same-as FILE]
+  passwalk export (FILE [REQUEST] | SESSION | LESSON) -o OUT.{png,svg,pdf,html}
+                  [--step ID|all] [--dark]
+  passwalk export LESSON -o OUT.md                the lesson without its solutions
+  passwalk export LESSON -o OUT.pdf --worksheet   also writes OUT-key.pdf
+  passwalk check LESSON_OR_FOLDER...
+  passwalk grade LESSON FOLDER [-o OUT.csv]
   passwalk labs [--format text|json]
 
 REQUEST
@@ -122,10 +150,11 @@ REQUEST
   --set NAME=VALUE     one of the lab's options
   -I DIR               a folder of headers
   -D NAME[=VALUE]      a macro
-  --deadline SECONDS   for trace and export: stop LLVM after this long
-  --memory MEGABYTES   for trace and export: stop LLVM at this size
+  --deadline SECONDS   outside the window: stop LLVM after this long
+  --memory MEGABYTES   outside the window: stop LLVM at this size
 
-Exit status: 0 a trace was made, 1 bad input, 2 bad usage, 3 a limit was hit or LLVM crashed.
+Exit status: 0 a trace was made, 1 bad input or a failed check, 2 bad usage,
+3 a limit was hit or LLVM crashed.
 )";
 }
 

@@ -7,9 +7,11 @@ namespace passwalk {
 enum ExitStatus { Success = 0, BadInput = 1, BadUsage = 2, LimitOrCrash = 3 };
 
 struct Arguments {
-  enum class Command { Window, Trace, Export, Labs, Help, Version };
+  enum class Command { Window, Trace, Export, Check, Grade, Labs, Help, Version };
   Command command = Command::Window;
   QString file;
+  /// For the commands that take several. The first is `file`.
+  QStringList files;
   /// Without its source.
   Request request;
   EngineLimits limits;
@@ -17,6 +19,11 @@ struct Arguments {
   bool json = false;
   bool withScenes = false;
   bool dark = false;
+  bool present = false;
+  bool worksheet = false;
+  std::string query;
+  /// A file whose output the traced one should have.
+  QString sameAs;
   QString output;
   std::string step;
   /// What is wrong with the command line, if anything.

@@ -2,6 +2,7 @@
 
 #include "app/cli/text_output.h"
 #include "app/client/source_file.h"
+#include "app/lessons/query.h"
 #include "engine/trace/codec.h"
 #include "engine/trace/settings.h"
 #include "views/slide.h"
@@ -27,7 +28,6 @@ ExitStatus statusOf(const Trace& trace) {
 /// Traces the file named on the command line, and prints any problems.
 std::shared_ptr<const Trace> traceFile(const Arguments& arguments, EngineClient& client,
                                        Request& request) {
-  request = arguments.request;
   client.setLimits(arguments.limits);
   const std::optional<Failure> unreadable = readSource(arguments.file, request);
   auto trace = unreadable
@@ -37,7 +37,16 @@ std::shared_ptr<const Trace> traceFile(const Arguments& arguments, EngineClient&
   return trace;
 }
 
-ExitStatus print(const Trace& trace, const Arguments& arguments) {
+ExitStatus print(const Trace& trace, const Request& request, const Arguments& arguments) {
+  if (!arguments.query.empty() && !trace.failure) {
+    const QueryResult result = ask(arguments.query, request, trace, arguments.step);
+    if (!result.error.empty()) {
+      std::cerr << "passwalk: " << result.error << '\n';
+      return BadUsage;
+    }
+    std::cout << jsonText(result.value) << '\n';
+    return Success;
+  }
   std::cout << (arguments.json ? toJson(trace, arguments.withScenes) + "\n" : traceText(trace))
             << std::flush;
   return statusOf(trace);
@@ -60,11 +69,14 @@ ExitStatus runTrace(const Arguments& arguments) {
   EngineClient client;
   if (arguments.allFunctions)
     client.keepSpare();
-  Request request;
+  Request request = arguments.request;
+  if (!arguments.sameAs.isEmpty())
+    if (const std::optional<Failure> failure = readText(arguments.sameAs, request.reference))
+      return printProblems({.path = arguments.sameAs}, {{0, failure->message}});
   const std::shared_ptr<const Trace> first = traceFile(arguments, client, request);
   const Option* functions = first->findOption(functionOption);
   if (!arguments.allFunctions || !functions)
-    return print(*first, arguments);
+    return print(*first, request, arguments);
 
   // A request each, so that one function's crash or timeout spares the others.
   ExitStatus status = Success;
@@ -73,14 +85,14 @@ ExitStatus runTrace(const Arguments& arguments) {
     const auto trace = function.value == functions->value ? first : client.run(request);
     if (trace != first && trace->failure)
       std::cerr << problemsText(*trace, arguments.file.toStdString());
-    status = std::max(status, print(*trace, arguments));
+    status = std::max(status, print(*trace, request, arguments));
   }
   return status;
 }
 
 ExitStatus runExport(const Arguments& arguments) {
   EngineClient client;
-  Request request;
+  Request request = arguments.request;
   const std::shared_ptr<const Trace> trace = traceFile(arguments, client, request);
   ExitStatus status = statusOf(*trace);
   if (trace->steps.empty())

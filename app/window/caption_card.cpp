@@ -79,14 +79,25 @@ void CaptionCard::setLook(const Theme& theme, double zoom) {
   refreshTransport();
 }
 
+void CaptionCard::setHeld(bool held) {
+  if (std::exchange(isHeld_, held) == held)
+    return;
+  setEnabled(!held);
+  if (held)
+    raw_->setChecked(false);
+  refresh();
+}
+
 void CaptionCard::refresh() {
   if (std::exchange(glossaryLab_, walk_.latest().lab) != walk_.latest().lab)
     glossary_ = Glossary(glossaryLab_);
-  const Step step = walk_.step() ? *walk_.step() : Step{};
+  const Step held{.title = "Your turn",
+                  .text = "What LLVM says appears here once you have answered."};
+  const Step step = isHeld_ ? held : walk_.step() ? *walk_.step() : Step{};
   const EvidenceBadge badge = badgeFor(step.evidence);
   title_->setText(qs(step.title));
   text_->setText(glossary_.annotate(step.text, "color: " + theme_.ink.name()));
-  evidence_->setVisible(walk_.step());
+  evidence_->setVisible(walk_.step() && !isHeld_);
   evidence_->setText(badge.label);
   evidence_->setToolTip(badge.meaning);
   const QString colors =

@@ -16,6 +16,8 @@ public:
   CaptionCard(Walk& walk, Player& player);
 
   void setLook(const Theme& theme, double zoom);
+  /// For a caption that would give a question's answer away.
+  void setHeld(bool held);
   QPushButton& rawButton() { return *raw_; }
 
 private:
@@ -27,6 +29,7 @@ private:
   Walk& walk_;
   Player& player_;
   Theme theme_ = Theme::light();
+  bool isHeld_ = false;
   std::string glossaryLab_;
   Glossary glossary_;
   QLabel* title_ = makeLabel("title");

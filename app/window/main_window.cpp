@@ -34,7 +34,8 @@ MainWindow::MainWindow() {
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins({});
   column->setSpacing(0);
-  column->addWidget(makeHeader());
+  header_ = makeHeader();
+  column->addWidget(header_);
   column->addWidget(makeBody(), 1);
 
   addCommand(tr("Back"), {Qt::Key_PageUp}, [this] { stepBy(-1); });
@@ -46,14 +47,38 @@ MainWindow::MainWindow() {
   connect(raw_, &RawPane::saveRequested, &files_, &FileCommands::saveTraceFile);
   connect(&exports_, &ExportCommands::failed, &picture_->banner(), &StatusBanner::complain);
   connect(&files_, &FileCommands::failed, &picture_->banner(), &StatusBanner::complain);
-  connect(&walk_, &Walk::changed, this, [this] {
-    setWindowTitle(QFileInfo(qs(walk_.request().path)).fileName() + " – PassWalk");
-  });
+  connect(&walk_, &Walk::changed, this, &MainWindow::arrange);
+  connectLessons();
   applyPreferences();
   picture_->view().setFocus();
 }
 
+void MainWindow::connectLessons() {
+  auto* menu = new QMenu(this);
+  lessons_.fillMenu(*menu);
+  page_->menuButton().setMenu(menu);
+  connect(tour_, &TourOffer::accepted, &lessons_, &LessonCommands::openTour);
+  connect(page_, &LessonCard::finished, &lessons_, &LessonCommands::finish);
+  connect(&lessons_, &LessonCommands::failed, &picture_->banner(), &StatusBanner::complain);
+  connect(&lesson_, &LessonRun::changed, this, &MainWindow::arrange);
+  connect(&presenter_, &Presenter::changed, this, &MainWindow::applyPreferences);
+  connect(&lesson_, &LessonRun::codeChanged, this, [this](const Request& request, bool withinPage) {
+    if (withinPage)
+      source_->replaceText(request.source);
+    else
+      source_->load(request);
+  });
+  for (AnswerBar* answers : {&page_->answers(), &presented_->answers()})
+    connect(answers, &AnswerBar::done, &picture_->view(), qOverload<>(&QWidget::setFocus));
+  connect(&picture_->view(), &PictureView::selected, this, [this](const std::string& entity) {
+    if (lesson_.isHeld() && lesson_.page().has(Exercise::Kind::Click) && !entity.empty())
+      // The click's own action, if it has one, must still find the question held.
+      QTimer::singleShot(0, &lesson_, [this, entity] { lesson_.answer(qs(entity)); });
+  });
+}
+
 MainWindow::~MainWindow() {
+  lesson_.close();
   // The cards refer to the walk, which would otherwise go first.
   qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
 }
@@ -69,7 +94,9 @@ void MainWindow::start(const QString& file, Request request, const std::string& 
       examples.front().request.options[name] = value;
     files_.openExample(examples.front());
   }
-  if (!file.isEmpty())
+  if (file.isEmpty())
+    tour_->showIfNew();
+  else
     files_.openFile(file, request, step);
   if (labs_.empty())
     picture_->banner().complain(tr("cannot run %1").arg(EngineClient::enginePath()));
@@ -110,6 +137,8 @@ QWidget* MainWindow::makeHeader() {
     connect(button, &QPushButton::clicked, action, &QAction::trigger);
   };
   addTrigger("gallery", addCommand(tr("Examples"), {tr("Ctrl+G")}, [this] { showGallery(); }));
+  addTrigger("course",
+             addCommand(tr("Lessons"), {tr("Ctrl+L")}, [this] { lessons_.showCourse(); }));
   addButton("file", tr("File"))->setMenu(makeFileMenu());
   addButton("view", tr("View"))->setMenu(makeViewMenu());
   addTrigger("options", addCommand(tr("Options"), {tr("Ctrl+,")}, [this] {
@@ -119,13 +148,14 @@ QWidget* MainWindow::makeHeader() {
                dialog->show();
              }));
   addTrigger("export", addCommand(tr("Export"), {tr("Ctrl+E")}, [this] { exports_.exportStep(); }));
+  addTrigger("present", addCommand(tr("Present"), {Qt::Key_F5}, [this] { presenter_.toggle(); }));
   return header;
 }
 
 QWidget* MainWindow::makeBody() {
-  QFrame* stepsCard = makeCard();
-  auto* steps = new QVBoxLayout(stepsCard);
+  auto* steps = new QVBoxLayout(stepsCard_);
   steps->setContentsMargins(6, 6, 4, 6);
+  steps->addWidget(tour_);
   steps->addWidget(steps_);
 
   auto* stage = new QWidget;
@@ -135,8 +165,14 @@ QWidget* MainWindow::makeBody() {
   stageColumn->addWidget(split(Qt::Vertical, picture_, raw_, 60), 1);
   stageColumn->addWidget(caption_);
 
-  QSplitter* body = split(Qt::Horizontal, split(Qt::Vertical, source_, stepsCard, 46), stage, 32);
-  body->setContentsMargins(12, 10, 12, 12);
+  side_ = split(Qt::Vertical, source_, stepsCard_, 46);
+  side_->addWidget(page_);
+  auto* body = new QWidget;
+  auto* column = new QVBoxLayout(body);
+  column->setContentsMargins(12, 10, 12, 12);
+  column->setSpacing(10);
+  column->addWidget(split(Qt::Horizontal, side_, stage, 32), 1);
+  column->addWidget(presented_);
   return body;
 }
 
@@ -181,7 +217,8 @@ QMenu* MainWindow::makeViewMenu() {
   addZoom(tr("Smaller text"), {tr("Ctrl+-")}, -10);
   addZoom(tr("Normal text"), {tr("Ctrl+0")}, 0);
   menu->addAction(addCommand(tr("The compiler's own text"), {tr("Ctrl+R")},
-                             [this] { caption_->rawButton().toggle(); }));
+                             [this] { caption_->rawButton().click(); }));
+  menu->addAction(tr("Copy as a lesson page"), &lessons_, &LessonCommands::copyAsPage);
   return menu;
 }
 
@@ -189,18 +226,57 @@ void MainWindow::applyPreferences() {
   preferences_.save();
   const Theme theme = preferences_.theme();
   QApplication::setPalette(paletteFor(theme));
-  setStyleSheet(styleSheetFor(theme, preferences_.zoom()));
+  setStyleSheet(styleSheetFor(theme, presenter_.isOn() ? presenter_.zoom() : preferences_.zoom()));
   source_->editor().setTheme(theme);
   steps_->setTheme(theme);
   raw_->setTheme(theme);
   picture_->view().setLook(theme, preferences_.zoom(), preferences_.animated);
   caption_->setLook(theme, preferences_.zoom());
+  page_->setLook(theme, preferences_.zoom());
   walk_.client().setLimits(preferences_.limits);
+  arrange();
+  presenter_.fitPicture();
+}
+
+void MainWindow::arrange() {
+  const bool isLesson = lesson_.isOpen();
+  const bool isPresenting = presenter_.isOn();
+  const bool isHeld = lesson_.isHeld();
+  const QString name =
+      isLesson ? qs(lesson_.lesson().title) : QFileInfo(qs(walk_.request().path)).fileName();
+  setWindowTitle(name + " – PassWalk");
+  if (isLesson && !tour_->isHidden())
+    tour_->dismiss();
+  header_->setVisible(!isPresenting);
+  side_->setVisible(!isPresenting || presenter_.showsCode());
+  stepsCard_->setVisible(!isPresenting && !isLesson);
+  page_->setVisible(!isPresenting && isLesson);
+  caption_->setVisible(!isPresenting);
+  presented_->setVisible(isPresenting);
+
+  const bool isChallenge = isLesson && lesson_.page().has(Exercise::Kind::Challenge);
+  source_->setLocked(isHeld || (isChallenge && !lesson_.page().exercise->mayEditCode), isHeld);
+  picture_->setBare(isHeld || (isPresenting && !presenter_.showsCode() && !isChallenge));
+  picture_->setCovered(isHeld && lesson_.page().coversPicture());
+  caption_->setHeld(isHeld);
+  if (isHeld)
+    player_.stop();
+  if (isLesson && !isPresenting)
+    QTimer::singleShot(0, this, &MainWindow::makeRoomForLesson);
+}
+
+void MainWindow::makeRoomForLesson() {
+  const int whole = side_->height();
+  const int code = std::min(source_->wholeHeight(), whole / 2);
+  if (page_->isVisible() && std::exchange(fittedSide_, {whole, code}) != std::pair(whole, code))
+    side_->setSizes({code, whole - code, whole - code - side_->handleWidth()});
 }
 
 void MainWindow::perform(const Action& action) {
+  if (lesson_.isHeld())
+    return;
   // Edits name lines of the text that was traced, which typing may have moved.
-  if (!action.edits.empty() && walk_.isOfCurrentSource())
+  if (!action.edits.empty() && walk_.isOfCurrentSource() && !source_->editor().isReadOnly())
     source_->editor().apply(action.edits);
   if (!action.option.empty())
     walk_.setOption(action.option, action.value);
@@ -210,8 +286,15 @@ void MainWindow::perform(const Action& action) {
 
 void MainWindow::stepBy(int steps) {
   player_.stop();
-  const int last = static_cast<int>(walk_.outline().size()) - 1;
-  walk_.goToIndex(std::max(0, std::min(walk_.stepIndex() + steps, last)));
+  const auto within = [steps](int index, std::size_t count) {
+    return std::max(0, std::min(index + steps, static_cast<int>(count) - 1));
+  };
+  if (presenter_.isOn() && std::abs(steps) == 1)
+    presenter_.move(steps);
+  else if (lesson_.isOpen())
+    lesson_.goToPage(within(lesson_.pageIndex(), lesson_.lesson().pages.size()));
+  else
+    walk_.goToIndex(within(walk_.stepIndex(), walk_.outline().size()));
 }
 
 void MainWindow::showGallery() {
@@ -221,7 +304,9 @@ void MainWindow::showGallery() {
 }
 
 void MainWindow::keyPressEvent(QKeyEvent* event) {
-  const int count = static_cast<int>(walk_.outline().size());
+  if (presenter_.takeKey(*event) || (page_->isVisible() && page_->answers().takeKey(*event)))
+    return;
+  constexpr int allTheWay = 1'000'000;
   const int direction = event->key() == Qt::Key_Left ? -1 : 1;
   switch (event->key()) {
   case Qt::Key_Left:
@@ -232,13 +317,15 @@ void MainWindow::keyPressEvent(QKeyEvent* event) {
       stepBy(direction);
     break;
   case Qt::Key_Home:
-    stepBy(-count);
+    stepBy(-allTheWay);
     break;
   case Qt::Key_End:
-    stepBy(count);
+    stepBy(allTheWay);
     break;
   case Qt::Key_Space:
-    player_.toggle(Player::Mode::Steps);
+    // A lesson's page stays on its step.
+    if (!lesson_.isHeld())
+      player_.toggle(lesson_.isOpen() ? Player::Mode::Sequence : Player::Mode::Steps);
     break;
   case Qt::Key_Escape:
     walk_.select({});

@@ -19,7 +19,12 @@ PictureCard::PictureCard(Walk& walk, Player& player)
   // The banner floats, so that the picture does not jump as errors come and go.
   auto* overlay = new QVBoxLayout(view_);
   overlay->addWidget(banner_);
+  overlay->addWidget(cover_, 1);
   overlay->addStretch();
+  cover_->setObjectName("cover");
+  cover_->setText(tr("Read the code, and predict.\nThe picture appears with your answer."));
+  cover_->setAlignment(Qt::AlignCenter);
+  cover_->hide();
 
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins(0, 4, 0, 4);
@@ -66,12 +71,26 @@ QWidget* PictureCard::makeSequenceBar() {
   return bar;
 }
 
+void PictureCard::setBare(bool bare) {
+  if (std::exchange(isBare_, bare) == bare)
+    return;
+  refresh();
+  refreshSequence();
+}
+
+void PictureCard::setCovered(bool covered) {
+  if (std::exchange(isCovered_, covered) == covered)
+    return;
+  cover_->setVisible(covered);
+  refresh();
+}
+
 void PictureCard::refresh() {
-  const Step* step = walk_.step();
+  const Step* step = isCovered_ ? nullptr : walk_.step();
   view_->display(walk_.trace(), step ? step->id : "", walk_.selection());
   view_->setDimmed(walk_.isStale());
-  controls_->setVisible(!controls_->isEmpty());
-  offers_->display(step ? step->offers : std::vector<Offer>{});
+  controls_->setVisible(!isBare_ && !controls_->isEmpty());
+  offers_->display(step && !isBare_ ? step->offers : std::vector<Offer>{});
   // An edit is meant for the text that was traced.
   offers_->setEnabled(!walk_.isStale());
 }
@@ -79,7 +98,7 @@ void PictureCard::refresh() {
 void PictureCard::refreshSequence() {
   const int count = static_cast<int>(player_.sequence().size());
   const QSignalBlocker quiet(time_);
-  sequenceBar_->setVisible(count > 0);
+  sequenceBar_->setVisible(!isBare_ && count > 0);
   time_->setRange(0, count - 1);
   time_->setValue(player_.position());
   timeLabel_->setText(tr("%1 of %2").arg(player_.position() + 1).arg(count));

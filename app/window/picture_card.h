@@ -19,6 +19,10 @@ public:
 
   PictureView& view() { return *view_; }
   StatusBanner& banner() { return *banner_; }
+  /// Without its controls and offers.
+  void setBare(bool bare);
+  /// For a picture that would give a question's answer away.
+  void setCovered(bool covered);
 
 Q_SIGNALS:
   void activated(const passwalk::Action& action);
@@ -31,6 +35,9 @@ private:
   Walk& walk_;
   Player& player_;
   PictureView* view_ = new PictureView;
+  QLabel* cover_ = makeLabel("cover");
+  bool isBare_ = false;
+  bool isCovered_ = false;
   StatusBanner* banner_;
   OptionPanel* controls_;
   OfferBar* offers_ = new OfferBar;

@@ -25,7 +25,8 @@ SourceCard::SourceCard(Walk& walk)
   top->setContentsMargins(14, 6, 8, 4);
   top->setSpacing(12);
   top->addWidget(fileName_);
-  top->addWidget(new OptionPanel(walk, pickers, Option::Place::Source), 1);
+  pickers_ = new OptionPanel(walk, pickers, Option::Place::Source);
+  top->addWidget(pickers_, 1);
 
   sizes_->layout()->setContentsMargins(14, 6, 10, 6);
   sizes_->layout()->setSpacing(0);
@@ -43,7 +44,7 @@ SourceCard::SourceCard(Walk& walk)
   column->addWidget(sizesArea_);
 
   connect(editor_->document(), &QTextDocument::contentsChange, this, [this] {
-    if (!loading_ && !editor_->isReadOnly())
+    if (!loading_ && !isBitcode_)
       walk_.setSource(editor_->toPlainText().toStdString());
   });
   connect(editor_, &QPlainTextEdit::modificationChanged, this, &SourceCard::showFileName);
@@ -54,13 +55,31 @@ SourceCard::SourceCard(Walk& walk)
 
 void SourceCard::load(const Request& request) {
   const Language language = languageOf(request.path).value_or(Language::C);
-  const bool isBitcode = language == Language::Bitcode;
+  isBitcode_ = language == Language::Bitcode;
   loading_ = true;
-  editor_->setReadOnly(isBitcode);
-  editor_->setPlainText(isBitcode ? QString() : qs(request.source));
-  editor_->setSyntax(isBitcode || language == Language::Ir ? Syntax::Ir : Syntax::C);
+  editor_->setReadOnly(isBitcode_);
+  editor_->setPlainText(isBitcode_ ? QString() : qs(request.source));
+  editor_->setSyntax(isBitcode_ || language == Language::Ir ? Syntax::Ir : Syntax::C);
   editor_->setLitLines({});
   loading_ = false;
+}
+
+void SourceCard::replaceText(const std::string& source) {
+  QTextCursor cursor(editor_->document());
+  cursor.select(QTextCursor::Document);
+  cursor.insertText(qs(source));
+}
+
+void SourceCard::setLocked(bool code, bool options) {
+  editor_->setReadOnly(code || isBitcode_);
+  pickers_->setEnabled(!options);
+  sizes_->setEnabled(!options);
+}
+
+int SourceCard::wholeHeight() const {
+  const int lines = editor_->document()->blockCount();
+  return editor_->y() + lines * editor_->fontMetrics().lineSpacing() + 20 +
+         (sizes_->isEmpty() ? 0 : sizes_->sizeHint().height());
 }
 
 void SourceCard::showFileName() {
@@ -71,7 +90,7 @@ void SourceCard::showFileName() {
 
 void SourceCard::refresh() {
   showFileName();
-  if (editor_->isReadOnly() && editor_->document()->isEmpty())
+  if (isBitcode_ && editor_->document()->isEmpty())
     editor_->setPlainText(qs(walk_.latest().disassembly));
   if (walk_.latest().complete)
     editor_->setDiagnostics(walk_.latest().diagnostics);

@@ -19,6 +19,12 @@ public:
 
   /// Replaces the text and its undo history.
   void load(const Request& request);
+  /// Replaces the text in a way that can be undone.
+  void replaceText(const std::string& source);
+  /// For a lesson that asks about this very code.
+  void setLocked(bool code, bool options);
+  /// At which all of the code shows.
+  int wholeHeight() const;
   CodeEditor& editor() { return *editor_; }
   FindBar& findBar() { return *findBar_; }
 
@@ -30,9 +36,11 @@ private:
   QLabel* fileName_;
   CodeEditor* editor_ = new CodeEditor;
   FindBar* findBar_ = new FindBar(*editor_);
+  OptionPanel* pickers_ = nullptr;
   OptionPanel* sizes_;
   QScrollArea* sizesArea_;
   bool loading_ = false;
+  bool isBitcode_ = false;
 };
 
 } // namespace passwalk

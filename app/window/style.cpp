@@ -5,6 +5,7 @@
 #include <QPainter>
 #include <QPalette>
 #include <QRegularExpression>
+#include <QStyle>
 #include <QSvgRenderer>
 
 namespace passwalk {
@@ -19,6 +20,8 @@ QString styleSheetFor(const Theme& theme, double zoom) {
                                          {"faint", theme.faint},
                                          {"accent", theme.accent()},
                                          {"picked", theme.tint(Tone::Blue, 0.12)},
+                                         {"right", theme.tint(Tone::Green, 0.14)},
+                                         {"wrong", theme.tint(Tone::Orange, 0.16)},
                                          {"alarm", theme.tint(Tone::Red, 0.12)}};
   static const QRegularExpression variable(R"(@(\w+)|(\d+)px)");
   const QString sheet = qs(resourceText("style.qss"));
@@ -65,6 +68,14 @@ QLabel* makeLabel(const char* role, const QString& text) {
   label->setText(text);
   label->setProperty("role", role);
   return label;
+}
+
+void setMood(QWidget& widget, const char* mood) {
+  if (widget.property("mood") == mood)
+    return;
+  widget.setProperty("mood", mood);
+  widget.style()->polish(&widget);
+  widget.update();
 }
 
 QPushButton* makeButton(const QString& name, const QString& text, const char* role) {

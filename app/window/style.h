@@ -19,6 +19,8 @@ QIcon icon(const std::string& name, const QColor& color);
 QFrame* makeCard();
 /// Never interprets its text.
 QLabel* makeLabel(const char* role, const QString& text = {});
+/// Picks among the style sheet's looks for one widget.
+void setMood(QWidget& widget, const char* mood);
 /// `name` is how tests find it.
 QPushButton* makeButton(const QString& name, const QString& text, const char* role = "plain");
 

@@ -1,0 +1,51 @@
+#include "app/classroom/page_text.h"
+
+#include "app/lessons/feedback.h"
+#include "engine/trace/words.h"
+
+namespace passwalk {
+
+std::string questionText(const Page& page) {
+  if (!page.exercise)
+    return {};
+  const char* kind = page.has(Exercise::Kind::Predict) ? "Predict"
+                     : page.has(Exercise::Kind::Click) ? "Click in the picture"
+                                                       : "Challenge";
+  return say("**{}:** {}", kind, page.exercise->question);
+}
+
+std::string hintsText(const LessonRun& run) {
+  std::string text;
+  if (!run.page().exercise || (run.verdict() && run.verdict()->isRight))
+    return text;
+  const std::vector<std::string>& hints = run.page().exercise->hints;
+  for (int index = 0; index < run.entry().hintsTaken && index < hints.size(); ++index)
+    text += say("**Hint {}:** {}\n\n", index + 1, hints[index]);
+  return text;
+}
+
+std::string verdictText(const LessonRun& run) {
+  const Page& page = run.page();
+  if (!page.exercise || run.isHeld())
+    return {};
+  if (!run.verdict())
+    return "Asking LLVM…";
+  if (page.asksQuestion())
+    return questionFeedback(*page.exercise, *run.entry().answer, *run.verdict(), run.judgedTrace());
+  std::vector<std::string> ignored = run.ignoredOptions();
+  std::ranges::transform(ignored, ignored.begin(), code);
+  return challengeFeedback(*page.exercise, *run.verdict()) +
+         (ignored.empty() || run.verdict()->isRight
+              ? ""
+              : say("\n\nChanging {} does not count here.", listed(ignored)));
+}
+
+const char* verdictMood(const LessonRun& run) {
+  if (!run.verdict() || run.isHeld())
+    return "open";
+  if (run.verdict()->isRight)
+    return "right";
+  return run.page().asksQuestion() && !run.entry().answer->given.isNull() ? "wrong" : "open";
+}
+
+} // namespace passwalk

@@ -1,0 +1,180 @@
+#include "app/classroom/presenter.h"
+
+#include "app/classroom/notes_window.h"
+
+#include <QApplication>
+#include <QKeyEvent>
+#include <QScreen>
+
+namespace passwalk {
+namespace {
+
+void fill(QWidget& window, QScreen* screen) {
+  window.setWindowState(Qt::WindowNoState);
+  window.setScreen(screen);
+  window.setGeometry(screen->geometry());
+  window.showFullScreen();
+}
+
+} // namespace
+
+Presenter::Presenter(Walk& walk, LessonRun& run, const Preferences& preferences, const Stage& stage)
+    : walk_(walk), run_(run), preferences_(preferences), stage_(stage),
+      overlay_(new StageOverlay(stage.window)) {
+  connect(&walk, &Walk::changed, this, &Presenter::fitPicture);
+  connect(&run, &LessonRun::changed, this, &Presenter::followPage);
+  connect(qApp, &QGuiApplication::screenAdded, this, &Presenter::takeScreens, Qt::QueuedConnection);
+  connect(qApp, &QGuiApplication::screenRemoved, this, &Presenter::takeScreens,
+          Qt::QueuedConnection);
+}
+
+void Presenter::toggle() {
+  isOn_ = !isOn_;
+  showsCode_ = pageNeededCode_ = false;
+  run_.setPresenting(isOn_);
+  overlay_->setBlack(false);
+  overlay_->setSpotlight(false);
+  stage_.picture.view().setFocus();
+  if (isOn_) {
+    windowGeometry_ = stage_.window.saveGeometry();
+    qApp->installEventFilter(this);
+    takeScreens();
+    return;
+  }
+  qApp->removeEventFilter(this);
+  if (notes_)
+    notes_->deleteLater();
+  Q_EMIT changed();
+  stage_.window.showNormal();
+  stage_.window.restoreGeometry(windowGeometry_);
+}
+
+void Presenter::takeScreens() {
+  if (!isOn_)
+    return;
+  // The first screen is the primary one, which on a laptop is the presenter's own.
+  QList<QScreen*> screens = QGuiApplication::screens();
+  if (areScreensSwapped_)
+    std::ranges::reverse(screens);
+  if (notes_)
+    notes_->setVisible(screens.size() > 1);
+  if (screens.size() > 1) {
+    if (!notes_)
+      notes_ = new NotesWindow(walk_, run_, preferences_.theme(), &stage_.window);
+    fill(*notes_, screens.first());
+  }
+  stage_.window.setScreen(screens.last());
+  Q_EMIT changed();
+  fill(stage_.window, screens.last());
+  stage_.window.activateWindow();
+}
+
+double Presenter::screenScale() const {
+  const QSize size = stage_.window.screen()->size();
+  return std::min(size.width() / 1280.0, size.height() / 720.0);
+}
+
+double Presenter::zoom() const {
+  return 1.4 * screenScale();
+}
+
+void Presenter::fitPicture() {
+  if (!isOn_)
+    return;
+  PictureView& view = stage_.picture.view();
+  const double scale = screenScale();
+  stage_.caption.setLook(preferences_.theme(), scale);
+  for (const double zoom : {1.7, 1.55, 1.4, 1.3, 1.2, 1.1, 1.0}) {
+    view.setLook(preferences_.theme(), zoom * scale, preferences_.animated);
+    const PictureLayout& layout = view.pictureLayout();
+    if (layout.scale >= 1 && std::ranges::all_of(layout.panes, [](const Pane& pane) {
+          const QSizeF excess = pane.contentSize(1) - pane.body.size();
+          return excess.width() < 1 && excess.height() < 1;
+        }))
+      return;
+  }
+}
+
+/// A challenge, or a question with no picture yet, is about the code.
+void Presenter::followPage() {
+  if (!isOn_)
+    return;
+  run_.setPresenting(true);
+  const bool needsCode = run_.isOpen() && (run_.page().has(Exercise::Kind::Challenge)
+                                               ? run_.page().exercise->mayEditCode
+                                               : run_.isHeld() && run_.page().coversPicture());
+  if (std::exchange(pageNeededCode_, needsCode) != needsCode)
+    showCode(needsCode);
+}
+
+void Presenter::showCode(bool shown) {
+  showsCode_ = shown;
+  if (!shown)
+    stage_.picture.view().setFocus();
+  Q_EMIT changed();
+}
+
+void Presenter::move(int direction) {
+  if (overlay_->isBlack())
+    overlay_->setBlack(false);
+  else if (!run_.isOpen())
+    walk_.goToIndex(walk_.stepIndex() + direction);
+  else if (direction > 0 && run_.canReveal())
+    run_.reveal();
+  else
+    run_.goToPage(run_.pageIndex() + direction);
+}
+
+bool Presenter::takeLetter(int key) {
+  switch (key) {
+  case Qt::Key_B:
+  case Qt::Key_Period:
+    overlay_->setBlack(!overlay_->isBlack());
+    return true;
+  case Qt::Key_L:
+    overlay_->setSpotlight(!overlay_->hasSpotlight());
+    return true;
+  case Qt::Key_C:
+    showCode(!showsCode_);
+    if (showsCode_)
+      stage_.source.editor().setFocus();
+    return true;
+  case Qt::Key_H:
+    if (run_.isOpen())
+      run_.takeHint();
+    return true;
+  case Qt::Key_S:
+    areScreensSwapped_ = !areScreensSwapped_;
+    takeScreens();
+    return true;
+  default:
+    return false;
+  }
+}
+
+bool Presenter::takeKey(const QKeyEvent& event) {
+  if (!isOn_ || event.modifiers().testAnyFlags(Qt::ControlModifier | Qt::AltModifier))
+    return false;
+  const int key = event.key();
+  const bool isEditing = stage_.source.isAncestorOf(QApplication::focusWidget());
+  if (key == Qt::Key_PageUp || key == Qt::Key_PageDown)
+    move(key == Qt::Key_PageUp ? -1 : 1);
+  else if (key == Qt::Key_F5 || (key == Qt::Key_Escape && !isEditing))
+    toggle();
+  else
+    return takeLetter(key) || stage_.caption.answers().takeKey(event);
+  return true;
+}
+
+bool Presenter::eventFilter(QObject* watched, QEvent* event) {
+  if (event->type() == QEvent::MouseMove)
+    overlay_->moveSpotlight(static_cast<QMouseEvent*>(event)->globalPosition().toPoint());
+  if (event->type() == QEvent::Resize && watched == &stage_.picture.view())
+    QTimer::singleShot(0, this, &Presenter::fitPicture);
+  // A clicker's keys go to whichever window was touched last.
+  const bool isKeyInNotes = event->type() == QEvent::KeyPress && watched->isWidgetType() &&
+                            static_cast<QWidget*>(watched)->window() == notes_;
+  return isKeyInNotes && QApplication::sendEvent(&stage_.window, event);
+}
+
+} // namespace passwalk

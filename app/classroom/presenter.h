@@ -1,0 +1,66 @@
+#pragma once
+
+#include "app/classroom/presenter_caption.h"
+#include "app/classroom/stage_overlay.h"
+#include "app/window/picture_card.h"
+#include "app/window/preferences.h"
+#include "app/window/source_card.h"
+
+#include <QPointer>
+
+namespace passwalk {
+
+/// Presenter mode: the window fills a screen with the picture and its caption, and answers a
+/// clicker. The window decides what to show from `isOn` and `showsCode`.
+class Presenter : public QObject {
+  Q_OBJECT
+
+public:
+  struct Stage {
+    QWidget& window;
+    SourceCard& source;
+    PictureCard& picture;
+    PresenterCaption& caption;
+  };
+
+  Presenter(Walk& walk, LessonRun& run, const Preferences& preferences, const Stage& stage);
+
+  bool isOn() const { return isOn_; }
+  void toggle();
+  bool showsCode() const { return showsCode_; }
+  /// For the window's text, which is larger on a stage.
+  double zoom() const;
+  /// Forward reveals what a page is holding back, before it leaves the page.
+  void move(int direction);
+  /// False for a key that is left to the window.
+  bool takeKey(const QKeyEvent& event);
+  /// At the largest zoom at which all of it shows.
+  void fitPicture();
+
+Q_SIGNALS:
+  void changed();
+
+protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+  void takeScreens();
+  bool takeLetter(int key);
+  void showCode(bool shown);
+  void followPage();
+  double screenScale() const;
+
+  Walk& walk_;
+  LessonRun& run_;
+  const Preferences& preferences_;
+  Stage stage_;
+  StageOverlay* overlay_;
+  QPointer<QWidget> notes_;
+  QByteArray windowGeometry_;
+  bool isOn_ = false;
+  bool showsCode_ = false;
+  bool areScreensSwapped_ = false;
+  bool pageNeededCode_ = false;
+};
+
+} // namespace passwalk

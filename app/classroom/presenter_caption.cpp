@@ -1,0 +1,72 @@
+#include "app/classroom/presenter_caption.h"
+
+#include "app/classroom/page_text.h"
+#include "app/lessons/feedback.h"
+#include "engine/trace/words.h"
+
+namespace passwalk {
+
+PresenterCaption::PresenterCaption(Walk& walk, LessonRun& run)
+    : walk_(walk), run_(run), answers_(new AnswerBar(run, QBoxLayout::LeftToRight)) {
+  setProperty("role", "card");
+  title_->setObjectName("presented-title");
+  title_->setMinimumWidth(60);
+  auto* top = new QHBoxLayout;
+  top->addWidget(title_, 1);
+  top->addWidget(position_);
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins(24, 8, 24, 8);
+  column->setSpacing(4);
+  column->addLayout(top);
+  column->addWidget(text_);
+  column->addWidget(answers_);
+  column->addStretch();
+  setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+  hide();
+  connect(text_, &ProseView::followed, &run, &LessonRun::follow);
+  connect(&walk, &Walk::changed, this, &PresenterCaption::refresh);
+  connect(&run, &LessonRun::changed, this, &PresenterCaption::refresh);
+}
+
+void PresenterCaption::setLook(const Theme& theme, double scale) {
+  theme_ = theme;
+  scale_ = scale;
+  refresh();
+}
+
+void PresenterCaption::showEvent(QShowEvent* /*event*/) {
+  refresh();
+}
+
+std::string PresenterCaption::lessonText() const {
+  const Page& page = run_.page();
+  if (!page.exercise)
+    return trimmed(page.prose);
+  if (page.asksQuestion())
+    return run_.isHeld() ? questionText(page) : verdictText(run_);
+  const bool isSolved = run_.verdict() && run_.verdict()->isRight;
+  return (isSolved ? "" : questionText(page) + "\n\n") + verdictText(run_) + "\n\n" +
+         hintsText(run_);
+}
+
+void PresenterCaption::refresh() {
+  if (!isVisible())
+    return;
+  const bool isLesson = run_.isOpen();
+  const Step step = walk_.step() ? *walk_.step() : Step{};
+  title_->setText(qs(isLesson ? run_.page().title : step.title).remove('`'));
+  position_->setText(tr("%1 of %2")
+                         .arg((isLesson ? run_.pageIndex() : walk_.stepIndex()) + 1)
+                         .arg(isLesson ? run_.lesson().pages.size() : walk_.outline().size()));
+  const std::string text = isLesson ? lessonText() : captionAsMarkdown(step.text);
+  constexpr std::size_t threeLines = 290;
+  const int pixels = qRound((text.size() > threeLines ? 21 : 24) * scale_);
+  text_->display(text, theme_, pixels);
+  if (isLesson)
+    answers_->refresh(theme_, pixels);
+  answers_->setVisible(isLesson && run_.canReveal());
+  // Most captions then leave the picture where it is.
+  setMinimumHeight(qRound(150 * scale_));
+}
+
+} // namespace passwalk

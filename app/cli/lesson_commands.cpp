@@ -1,0 +1,73 @@
+#include "app/cli/commands.h"
+#include "app/client/source_file.h"
+#include "app/lessons/checker.h"
+#include "app/lessons/grader.h"
+#include "app/lessons/lesson_file.h"
+#include "engine/trace/words.h"
+
+#include <QFileInfo>
+
+#include <iostream>
+
+namespace passwalk {
+
+ExitStatus printProblems(const Lesson& lesson, const std::vector<Problem>& problems) {
+  for (const Problem& problem : problems)
+    std::cerr << lesson.describe(problem).toStdString() << '\n';
+  return problems.empty() ? Success : BadInput;
+}
+
+ExitStatus runCheck(const Arguments& arguments) {
+  EngineClient client;
+  client.setLimits(arguments.limits);
+  client.keepSpare();
+  ExitStatus status = Success;
+  for (const QString& argument : arguments.files) {
+    const QStringList paths = lessonsIn(argument);
+    if (paths.isEmpty())
+      status = printProblems({.path = argument}, {{0, "this folder holds no .md file"}});
+    for (const QString& path : paths) {
+      const Lesson lesson = readLesson(path);
+      if (printProblems(lesson, lesson.problems.empty() ? checkLesson(lesson, client)
+                                                        : lesson.problems) != Success) {
+        status = BadInput;
+        continue;
+      }
+      const auto exercises = std::ranges::count_if(
+          lesson.pages, [](const Page& page) { return page.exercise.has_value(); });
+      std::cout << say("{}: {} and {} hold\n", path.toStdString(),
+                       counted(lesson.pages.size(), "page"), counted(exercises, "exercise"))
+                << std::flush;
+    }
+  }
+  return status;
+}
+
+ExitStatus runGrade(const Arguments& arguments) {
+  const Lesson lesson = readLesson(arguments.files[0]);
+  const QString& folder = arguments.files[1];
+  if (printProblems(lesson, lesson.problems) != Success)
+    return BadInput;
+  if (!QFileInfo(folder).isDir())
+    return printProblems({.path = folder}, {{0, "no such folder"}});
+  EngineClient client;
+  client.setLimits(arguments.limits);
+  client.keepSpare();
+  const std::vector<Grade> grades = gradeFolder(lesson, folder, client);
+  if (grades.empty())
+    return printProblems({.path = folder}, {{0, "this folder holds no .answers file"}});
+
+  ExitStatus status = Success;
+  for (const Grade& grade : grades)
+    if (!grade.problem.isEmpty())
+      status = printProblems({.path = grade.file}, {{0, grade.problem.toStdString()}});
+  const std::string csv = gradesAsCsv(lesson, grades);
+  // Without a byte-order mark, Excel garbles accents.
+  if (arguments.output.isEmpty())
+    std::cout << csv;
+  else if (const std::optional<QString> error = writeText(arguments.output, "\uFEFF" + csv))
+    return printProblems({.path = "passwalk"}, {{0, error->toStdString()}});
+  return status;
+}
+
+} // namespace passwalk

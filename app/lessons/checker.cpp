@@ -1,0 +1,204 @@
+#include "app/lessons/checker.h"
+
+#include "app/lessons/judge.h"
+#include "app/lessons/prose.h"
+#include "app/lessons/query.h"
+#include "app/lessons/trace_cache.h"
+#include "engine/trace/words.h"
+#include "views/picture.h"
+
+#include <QJsonArray>
+
+namespace passwalk {
+namespace {
+
+/// What can be clicked in a step's picture. Only painting tells.
+std::set<std::string> entitiesIn(const Trace& trace, const Step& step) {
+  const Highlight highlight(trace, step, {});
+  const Theme theme = Theme::light();
+  QImage nowhereToSee(1, 1, QImage::Format_RGB32);
+  QPainter painter(&nowhereToSee);
+  Canvas canvas(painter, theme, {trace, step, highlight});
+  paintPicture(canvas, layOutPicture(canvas, {1200, 700}));
+  std::set<std::string> entities;
+  for (const Hit& hit : canvas.frame.hits)
+    entities.insert(hit.entity);
+  entities.erase("");
+  for (const auto& [set, placed] : canvas.frame.marks) {
+    entities.insert(set);
+    for (int index = 0; index < placed.places.size(); ++index)
+      if (placed.places[index] != nowhere)
+        entities.insert(entityOf(trace, {set, index}));
+  }
+  return entities;
+}
+
+/// One mark stands for its set.
+std::string sampleOf(const std::set<std::string>& entities) {
+  std::vector<std::string> sample;
+  std::set<std::string> sets;
+  for (const std::string& entity : entities)
+    if (const auto address = parseMarkEntity(entity); !address || sets.insert(address->set).second)
+      sample.push_back(entity);
+  return sample.empty() ? "nothing to pick" : listed(sample, 40);
+}
+
+class Checker {
+public:
+  explicit Checker(EngineClient& client) : traceOf_(client) {}
+
+  void checkPage(const Page& page) {
+    if (!checkView(page.view) ||
+        (page.exercise && page.exercise->reveal && !checkView(page.revealed())))
+      return;
+    checkLinks(page.prose, page.view, page.line);
+    if (!page.exercise)
+      return;
+    const Exercise& exercise = *page.exercise;
+    checkLinks(exercise.question + "\n\n" + join(exercise.hints, "\n\n"), page.view, exercise.line);
+    checkLinks(exercise.why, page.revealed(), exercise.line);
+    for (const Alternative& choice : exercise.choices)
+      checkLinks(choice.why, page.revealed(), exercise.line);
+    if (page.asksQuestion())
+      checkQuestion(page);
+    else
+      checkChallenge(page);
+  }
+
+  std::vector<Problem> problems;
+
+private:
+  bool fail(int line, const std::string& message) {
+    // A page without a block of its own repeats the one before.
+    if (problems.empty() || problems.back().line != line || problems.back().message != message)
+      problems.push_back({line, message});
+    return false;
+  }
+
+  bool checkView(const View& view) {
+    const Trace& trace = *traceOf_(view.request);
+    if (const std::optional<Failure>& failure = trace.failure)
+      return fail(view.line, failure->line > 0
+                                 ? say("line {} of the code: {}", failure->line, failure->message)
+                                 : failure->message);
+    for (const auto& [name, value] : view.request.options)
+      if (!trace.findOption(name))
+        fail(view.line, say("the option '{}' has no effect on this code", name));
+    const Step* step = stepOrOpening(trace, view.step);
+    if (!step) {
+      std::vector<std::string> ids;
+      for (const Step& each : trace.steps)
+        ids.push_back(each.id);
+      return fail(view.line, say("there is no step '{}', only {}", view.step, listed(ids, 60)));
+    }
+    for (const QueryText& query : view.expectations)
+      if (const QueryResult result = ask(query.text, view.request, trace, view.step);
+          result.value != true)
+        fail(query.line, result.error.empty() ? "this does not hold: " + query.text : result.error);
+    return view.selection.empty() || checkSelection(view, trace, *step);
+  }
+
+  bool checkSelection(const View& view, const Trace& trace, const Step& step) {
+    if (const std::optional<int> line = parseLineEntity(view.selection))
+      return (*line >= 1 && *line <= qs(view.request.source).trimmed().count('\n') + 1) ||
+             fail(view.line, say("the code has no line {}", *line));
+    const std::set<std::string> entities = entitiesIn(trace, step);
+    const Highlight highlight(trace, step, view.selection);
+    const bool lightsSomething =
+        !parseMarkEntity(view.selection) &&
+        std::ranges::any_of(entities, [&](const auto& entity) { return highlight.lights(entity); });
+    return lightsSomething || entities.contains(view.selection) ||
+           fail(view.line, say("the step '{}' shows no '{}'; it has {}", step.id, view.selection,
+                               sampleOf(entities)));
+  }
+
+  /// Links are followed in the order of the text, as a reader would.
+  void checkLinks(const std::string& markdown, View view, int line) {
+    view.line = line;
+    view.expectations.clear();
+    for (const QString& address : addressesIn(markdown)) {
+      const std::optional<LessonLink> link = parseLink(address);
+      if (!link) {
+        if (!address.startsWith("http"))
+          fail(line, say("the link '{}' should start with line:, select:, step: or set:",
+                         address.toStdString()));
+        continue;
+      }
+      View target = view;
+      target.selection = link->selection;
+      if (!link->action.step.empty())
+        target.step = link->action.step;
+      if (!link->action.option.empty())
+        target.request.options[link->action.option] = link->action.value;
+      if (checkView(target))
+        view = target;
+    }
+  }
+
+  Judgement verdictOn(const Page& page, const Answer& answer) {
+    return judge(page, answer, *traceOf_(requestToJudge(page, answer)));
+  }
+
+  void checkQuestion(const Page& page) {
+    const int line = page.exercise->answer.line;
+    const Judgement verdict = verdictOn(page, {});
+    if (!verdict.obstacle.empty())
+      fail(line, verdict.obstacle);
+    if (!verdict.obstacle.empty() || !page.has(Exercise::Kind::Click))
+      return;
+    const Trace& trace = *traceOf_(page.view.request);
+    const std::set<std::string> entities = entitiesIn(trace, *stepOrOpening(trace, page.view.step));
+    const QJsonArray truths = verdict.truth.toArray();
+    const auto right = std::ranges::count_if(entities, [&](const std::string& entity) {
+      return std::any_of(truths.begin(), truths.end(), [&](const QJsonValue& truth) {
+        return isClickOn(trace, entity, truth.toString().toStdString());
+      });
+    });
+    if (right == 0)
+      fail(line, say("the answer is {}, but the picture has {}", jsonText(verdict.truth),
+                     sampleOf(entities)));
+    else if (right == entities.size())
+      fail(line, "every click on this picture would be right");
+  }
+
+  void checkChallenge(const Page& page) {
+    const Exercise& exercise = *page.exercise;
+    const Request& start = page.view.request;
+    if (verdictOn(page, {.work = {start.source, start.options}}).isRight)
+      fail(exercise.line, "the starting code already meets every goal");
+    if (!exercise.solution) {
+      fail(exercise.line, "this challenge has no 'solution', so nothing shows that it can be met");
+      return;
+    }
+    const Answer answer{.work = *exercise.solution};
+    const Request request = requestToJudge(page, answer);
+    if (Work{request.source, request.options} != answer.work)
+      fail(exercise.line, "the solution changes something that 'change' does not list");
+    const Judgement verdict = verdictOn(page, answer);
+    if (!verdict.obstacle.empty()) {
+      fail(exercise.line, "the solution fails: " + verdict.obstacle);
+      return;
+    }
+    for (const Goal& goal : exercise.goals)
+      if (const QueryResult result =
+              ask(goal.holds.text, request, *traceOf_(request), page.view.step);
+          result.value != true)
+        fail(goal.holds.line,
+             result.error.empty() ? "the solution misses this goal: " + goal.says : result.error);
+    if (const Judgement::Check& output = verdict.checks.back(); !output.isMet)
+      fail(exercise.line, "the solution's output is not the starting code's: " + output.detail);
+  }
+
+  TraceCache traceOf_;
+};
+
+} // namespace
+
+std::vector<Problem> checkLesson(const Lesson& lesson, EngineClient& client) {
+  Checker checker(client);
+  for (const Page& page : lesson.pages)
+    checker.checkPage(page);
+  return checker.problems;
+}
+
+} // namespace passwalk

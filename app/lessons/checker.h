@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/client/engine_client.h"
+#include "app/lessons/lesson.h"
+
+namespace passwalk {
+
+/// Runs every page of a lesson that was read without problems: each picture, link and expectation,
+/// each question's answer, and each challenge with its solution and its starting code.
+std::vector<Problem> checkLesson(const Lesson& lesson, EngineClient& client);
+
+} // namespace passwalk

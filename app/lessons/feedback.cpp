@@ -1,0 +1,56 @@
+#include "app/lessons/feedback.h"
+
+#include "engine/trace/words.h"
+
+#include <cctype>
+
+namespace passwalk {
+
+std::string questionFeedback(const Exercise& exercise, const Answer& answer,
+                             const Judgement& verdict, const Trace& trace) {
+  if (!verdict.obstacle.empty())
+    return "**This cannot be judged:** " + captionAsMarkdown(verdict.obstacle);
+  const std::string words = inWords(exercise, verdict.truth, trace);
+  const std::string truth = words.empty() ? "lit in the picture" : words;
+  const std::string given = answer.given.isNull() ? "" : inWords(exercise, answer.given, trace);
+  std::string text;
+  if (verdict.isRight)
+    text = given.empty() ? "**Right.**" : say("**Right:** {}.", given);
+  else if (answer.given.isNull())
+    text = say("**The answer:** {}.", truth);
+  else if (given.empty() || given == truth)
+    text = say("**Not that one.** The answer: {}.", truth);
+  else
+    text = say("**Not quite.** You said: {}. The answer: {}.", given, truth);
+  const auto choice = std::ranges::find(exercise.choices, answer.given, &Alternative::value);
+  if (choice != exercise.choices.end() && !choice->why.empty())
+    text += ' ' + trimmed(choice->why);
+  return text + ' ' + trimmed(exercise.why);
+}
+
+std::string challengeFeedback(const Exercise& exercise, const Judgement& verdict) {
+  if (!verdict.obstacle.empty())
+    return "**Not yet:** " + captionAsMarkdown(verdict.obstacle);
+  std::vector<std::string> lines;
+  for (const Judgement::Check& check : verdict.checks)
+    lines.push_back((check.isMet ? "✓ " : "✗ ") + check.says +
+                    (check.detail.empty() ? "" : ": " + captionAsMarkdown(check.detail)));
+  // A backslash before a line's end breaks the line without starting a paragraph.
+  const std::string list = join(lines, "\\\n");
+  return verdict.isRight ? list + "\n\n**Solved.** " + trimmed(exercise.why) : list;
+}
+
+std::string captionAsMarkdown(const std::string& markup) {
+  std::string markdown;
+  bool isCode = false;
+  for (const char letter : markup) {
+    if (letter == '`')
+      isCode = !isCode;
+    else if (!isCode && std::ispunct(static_cast<unsigned char>(letter)) != 0)
+      markdown += '\\';
+    markdown += letter == '\n' ? ' ' : letter;
+  }
+  return markdown;
+}
+
+} // namespace passwalk

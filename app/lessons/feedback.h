@@ -1,0 +1,18 @@
+#pragma once
+
+// Verdicts in words, as Markdown.
+
+#include "app/lessons/judge.h"
+
+namespace passwalk {
+
+/// After a prediction or a click: right or not, what the engine answers, and why.
+std::string questionFeedback(const Exercise& exercise, const Answer& answer,
+                             const Judgement& verdict, const Trace& trace);
+/// A line for each check of a challenge.
+std::string challengeFeedback(const Exercise& exercise, const Judgement& verdict);
+
+/// Caption markup as Markdown. Only backticks keep a meaning, so a user's `*` stays a star.
+std::string captionAsMarkdown(const std::string& markup);
+
+} // namespace passwalk

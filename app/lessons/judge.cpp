@@ -1,0 +1,135 @@
+#include "app/lessons/judge.h"
+
+#include "app/lessons/query.h"
+#include "engine/trace/words.h"
+#include "views/highlight.h"
+#include "views/theme.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+namespace passwalk {
+namespace {
+
+/// Any lab that runs its transformed code reports that as `run`, somewhere in its result.
+bool hasDifferentRun(const QJsonValue& result) {
+  const QJsonObject fields = result.toObject();
+  const QJsonArray items = result.toArray();
+  return result["run"] == "different" ||
+         std::any_of(fields.begin(), fields.end(), hasDifferentRun) ||
+         std::any_of(items.begin(), items.end(), hasDifferentRun);
+}
+
+Judgement::Check checkOutput(const Request& request, const Trace& trace) {
+  const std::string says = "The output is that of the starting code";
+  if (!request.reference.empty() && trace.likeness.verdict != Likeness::Verdict::Same)
+    return {says, false, trace.likeness.reason};
+  if (hasDifferentRun(QJsonDocument::fromJson(QByteArray::fromStdString(trace.result)).object()))
+    return {says, false, "the transformed code computes something else"};
+  return {says, true};
+}
+
+Judgement judgeChallenge(const Page& page, const Request& request, const Trace& trace) {
+  Judgement verdict;
+  // An edit can take away what a goal asks about, so a query that fails is a goal not met.
+  for (const Goal& goal : page.exercise->goals)
+    verdict.checks.push_back(
+        {goal.says, ask(goal.holds.text, request, trace, page.view.step).value == true});
+  verdict.checks.push_back(checkOutput(request, trace));
+  verdict.isRight = std::ranges::all_of(verdict.checks, &Judgement::Check::isMet);
+  return verdict;
+}
+
+Judgement judgeClick(const QJsonValue& truth, const Answer& answer, const Trace& trace) {
+  const QJsonArray entities = truth.isArray() ? truth.toArray() : QJsonArray{truth};
+  if (entities.isEmpty() || !entities.first().isString())
+    return {.obstacle = say("the answer is {}, which names nothing to click", jsonText(truth))};
+  const std::string clicked = answer.given.toString().toStdString();
+  return {std::any_of(entities.begin(), entities.end(),
+                      [&](const QJsonValue& entity) {
+                        return isClickOn(trace, clicked, entity.toString().toStdString());
+                      }),
+          entities};
+}
+
+Judgement judgePrediction(const Exercise& exercise, const QJsonValue& truth, const Answer& answer) {
+  if (exercise.choices.empty() && !truth.isDouble())
+    return {.obstacle = say("the answer is {}, which is not a number", jsonText(truth))};
+  if (!exercise.choices.empty() &&
+      std::ranges::count(exercise.choices, truth, &Alternative::value) != 1)
+    return {.obstacle = say("the answer is {}, which must be the value of exactly one choice",
+                            jsonText(truth))};
+  const bool areNumbers = truth.isDouble() && answer.given.isDouble();
+  return {truth == answer.given ||
+              (areNumbers && qFuzzyCompare(truth.toDouble(), answer.given.toDouble())),
+          truth};
+}
+
+/// The line that an entity is, or belongs to.
+std::optional<int> lineOf(const Trace& trace, const std::string& entity) {
+  const std::set<int> lines = Highlight(trace, {}, entity).sourceLines();
+  return lines.size() == 1 ? std::optional(*lines.begin()) : parseLineEntity(entity);
+}
+
+std::string entityInWords(const Trace& trace, const std::string& entity) {
+  if (const std::optional<Mark> mark = findMark(trace, entity))
+    return code(trace.marks.at(mark->set).label(mark->index));
+  const std::optional<int> line = lineOf(trace, entity);
+  return line ? say("line {}", *line) : "";
+}
+
+} // namespace
+
+Request requestToJudge(const Page& page, const Answer& answer) {
+  Request request = page.revealed().request;
+  if (!page.has(Exercise::Kind::Challenge))
+    return request;
+  if (page.exercise->mayEditCode && answer.work.source != request.source)
+    request.reference = std::exchange(request.source, answer.work.source);
+  for (const std::string& name : page.exercise->freeOptions)
+    if (answer.work.options.contains(name))
+      request.options[name] = answer.work.options.at(name);
+  return request;
+}
+
+Judgement judge(const Page& page, const Answer& answer, const Trace& trace) {
+  if (trace.failure)
+    return {.obstacle = trace.failure->line > 0
+                            ? say("line {}: {}", trace.failure->line, trace.failure->message)
+                            : trace.failure->message};
+  const Exercise& exercise = *page.exercise;
+  const Request request = requestToJudge(page, answer);
+  if (exercise.kind == Exercise::Kind::Challenge)
+    return judgeChallenge(page, request, trace);
+  const QueryResult truth = ask(exercise.answer.text, request, trace, page.revealed().step);
+  if (!truth.error.empty())
+    return {.obstacle = truth.error};
+  return exercise.kind == Exercise::Kind::Click ? judgeClick(truth.value, answer, trace)
+                                                : judgePrediction(exercise, truth.value, answer);
+}
+
+std::string inWords(const Exercise& exercise, const QJsonValue& value, const Trace& trace) {
+  if (exercise.kind == Exercise::Kind::Predict) {
+    const auto choice = std::ranges::find(exercise.choices, value, &Alternative::value);
+    return choice == exercise.choices.end() ? jsonText(value) : choice->label;
+  }
+  QStringList names;
+  for (const auto& entity : value.isArray() ? value.toArray() : QJsonArray{value})
+    names << qs(entityInWords(trace, entity.toString().toStdString()));
+  names.removeDuplicates();
+  names.removeAll("");
+  constexpr int mostNames = 4;
+  return (names.mid(0, mostNames).join(" or ") + (names.size() > mostNames ? " or others" : ""))
+      .toStdString();
+}
+
+bool isClickOn(const Trace& trace, const std::string& clicked, const std::string& entity) {
+  if (clicked == entity)
+    return true;
+  // A line stands for whatever is drawn of it, but not the other way round: it may hold much.
+  const std::optional<int> line = parseLineEntity(entity);
+  return line && !parseLineEntity(clicked) && lineOf(trace, clicked) == line;
+}
+
+} // namespace passwalk

@@ -1,0 +1,45 @@
+#pragma once
+
+// Judges an answer on a trace. The window, `passwalk check` and `passwalk grade` all come here.
+
+#include "app/lessons/lesson.h"
+#include "engine/trace/trace.h"
+
+namespace passwalk {
+
+struct Answer {
+  /// A choice's value, a number, or the entity that was clicked. Null for a challenge, and for a
+  /// question that was revealed without an answer.
+  QJsonValue given;
+  /// For a challenge.
+  Work work;
+};
+
+struct Judgement {
+  struct Check {
+    std::string says;
+    bool isMet = false;
+    /// Why not, in caption markup.
+    std::string detail;
+  };
+
+  bool isRight = false;
+  /// What the trace answers: a value, or for a click the list of entities that are right.
+  QJsonValue truth;
+  /// A challenge's goals, and then whether the output is the same.
+  std::vector<Check> checks;
+  /// Why nothing could be judged: the trace failed, or the lesson's query does not fit it.
+  std::string obstacle;
+};
+
+/// For a challenge, this takes from the answer only what the lesson lets a student change.
+Request requestToJudge(const Page& page, const Answer& answer);
+/// `trace` is that of `requestToJudge`.
+Judgement judge(const Page& page, const Answer& answer, const Trace& trace);
+
+/// An answer or the truth, as Markdown: a choice's label, a number, or `S[4,3]`.
+std::string inWords(const Exercise& exercise, const QJsonValue& value, const Trace& trace);
+/// Whether a click on `clicked` counts as one on `entity`.
+bool isClickOn(const Trace& trace, const std::string& clicked, const std::string& entity);
+
+} // namespace passwalk

@@ -1,0 +1,117 @@
+#pragma once
+
+// A lesson as plain data. docs/lessons.md describes the Markdown that it is read from.
+
+#include "engine/trace/request.h"
+
+#include <QJsonValue>
+#include <QStringList>
+
+namespace passwalk {
+
+inline constexpr int lessonFormat = 1;
+
+/// Something in a lesson that does not hold.
+struct Problem {
+  int line = 0;
+  std::string message;
+};
+
+/// A question to put to a trace, in the language of `query.h`.
+struct QueryText {
+  std::string text;
+  int line = 0;
+};
+
+/// A picture: what to trace, and where to look.
+struct View {
+  Request request;
+  /// Empty for the step that the lab opens on.
+  std::string step;
+  std::string selection;
+  /// What the prose claims about this trace.
+  std::vector<QueryText> expectations;
+  int line = 0;
+};
+
+/// What a student can change about a page.
+struct Work {
+  std::string source;
+  std::map<std::string, std::string> options;
+
+  bool operator==(const Work&) const = default;
+};
+
+/// One choice of a prediction. It is right if the trace gives its value.
+struct Alternative {
+  QJsonValue value;
+  std::string label;
+  std::string why;
+};
+
+struct Goal {
+  std::string says;
+  QueryText holds;
+};
+
+/// Its texts are Markdown. None of its fields says what is right: only a trace does.
+struct Exercise {
+  enum class Kind { Predict, Click, Challenge };
+  Kind kind = Kind::Predict;
+  std::string question;
+  std::string why;
+  int line = 0;
+
+  QueryText answer;
+  /// Empty for a prediction of a number.
+  std::vector<Alternative> choices;
+  /// Shown once answered. Without it, a prediction covers the page's own picture until then.
+  std::optional<View> reveal;
+
+  std::vector<Goal> goals;
+  std::vector<std::string> hints;
+  bool mayEditCode = false;
+  std::vector<std::string> freeOptions;
+  std::optional<Work> solution;
+};
+
+struct Page {
+  /// From the title. Answers are kept under it.
+  std::string id;
+  std::string title;
+  /// Markdown.
+  std::string prose;
+  /// For the presenter's second screen.
+  std::string notes;
+  View view;
+  std::optional<Exercise> exercise;
+  int line = 0;
+
+  bool has(Exercise::Kind kind) const { return exercise && exercise->kind == kind; }
+  /// A prediction or a click, whose answer is held back at first.
+  bool asksQuestion() const { return exercise && !has(Exercise::Kind::Challenge); }
+  bool coversPicture() const { return has(Exercise::Kind::Predict) && !exercise->reveal; }
+  /// The picture that answers the question.
+  const View& revealed() const { return exercise && exercise->reveal ? *exercise->reveal : view; }
+};
+
+struct Lesson {
+  QString path;
+  /// Its own file, and those that it names.
+  QStringList files;
+  std::string title;
+  /// Markdown.
+  std::string goal;
+  int minutes = 0;
+  std::vector<Page> pages;
+  /// A lesson with problems cannot be opened.
+  std::vector<Problem> problems;
+
+  /// "path:line: message"
+  QString describe(const Problem& problem) const {
+    const QString place = problem.line > 0 ? path + ':' + QString::number(problem.line) : path;
+    return place + ": " + QString::fromStdString(problem.message);
+  }
+};
+
+} // namespace passwalk

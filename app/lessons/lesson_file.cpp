@@ -1,0 +1,146 @@
+#include "app/lessons/lesson_file.h"
+
+#include "app/client/source_file.h"
+#include "app/lessons/blocks.h"
+#include "engine/trace/words.h"
+
+#include <QDirIterator>
+#include <QRegularExpression>
+
+namespace passwalk {
+namespace {
+
+constexpr int longestLesson = 500'000;
+constexpr std::size_t mostPages = 200;
+
+std::string idOf(const QString& title) {
+  static const QRegularExpression word("\\w+", QRegularExpression::UseUnicodePropertiesOption);
+  QStringList words;
+  for (const QRegularExpressionMatch& match : word.globalMatch(title.toLower()))
+    words << match.captured();
+  return words.join('-').toStdString();
+}
+
+void startPage(const Section& heading, Lesson& lesson) {
+  Page page{.id = idOf(heading.text), .title = heading.text.toStdString(), .line = heading.line};
+  if (!lesson.pages.empty()) {
+    page.view = lesson.pages.back().view;
+    page.view.expectations.clear();
+  }
+  const bool isTaken = std::ranges::count(lesson.pages, page.id, &Page::id) > 0;
+  lesson.pages.push_back(std::move(page));
+  if (isTaken)
+    throw BlockError(heading.line, "another page has this title, and answers are kept by title");
+}
+
+void readAbout(const Section& block, Lesson& lesson) {
+  const toml::table table = parseBlock(block);
+  if (const int format = table["format"].value_or(lessonFormat); format > lessonFormat)
+    throw BlockError(block.line, say("this lesson has format {}, from a newer PassWalk", format));
+  lesson.minutes = Fields(table, block.line, {"format", "minutes"}).number("minutes", 0);
+}
+
+void readBlock(const Section& block, Lesson& lesson) {
+  if (block.isUnclosed)
+    throw BlockError(block.line, "this fence is never closed");
+  if (block.name == "lesson") {
+    readAbout(block, lesson);
+    return;
+  }
+  if (lesson.pages.empty())
+    throw BlockError(block.line, "this block needs a page: put a '## Title' above it");
+  Page& page = lesson.pages.back();
+  const LessonFolder folder{QFileInfo(lesson.path).dir(), lesson.files};
+  if (block.name == "notes")
+    page.notes += block.text.toStdString() + '\n';
+  else if (page.exercise)
+    throw BlockError(block.line, "a page has one exercise, which comes after its 'show'");
+  else if (block.name == "show")
+    page.view = readShow(block, page.view, folder);
+  else
+    page.exercise = readExercise(block, page.view, folder);
+}
+
+void readSection(const Section& section, Lesson& lesson) {
+  switch (section.kind) {
+  case Section::Kind::Title:
+    if (!lesson.title.empty() || !lesson.pages.empty())
+      throw BlockError(section.line, "a lesson has one '# Title'; start a page with '##'");
+    lesson.title = section.text.toStdString();
+    break;
+  case Section::Kind::Heading:
+    startPage(section, lesson);
+    break;
+  case Section::Kind::Prose:
+    (lesson.pages.empty() ? lesson.goal : lesson.pages.back().prose) += section.text.toStdString();
+    break;
+  case Section::Kind::Block:
+    readBlock(section, lesson);
+  }
+}
+
+std::optional<Problem> whatIsMissing(const Lesson& lesson) {
+  if (lesson.title.empty())
+    return Problem{1, "a lesson starts with '# Its title'"};
+  if (lesson.goal.empty())
+    return Problem{1, "say the lesson's goal in a paragraph under its title"};
+  if (lesson.pages.empty())
+    return Problem{1, "a lesson needs a page, which starts with '## Its title'"};
+  if (lesson.pages.front().view.request.path.empty())
+    return Problem{lesson.pages.front().line, "the first page needs a 'show' block"};
+  return std::nullopt;
+}
+
+} // namespace
+
+bool isLesson(const QString& path) {
+  return path.endsWith(".md", Qt::CaseInsensitive);
+}
+
+QStringList lessonsIn(const QString& path) {
+  if (!QFileInfo(path).isDir())
+    return {path};
+  QStringList paths;
+  for (QDirIterator files(path, {"*.md"}, QDir::Files, QDirIterator::Subdirectories);
+       files.hasNext();)
+    if (files.nextFileInfo().baseName().toUpper() != "README")
+      paths << files.filePath();
+  paths.sort();
+  return paths;
+}
+
+Lesson readLesson(const QString& path) {
+  std::string text;
+  if (const std::optional<Failure> failure = readText(path, text))
+    return {.path = path, .files = {path}, .problems = {{0, failure->message}}};
+  return parseLesson(QString::fromStdString(text), path);
+}
+
+Lesson parseLesson(const QString& text, const QString& path) {
+  Lesson lesson{.path = path, .files = {path}};
+  const std::vector<Section> sections =
+      text.size() > longestLesson ? std::vector<Section>{} : sectionsOf(text);
+  if (sections.empty() ||
+      std::ranges::count(sections, Section::Kind::Heading, &Section::kind) > mostPages) {
+    lesson.problems = {{0, say("a lesson has at most {} pages and {} characters; split it",
+                               mostPages, longestLesson)}};
+    return lesson;
+  }
+  for (const Section& section : sections) {
+    try {
+      readSection(section, lesson);
+    } catch (const BlockError& error) {
+      lesson.problems.push_back({error.line, error.what()});
+      // Later pages build on this one's code, and would only echo the problem.
+      if (section.name == "show")
+        break;
+    }
+  }
+  lesson.goal = trimmed(lesson.goal);
+  if (const std::optional<Problem> problem = whatIsMissing(lesson);
+      problem && lesson.problems.empty())
+    lesson.problems = {*problem};
+  return lesson;
+}
+
+} // namespace passwalk

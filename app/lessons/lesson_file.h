@@ -1,0 +1,27 @@
+#pragma once
+
+#include "app/lessons/lesson.h"
+
+#include <QStringList>
+
+namespace passwalk {
+
+/// Where the lessons of `tutorials/` are built into the program.
+inline const QString courseFolder = QStringLiteral(":/tutorials");
+
+/// By its name alone.
+bool isLesson(const QString& path);
+/// The lessons in a folder and its subfolders, by name. For a file, that file.
+QStringList lessonsIn(const QString& path);
+
+Lesson readLesson(const QString& path);
+/// `path` gives the folder of the files that the text names.
+Lesson parseLesson(const QString& text, const QString& path);
+
+/// The Markdown of a lesson that has no problems, without its solutions, feedback, expectations
+/// and notes, and with the code of each `file` written in.
+std::string studentCopy(const Lesson& lesson);
+/// A page that shows `view`, to paste into a lesson.
+std::string pageMarkdown(const std::string& title, const View& view);
+
+} // namespace passwalk

@@ -1,0 +1,277 @@
+#include "app/lessons/lesson_run.h"
+
+#include "app/lessons/lesson_file.h"
+#include "app/lessons/prose.h"
+
+#include <QDir>
+#include <QJsonArray>
+#include <QScopedValueRollback>
+
+namespace passwalk {
+namespace {
+
+Work workOf(const Request& request) {
+  return {request.source, request.options};
+}
+
+} // namespace
+
+LessonRun::LessonRun(Walk& walk) : walk_(walk) {
+  for (QTimer* timer : {&saving_, &reloading_}) {
+    timer->setSingleShot(true);
+    timer->setInterval(150);
+  }
+  connect(&saving_, &QTimer::timeout, this, &LessonRun::saveProgress);
+  connect(&reloading_, &QTimer::timeout, this, &LessonRun::reload);
+  connect(&watcher_, &QFileSystemWatcher::fileChanged, &reloading_, qOverload<>(&QTimer::start));
+  connect(&walk, &Walk::changed, this, &LessonRun::followWalk);
+  connect(&judge_, &EngineClient::progressed, this, &LessonRun::takeVerdict);
+}
+
+LessonRun::~LessonRun() {
+  blockSignals(true);
+  close();
+}
+
+void LessonRun::open(Lesson lesson) {
+  const bool isPresenting = setAside_.has_value();
+  close();
+  lesson_ = std::move(lesson);
+  progressPath_ = progressPath(*lesson_);
+  if (const std::optional<QString> error = readAnswers(progressPath_, sheet_);
+      error && QFile::exists(progressPath_))
+    Q_EMIT failed(tr("your progress is not being kept, since %1 cannot be read: %2")
+                      .arg(std::exchange(progressPath_, {}), *error));
+  if (!lesson_->path.startsWith(courseFolder))
+    watcher_.addPaths(lesson_->files);
+  index_ = sheet_.isFinished ? 0 : indexOf(sheet_.page, 0);
+  showPage(false);
+  setPresenting(isPresenting);
+}
+
+void LessonRun::close() {
+  if (!isOpen())
+    return;
+  followWalk();
+  saveProgress();
+  lesson_.reset();
+  sheet_ = {};
+  setAside_.reset();
+  reloading_.stop();
+  if (!watcher_.files().isEmpty())
+    watcher_.removePaths(watcher_.files());
+  Q_EMIT changed();
+}
+
+void LessonRun::reload() {
+  Lesson fresh = readLesson(lesson_->path);
+  // An editor that saves by renaming ends the watch.
+  watcher_.addPaths(fresh.files);
+  if (!fresh.problems.empty()) {
+    Q_EMIT failed(fresh.describe(fresh.problems.front()));
+    return;
+  }
+  const std::string id = page().id;
+  lesson_ = std::move(fresh);
+  index_ = indexOf(id, std::min<int>(index_, lesson_->pages.size() - 1));
+  Q_EMIT failed({});
+  showPage(false);
+}
+
+int LessonRun::indexOf(const std::string& id, int fallback) const {
+  const auto found = std::ranges::find(lesson_->pages, id, &Page::id);
+  return found == lesson_->pages.end() ? fallback
+                                       : static_cast<int>(found - lesson_->pages.begin());
+}
+
+AnswerSheet::Entry LessonRun::entry() const {
+  const auto found = sheet_.entries.find(page().id);
+  return found == sheet_.entries.end() ? AnswerSheet::Entry{} : found->second;
+}
+
+std::vector<std::string> LessonRun::ignoredOptions() const {
+  const Request judged = requestToJudge(page(), judgedAnswer_);
+  std::vector<std::string> names;
+  for (const auto& [name, value] : judgedAnswer_.work.options)
+    if (const Option* option = judged_->findOption(name);
+        option && option->value != value &&
+        (!judged.options.contains(name) || judged.options.at(name) != value))
+      names.push_back(name);
+  return names;
+}
+
+void LessonRun::goToPage(int index) {
+  if (index < 0 || index >= lesson_->pages.size() || index == index_)
+    return;
+  followWalk();
+  index_ = index;
+  showPage(false);
+}
+
+void LessonRun::showPage(bool withinPage) {
+  Request request = view().request;
+  if (const std::optional<Work> draft = entry().draft; draft && !isHeld()) {
+    request.source = draft->source;
+    request.options = draft->options;
+  }
+  wantedSelection_ = view().selection;
+  {
+    const QScopedValueRollback steering(isSteering_, true);
+    const Request& shown = walk_.request();
+    if (workOf(request) == workOf(shown) && request.lab == shown.lab &&
+        request.path == shown.path && request.headers == shown.headers && shown.sealed &&
+        !view().step.empty()) {
+      walk_.goToStep(view().step);
+    } else {
+      Q_EMIT codeChanged(request, withinPage);
+      walk_.open(request, view().step);
+    }
+  }
+  startJudging();
+  followWalk();
+  noteChange();
+}
+
+void LessonRun::followWalk() {
+  if (!isOpen() || isSteering_)
+    return;
+  if (wantedSelection_ && walk_.step()) {
+    walk_.select(*std::exchange(wantedSelection_, std::nullopt));
+    return;
+  }
+  const Work work = workOf(walk_.request());
+  const std::optional<Work> draft =
+      work == workOf(view().request) ? std::nullopt : std::optional(work);
+  if (!isHeld() && draft != entry().draft) {
+    sheet_.entries[page().id].draft = draft;
+    noteChange();
+  }
+  if (page().has(Exercise::Kind::Challenge) && !walk_.isBusy() && work != judgedAnswer_.work)
+    startJudging();
+}
+
+void LessonRun::startJudging() {
+  verdict_.reset();
+  if (!page().exercise)
+    return;
+  judgedAnswer_ = page().asksQuestion() ? entry().answer.value_or(Answer{})
+                                        : Answer{.work = workOf(walk_.request())};
+  judged_ = judge_.submit(requestToJudge(page(), judgedAnswer_));
+}
+
+void LessonRun::takeVerdict() {
+  if (!isOpen() || !page().exercise || !judged_->complete)
+    return;
+  verdict_ = judge(page(), judgedAnswer_, *judged_);
+  AnswerSheet::Entry& kept = sheet_.entries[page().id];
+  if (page().asksQuestion()) {
+    kept.isRight = verdict_->isRight;
+  } else if (verdict_->isRight || (!kept.isRight && kept.draft)) {
+    kept.answer = judgedAnswer_;
+    kept.isRight = verdict_->isRight;
+  }
+  if (page().has(Exercise::Kind::Click) && !isHeld() && verdict_->obstacle.empty() &&
+      (!page().exercise->reveal || view().selection.empty())) {
+    wantedSelection_ = verdict_->truth[0].toString().toStdString();
+    followWalk();
+  }
+  noteChange();
+}
+
+void LessonRun::answer(const QJsonValue& given) {
+  if (!isHeld())
+    return;
+  sheet_.entries[page().id].answer = {given};
+  showPage(false);
+}
+
+bool LessonRun::canReveal() const {
+  return isHeld() || (isOpen() && page().exercise && page().exercise->solution &&
+                      !entry().isRight && entry().draft != page().exercise->solution);
+}
+
+void LessonRun::reveal() {
+  if (isHeld()) {
+    answer({});
+  } else if (canReveal()) {
+    sheet_.entries[page().id].draft = page().exercise->solution;
+    showPage(true);
+  }
+}
+
+void LessonRun::takeHint() {
+  ++sheet_.entries[page().id].hintsTaken;
+  noteChange();
+}
+
+void LessonRun::follow(const QString& address) {
+  const std::optional<LessonLink> link = parseLink(address);
+  if (!link)
+    return;
+  if (!link->action.option.empty())
+    walk_.setOption(link->action.option, link->action.value);
+  else if (!link->action.step.empty())
+    walk_.goToStep(link->action.step);
+  else
+    walk_.select(link->selection);
+}
+
+void LessonRun::resetPage() {
+  sheet_.entries[page().id].draft.reset();
+  showPage(true);
+}
+
+void LessonRun::replaceAnswers(AnswerSheet sheet) {
+  sheet_ = std::move(sheet);
+  index_ = indexOf(sheet_.page, 0);
+  showPage(false);
+}
+
+void LessonRun::finish() {
+  sheet_.isFinished = true;
+  saveProgress();
+}
+
+void LessonRun::setPresenting(bool presenting) {
+  if (!isOpen() || presenting == setAside_.has_value())
+    return;
+  followWalk();
+  if (presenting) {
+    const std::optional<Work> draft = page().exercise ? std::nullopt : entry().draft;
+    setAside_ = std::exchange(sheet_, {});
+    sheet_.entries[page().id].draft = draft;
+  } else {
+    saveProgress();
+    sheet_ = *std::exchange(setAside_, std::nullopt);
+  }
+  showPage(false);
+}
+
+void LessonRun::noteChange() {
+  saving_.start();
+  Q_EMIT changed();
+}
+
+const AnswerSheet& LessonRun::ownSheet() {
+  AnswerSheet& own = setAside_ ? *setAside_ : sheet_;
+  // Edits made in front of a class are kept too, but not a solution that was only shown.
+  for (const Page& each : lesson_->pages)
+    if (const std::optional<Work> draft = sheet_.entries[each.id].draft;
+        draft && (!each.exercise || draft != each.exercise->solution))
+      own.entries[each.id].draft = draft;
+  own.lesson = lesson_->title;
+  own.page = page().id;
+  return own;
+}
+
+void LessonRun::saveProgress() {
+  saving_.stop();
+  const AnswerSheet& own = ownSheet();
+  if (progressPath_.isEmpty())
+    return;
+  QFileInfo(progressPath_).dir().mkpath(".");
+  if (const std::optional<QString> error = writeAnswers(progressPath_, own))
+    Q_EMIT failed(tr("your progress is not being kept: %1").arg(*error));
+}
+
+} // namespace passwalk
