@@ -26,9 +26,11 @@ function(passwalk_test source)
 endfunction()
 
 passwalk_test(app/alias_window_test.cpp)
+passwalk_test(app/classroom_test.cpp)
 passwalk_test(app/command_line_test.cpp)
 passwalk_test(app/examples_test.cpp)
 passwalk_test(app/lds_window_test.cpp)
+passwalk_test(app/lessons_test.cpp)
 passwalk_test(app/playground_window_test.cpp)
 passwalk_test(app/vectorize_window_test.cpp)
 passwalk_test(app/window_test.cpp)
@@ -45,6 +47,9 @@ passwalk_test(engine/lds_test.cpp)
 passwalk_test(engine/storage_test.cpp)
 passwalk_test(engine/vectorize_test.cpp)
 passwalk_test(views/picture_test.cpp)
+
+add_test(NAME two_screens_test WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/app
+  COMMAND classroom_test -platform offscreen:configfile=two_screens.json aLessonIsPresentedByKeysAlone)
 
 passwalk_test_program(tools/survey.cpp)
 

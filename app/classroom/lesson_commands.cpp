@@ -9,6 +9,7 @@
 #include <QInputDialog>
 #include <QMenu>
 #include <QMessageBox>
+#include <QPushButton>
 #include <QSettings>
 
 namespace passwalk {
@@ -63,13 +64,27 @@ void LessonCommands::showCourse() {
 
 void LessonCommands::finish() {
   run_.finish();
-  if (run_.lesson().path.startsWith(folder_ + '/'))
-    showCourse();
-  else
-    saveAnswers();
+  if (run_.lesson().path.startsWith(courseFolder)) {
+    open(courseFolder);
+    return;
+  }
+  // Someone else's lesson may well be homework.
+  auto* box = new QMessageBox(QMessageBox::NoIcon, tr("Finished"),
+                              tr("That was the last page. Your answers are kept on this computer. "
+                                 "To hand them in, save them as a file."),
+                              QMessageBox::Close, &window_);
+  box->setObjectName("finished");
+  box->setAttribute(Qt::WA_DeleteOnClose);
+  connect(box->addButton(tr("Save my answers…"), QMessageBox::AcceptRole), &QPushButton::clicked,
+          this, &LessonCommands::saveAnswers, Qt::QueuedConnection);
+  connect(box->addButton(tr("All lessons"), QMessageBox::ActionRole), &QPushButton::clicked, this,
+          &LessonCommands::showCourse);
+  box->open();
 }
 
 void LessonCommands::saveAnswers() {
+  if (!run_.isOpen())
+    return;
   AnswerSheet sheet = run_.ownSheet();
   const QString lessonName = QFileInfo(run_.lesson().path).completeBaseName();
   QSettings settings;

@@ -78,7 +78,7 @@ void SourceCard::setLocked(bool code, bool options) {
 
 int SourceCard::wholeHeight() const {
   const int lines = editor_->document()->blockCount();
-  return editor_->y() + lines * editor_->fontMetrics().lineSpacing() + 20 +
+  return editor_->y() + lines * (editor_->cursorRect().height() + 1) + 24 +
          (sizes_->isEmpty() ? 0 : sizes_->sizeHint().height());
 }
 

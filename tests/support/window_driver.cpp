@@ -22,6 +22,7 @@ WindowDriver::WindowDriver(const std::string& lab, const QString& file) {
   QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, scratchFile("settings"));
   QCoreApplication::setOrganizationName("PassWalk");
   QSettings().clear();
+  QSettings().setValue("tourOffered", true);
   Preferences{.animated = false, .limits = {.deadlineSeconds = 300}}.save();
   window_ = std::make_unique<MainWindow>();
   window_->resize(1280, 720);

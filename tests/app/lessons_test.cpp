@@ -1,0 +1,286 @@
+// Lessons without a window: reading, queries, `passwalk check` and `passwalk grade`.
+
+#include "app/client/engine_client.h"
+#include "app/lessons/answer_sheet.h"
+#include "app/lessons/lesson_file.h"
+#include "app/lessons/prose.h"
+#include "app/lessons/query.h"
+#include "tests/support/sample_lesson.h"
+#include "tests/support/tracing.h"
+
+#include <QRandomGenerator>
+#include <QTest>
+#include <QTextBlock>
+
+using namespace passwalk;
+using test::sampleLesson;
+using test::scratchFile;
+
+namespace {
+
+int lineOf(const QByteArray& text, const QByteArray& words) {
+  return static_cast<int>(text.left(text.indexOf(words)).count('\n')) + 1;
+}
+
+QByteArray mutated(QByteArray text, QRandomGenerator& random) {
+  for (int edits = random.bounded(1, 6); edits > 0; --edits) {
+    const int place = random.bounded(static_cast<int>(text.size()) + 1);
+    const QByteArray other =
+        text.mid(random.bounded(static_cast<int>(text.size()) + 1), random.bounded(12));
+    text.replace(place, random.bounded(4),
+                 random.bounded(2) == 0 ? other
+                                        : QByteArray(1, static_cast<char>(random.bounded(256))));
+  }
+  return text;
+}
+
+/// A result made up for testing the query language, which does not care where it comes from.
+QueryResult askSample(const std::string& query) {
+  return ask(
+      query, {.source = "int x;"},
+      {.result = R"({"n": 7, "name": "ab", "none": [], )"
+                 R"("rows": [{"k": 1, "ok": true}, {"k": 5, "ok": false}, {"k": 3, "ok": true}]})"},
+      {});
+}
+
+class LessonsTest : public QObject {
+  Q_OBJECT
+
+private Q_SLOTS:
+  void queriesCompute_data() {
+    QTest::addColumn<QString>("expected");
+    for (const auto& [query, expected] : std::map<const char*, QString>{
+             {"n * (n - 1) / 2 + -1", "20"},
+             {"n - 2 - 1 == 4 and not n % 2 == 0", "true"},
+             {"rows[-1].k + rows[0]['k']", "4"},
+             {"count(rows, ok and k < n)", "2"},
+             {"sum(filter(rows, ok), k) + max(map(rows, k * 2))", "14"},
+             {"first(rows, k > 1).k", "5"},
+             {"any(map(rows, k), it == 3) and not all(rows, ok)", "true"},
+             {"all(none, true)", "false"},
+             {"count(none) > 0 and none[0].k == 1", "false"},
+             {"'line:' + n", "\"line:7\""},
+             {"name has 'b' and source has 'int' and rows[0] has 'k'", "true"},
+             {"rows[3]", "there is no 3 in"},
+             {"m + 1", "there is no 'm' here"},
+             {"n and true", "needs true or false"},
+             {"n / 0", "divides by zero"},
+             {"count(rows", "ends where it needs"},
+             {"size(rows)", "no function 'size'"},
+             {"6 * 7", "reads nothing from the trace"}})
+      QTest::newRow(query) << expected;
+  }
+
+  void queriesCompute() {
+    QFETCH(QString, expected);
+    const QueryResult result = askSample(QTest::currentDataTag());
+    if (result.error.empty())
+      QCOMPARE(qs(jsonText(result.value)), expected);
+    else
+      QVERIFY2(expected.contains(' ') && qs(result.error).contains(expected), result.error.c_str());
+  }
+
+  void queriesEndQuickly() {
+    const QString nested = QString("count(rows, 0 < ").repeated(30) + 'n' + QString(30, ')');
+    QVERIFY(qs(askSample(nested.toStdString()).error).contains("too many steps"));
+    QVERIFY(qs(askSample(std::string(100000, '(')).error).contains("at most 400"));
+  }
+
+  void checkPassesASoundLessonHoweverItIsSaved() {
+    const QString clean = scratchFile("clean/lesson.md", sampleLesson);
+    const QString odd =
+        scratchFile("für die Übung/LESSON 1.MD",
+                    "\xEF\xBB\xBF" + QByteArray(sampleLesson).replace("\n", "\r\n"));
+    const test::Output output = test::runPasswalk({"check", clean, QFileInfo(odd).path()});
+    QCOMPARE(output.status, 0);
+    QCOMPARE(output.out.count("5 pages and 4 exercises hold"), 2);
+  }
+
+  void checkNamesTheLine_data() {
+    QTest::addColumn<QByteArray>("old");
+    QTest::addColumn<QByteArray>("fresh");
+    QTest::addColumn<QByteArray>("place");
+    const auto row = [](const char* message, QByteArray old, QByteArray fresh,
+                        QByteArray place = {}) {
+      QTest::newRow(message) << old << fresh << (place.isEmpty() ? fresh : place);
+    };
+    row("'stpe' means nothing", "step = \"parallel\"", "stpe = \"parallel\"");
+    row("Error while parsing", "step = \"parallel\"", "step = parallel");
+    row("there is no step 'nowhere'", "step = \"parallel\"", "step = \"nowhere\"");
+    row("this does not hold", "== 5", "== 6");
+    row("no option 'flags'", "param.n = 5", "flags = \"-O3\"", "example =");
+    row("shows no 'statement:S@2,3'", "S@3,2", "S@2,3", "## Look");
+    row("takes a query in quotes", "\"regions[0].statements[0].points\"", "21");
+    row("reads nothing from the trace", "regions[0].statements[0].points", "3 * 7");
+    row("exactly one choice", "value = false", "value = 0", "loops[1].parallel");
+    row("but the picture has", "follow('array:A@3,2', 'written by')", "'x' + source");
+    row("starting code already meets", "all(loops, vectorized)", "count(loops) == 1",
+        "```challenge");
+    row("misses this goal", "all(loops, vectorized)", "all(loops, width == 8)");
+    row("output is not the starting code's", "\"\"]] }", R"(""], ["2 * b", "3 * b"]] })",
+        "```challenge");
+    row("has no 'solution'", "solution =", "# solution =", "```challenge");
+    row("another page has this title", "## Point", "## count");
+    row("from a newer PassWalk", "## Look", "```lesson\nformat = 2\n```\n## Look");
+    row("never closed", "why = \"Nothing forbids it now.\"\n```", "", "```challenge");
+  }
+
+  void checkNamesTheLine() {
+    QFETCH(QByteArray, old);
+    QFETCH(QByteArray, fresh);
+    QFETCH(QByteArray, place);
+    QVERIFY(sampleLesson.contains(old));
+    const QByteArray text = QByteArray(sampleLesson).replace(old, fresh);
+    const QString path = scratchFile("broken.md", text);
+    const test::Output output = test::runPasswalk({"check", path});
+    QCOMPARE(output.status, 1);
+    const QStringList lines = output.err.split('\n').filter(QTest::currentDataTag());
+    QVERIFY2(lines.value(0).startsWith(path + ':' + QString::number(lineOf(text, place)) + ": "),
+             qPrintable(output.err));
+  }
+
+  void aLessonReadsOnlyItsOwnFolder() {
+    const QString secret = scratchFile("private/secret.c", "int f(int *a) { return *a; }\n");
+    scratchFile("shared/own.h", "#define ONE 1\n");
+    QVERIFY(QFile::link(secret, scratchFile("shared/link.c")));
+    const auto check = [](const QString& show) {
+      const QString text = "# T\nGoal.\n## P\n```show\nlab = 'alias'\n" + show + "\n```\n";
+      return test::runPasswalk({"check", scratchFile("shared/lesson.md", text.toUtf8())});
+    };
+    for (const QString& name : {secret, QString("../private/secret.c"), QString("link.c")})
+      QVERIFY(check("file = '" + name + "'").err.contains("outside the lesson's folder"));
+    QVERIFY(check("name = 'a.c'\ncode = '#include \"" + secret + "\"'").err.contains("not found"));
+    QCOMPARE(check("name = 'a.c'\nheaders = ['own.h']\ncode = '''#include \"own.h\"\n"
+                   "void f(int *a) { a[ONE] = *a; }'''")
+                 .status,
+             0);
+  }
+
+  void proseLoadsNothingAndKeepsHtmlAsText() {
+    QTextDocument document;
+    setProse(document,
+             "<b>x</b> <img src='a.png'> ![y](http://example.invalid/b.png) "
+             "[web](https://example.invalid) [file](file:///run.sh) [line](line:4)",
+             Theme::light(), 15);
+    QVERIFY(document.toPlainText().startsWith("<b>x</b> <img src='a.png'>"));
+    QStringList links;
+    for (auto part = document.begin().begin(); !part.atEnd(); ++part) {
+      QVERIFY(!part.fragment().charFormat().isImageFormat());
+      if (part.fragment().charFormat().isAnchor())
+        links << part.fragment().charFormat().anchorHref();
+    }
+    QCOMPARE(links, QStringList{"line:4"});
+  }
+
+  void gradeJudgesAgainAndKeepsNamesAsText() {
+    const std::string title = "Sample <b>lesson</b>";
+    const auto handIn = [&](const QString& file, const std::string& name, const QJsonValue& count,
+                            const char* code) {
+      // Every sheet claims to be right.
+      return writeAnswers(scratchFile("class/" + file),
+                          {title,
+                           name,
+                           {},
+                           true,
+                           {{"count", {Answer{count}, true}},
+                            {"point", {Answer{"statement:S@3,2"}, true}},
+                            {"mend", {Answer{.work = {code}}, true}}}});
+    };
+    QVERIFY(!handIn("a.answers", "Zoë \"Z\", Jr", 7 * 6 / 2, test::solvedSample));
+    QVERIFY(!handIn("sub/B.ANSWERS", "=1+1", 20, test::cheatingSample));
+    scratchFile("class/torn.answers", "{\n\"format\": 1,\n");
+    const test::Output output =
+        test::runPasswalk({"grade", scratchFile("lesson.md", sampleLesson), scratchFile("class")});
+    const QStringList rows = output.out.split("\r\n");
+    QCOMPARE(rows.value(0), R"(student,file,score,out_of,"Count","Choose","Point","Mend",problem)");
+    QCOMPARE(rows.value(1), R"("Zoë ""Z"", Jr","a.answers",3,4,1,,1,1,"")");
+    QCOMPARE(rows.value(2), QString(R"("_=1+1","sub/B.ANSWERS",1,4,0,,1,0,"")").replace('_', '\''));
+    QVERIFY(rows.value(3).startsWith(R"("","torn.answers",,4,,,,,)"));
+    QVERIFY(rows.value(3).contains("the file is damaged at line"));
+    QCOMPARE(output.status, 1);
+  }
+
+  void aChallengeTakesOnlyWhatMayChange() {
+    Page page{.view = {{.source = "old", .options = {{"width", "4"}}}},
+              .exercise = Exercise{.kind = Exercise::Kind::Challenge, .freeOptions = {"schedule"}}};
+    const Answer answer{
+        .work = {"new", {{"width", "8"}, {"fast-math", "on"}, {"schedule", "auto"}}}};
+    const Request request = requestToJudge(page, answer);
+    QCOMPARE(request.source, "old");
+    QCOMPARE(request.options, (test::Options{{"width", "4"}, {"schedule", "auto"}}));
+    page.exercise->mayEditCode = true;
+    QCOMPARE(requestToJudge(page, answer).reference, "old");
+  }
+
+  void answersOfFormatOneStillOpen() {
+    AnswerSheet sheet;
+    QVERIFY(!readAnswers(scratchFile("one.answers", test::answersOfFormatOne), sheet));
+    QVERIFY(sheet.lesson == "L" && sheet.student == "S" && sheet.page == "b" && sheet.isFinished);
+    QVERIFY(sheet.entries["a"].answer->given == 21 && sheet.entries["a"].isRight);
+    QVERIFY((sheet.entries["b"].answer->work == Work{"x", {{"k", "v"}}}));
+    QVERIFY(sheet.entries["b"].draft->source == "y" && sheet.entries["b"].hintsTaken == 2);
+    QVERIFY(readAnswers(scratchFile("two.answers", R"({"format": 2})"), sheet)->contains("newer"));
+  }
+
+  void fuzzedLessonsAreReadOrRefusedAtALine() {
+    QRandomGenerator random(8);
+    int refused = 0;
+    constexpr int rounds = 600;
+    for (int round = 0; round < rounds; ++round) {
+      const QString text = mutated(sampleLesson, random);
+      const Lesson lesson = parseLesson(text, scratchFile("fuzz.md"));
+      refused += static_cast<int>(!lesson.problems.empty());
+      for (const Problem& problem : lesson.problems)
+        QVERIFY2(problem.line >= 1 && problem.line <= text.count('\n') + 2, qPrintable(text));
+      QTextDocument document;
+      setProse(document, text.toStdString(), Theme::dark(), 15);
+    }
+    QVERIFY(refused > 0 && refused < rounds);
+  }
+
+  void fuzzedQueriesAndAnswersGiveAValueOrAReason() {
+    QRandomGenerator random(9);
+    const QByteArray answers = R"({"format":1,"pages":{"a":{"answer":{"code":"x"},"hints":2}}})";
+    for (int round = 0; round < 1500; ++round) {
+      const QueryResult result = askSample(
+          mutated("sum(filter(rows, ok or -k <= n), rows[k % 3].k) + follow('a@1', 'b')", random)
+              .toStdString());
+      QVERIFY(!result.error.empty() || !result.value.isUndefined());
+      AnswerSheet sheet;
+      const auto error = readAnswers(scratchFile("fuzz.answers", mutated(answers, random)), sheet);
+      QVERIFY(!error || (!error->isEmpty() && sheet.entries.empty()));
+    }
+  }
+
+  void theCourseHolds() {
+    const test::Output output =
+        test::runPasswalk({"check", "--deadline", "300", QFINDTESTDATA("../../tutorials")});
+    QVERIFY2(output.status == 0, qPrintable(output.err));
+    QCOMPARE(output.out.count('\n'), lessonsIn(courseFolder).size());
+  }
+
+  void theCourseCoversEveryLabAndAsksOften() {
+    std::map<std::string, int> lessonsByLab;
+    int crossings = 0;
+    for (const QString& path : lessonsIn(courseFolder).mid(1)) {
+      const Lesson lesson = readLesson(path);
+      QVERIFY2(lesson.minutes >= 10 && lesson.minutes <= 15, qPrintable(path));
+      std::set<std::string> labs;
+      int quietPages = 0;
+      for (const Page& page : lesson.pages) {
+        labs.insert(page.view.request.lab);
+        quietPages = page.exercise ? 0 : quietPages + 1;
+        QVERIFY2(quietPages <= 2, page.title.c_str());
+      }
+      ++(labs.size() > 2 ? crossings : lessonsByLab[lesson.pages.front().view.request.lab]);
+    }
+    QVERIFY(crossings >= 1);
+    for (const LabInfo& lab : EngineClient::labs())
+      QVERIFY2(lessonsByLab[lab.name] >= 3, lab.name.c_str());
+  }
+};
+
+} // namespace
+
+QTEST_MAIN(LessonsTest)
+#include "lessons_test.moc"
