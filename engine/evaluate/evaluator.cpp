@@ -1,5 +1,6 @@
 #include "engine/evaluate/evaluator.h"
 
+#include "engine/evaluate/edit.h"
 #include "engine/evaluate/machine.h"
 #include "engine/trace/words.h"
 
@@ -75,16 +76,25 @@ Written comparePrinted(const std::vector<std::string>& original,
 }
 
 /// `objectCount` leaves out what only the transformed code allocated.
+bool isResult(Sample& sample, int id, int objectCount, Machine& original, Machine& transformed) {
+  const Object& object = sample.object(id);
+  const Conditions& conditions = sample.conditions();
+  const std::set<std::string>& scratch = object.origin == Object::Origin::Global
+                                             ? conditions.scratchGlobals
+                                             : conditions.scratchParameters;
+  if (object.origin == Object::Origin::Stack || scratch.contains(object.name) ||
+      !original.memory().isAlive(id))
+    return false;
+  return object.origin != Object::Origin::Heap ||
+         conditions.heapIsResult.value_or(id < objectCount && transformed.memory().isAlive(id));
+}
+
 std::vector<Written> compareEffects(Sample& sample, int objectCount, Machine& original,
                                     Machine& transformed) {
   std::vector<Written> effects;
-  for (int id = 0; id < sample.objectCount(); ++id) {
-    const Object::Origin origin = sample.object(id).origin;
-    const bool isScratch =
-        origin == Object::Origin::Stack || (origin == Object::Origin::Heap && id >= objectCount);
-    if (!isScratch && original.memory().isAlive(id) && transformed.memory().isAlive(id))
+  for (int id = 0; id < sample.objectCount(); ++id)
+    if (isResult(sample, id, objectCount, original, transformed))
       effects.push_back(compareObject(id, sample, original, transformed));
-  }
   effects.push_back(comparePrinted(original.printed(), transformed.printed()));
   std::erase_if(effects, [](const Written& written) { return written.count == 0; });
   return effects;
@@ -107,6 +117,41 @@ Comparison stopped(const Stop& stop, bool inOriginal) {
           .reason = say("the {} code stops{}: {}", inOriginal ? "original" : "transformed",
                         stop.line > 0 ? say(" at line {}", stop.line) : "", stop.message),
           .stop = stop};
+}
+
+Comparison compareResults(Sample& sample, int objectCount, const Version& original, Machine& before,
+                          const Version& transformed, Machine& after) {
+  Comparison comparison{.written = compareEffects(sample, objectCount, before, after)};
+  if (const bool isUnsigned = returnsUnsigned(original.function); !before.returned().empty())
+    comparison.returned =
+        cellOf("return value", returnedText(original.function, before, isUnsigned),
+               returnedText(transformed.function, after, isUnsigned));
+  comparison.firstDifference = firstDifference(comparison);
+  comparison.bypassed = !transformed.witnesses.empty() && !after.metWitness();
+  if (const std::optional<Cell>& cell = comparison.firstDifference) {
+    comparison.verdict = Verdict::Different;
+    comparison.reason =
+        say("{} is {} instead of {}",
+            llvm::StringRef(cell->name).contains(' ') ? "the " + cell->name : code(cell->name),
+            cell->transformed, cell->original);
+  } else if (comparison.bypassed) {
+    comparison.reason = "the transformed code was bypassed, so only the original ran";
+  } else {
+    comparison.verdict = Verdict::Same;
+  }
+  return comparison;
+}
+
+void countResults(Sample& sample, Machine& machine, EditComparison& counts) {
+  const auto count = [&](const Scalar& result) {
+    ++(result.defined ? counts.results : counts.undefinedResults);
+  };
+  std::ranges::for_each(machine.returned(), count);
+  counts.results += static_cast<int>(machine.printed().size());
+  for (int id = 0; id < sample.objectCount(); ++id)
+    if (isResult(sample, id, sample.objectCount(), machine, machine))
+      for (const std::int64_t offset : machine.memory().writtenLeaves(id))
+        count(machine.memory().read({id, offset}, 1));
 }
 
 } // namespace
@@ -134,25 +179,30 @@ Comparison compare(const Version& original, const Version& transformed, const In
   if (before.stop() || after.stop())
     return stopped(before.stop() ? *before.stop() : *after.stop(), before.stop().has_value());
 
-  Comparison comparison{.written = compareEffects(sample, objectCount, before, after)};
-  if (const bool isUnsigned = returnsUnsigned(original.function); !before.returned().empty())
-    comparison.returned =
-        cellOf("return value", returnedText(original.function, before, isUnsigned),
-               returnedText(transformed.function, after, isUnsigned));
-  comparison.firstDifference = firstDifference(comparison);
-  comparison.bypassed = !transformed.witnesses.empty() && !after.metWitness();
-  if (const std::optional<Cell>& cell = comparison.firstDifference) {
-    comparison.verdict = Verdict::Different;
-    comparison.reason =
-        say("{} is {} instead of {}",
-            llvm::StringRef(cell->name).contains(' ') ? "the " + cell->name : code(cell->name),
-            cell->transformed, cell->original);
-  } else if (comparison.bypassed) {
-    comparison.reason = "the transformed code was bypassed, so only the original ran";
-  } else {
-    comparison.verdict = Verdict::Same;
+  return compareResults(sample, objectCount, original, before, transformed, after);
+}
+
+EditComparison compareEdit(const llvm::Function& original, const llvm::Function& edited,
+                           Inputs inputs, const Conditions& conditions) {
+  Sample sample(inputs, original.getDataLayout(), conditions);
+  const Version first{original};
+  const Version second{edited};
+  Machine before(first, sample);
+  Machine after(second, sample);
+  before.run(/*needsResults=*/true);
+  EditComparison result{.originalStopped = before.stop().has_value(), .steps = before.steps()};
+  if (before.stop()) {
+    result.comparison = stopped(*before.stop(), true);
+    return result;
   }
-  return comparison;
+  countResults(sample, before, result);
+  const int objectCount = sample.objectCount();
+  inputs.mostSteps *= editSlack;
+  after.run(/*needsResults=*/true);
+  result.comparison = after.stop()
+                          ? stopped(*after.stop(), false)
+                          : compareResults(sample, objectCount, first, before, second, after);
+  return result;
 }
 
 } // namespace passwalk::evaluate

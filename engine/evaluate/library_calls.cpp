@@ -52,14 +52,23 @@ bool isHint(const llvm::CallBase& site) {
 } // namespace
 
 Value Machine::allocateBlock(const llvm::CallBase& site, std::int64_t size, Memory::Fill fill) {
-  // Named by line, so that a transform's own allocations do not shift the user's.
-  const int line = userLine(site);
+  // Named by line, so that a transform's own allocations do not shift the user's. An edit moves
+  // the lines instead.
+  const bool isByOrder = sample_.conditions().heapIsResult.has_value();
+  const int line = isByOrder ? 0 : userLine(site);
   const int count = ++blocksByLine_[line];
-  const std::string name = count == 1 ? say("(block of line {})", line)
-                                      : say("({} block of line {})", ordinal(count), line);
+  const std::string name = say("({}block{})", count > 1 || isByOrder ? ordinal(count) + " " : "",
+                               isByOrder ? "" : say(" of line {}", line));
   const int id = sample_.add(name, {name, Object::Origin::Heap});
   memory_.create(id, size, fill);
   return {pointer(sample_.addressOf(id), *site.getType())};
+}
+
+std::int64_t Machine::stringLength(const Scalar& address) {
+  std::int64_t length = 0;
+  for (; !memory_.load({address.bits + length, address.defined}, 8).bits.isZero(); ++length)
+    spend(1);
+  return length;
 }
 
 void Machine::freeBlock(const Scalar& address) {
@@ -80,6 +89,8 @@ std::optional<Value> Machine::memoryFunction(llvm::StringRef name, const llvm::C
   const std::size_t count = arguments.size();
   if (isOneOf(name, {"malloc", "_Znwm", "_Znam"}) && count == 1)
     return allocateBlock(site, sizeIn(arguments[0]), Memory::Fill::Undefined);
+  if (name == "strlen" && count == 1 && site.getType()->isIntegerTy())
+    return Value{integer(widthOf(*site.getType()), stringLength(arguments[0].front()))};
   if (name == "aligned_alloc" && count == 2)
     return allocateBlock(site, sizeIn(arguments[1]), Memory::Fill::Undefined);
   if (name == "calloc" && count == 2)
@@ -151,8 +162,10 @@ Value Machine::callSite(const llvm::CallBase& site) {
   for (const llvm::Use& operand : site.args())
     if (arguments.emplace_back(valueOf(*operand)).empty())
       unsupported(code(callee->getName()));
-  if (!callee->isDeclaration())
-    return callOwn(*callee, std::move(arguments));
+  if (!callee->isDeclaration()) {
+    callOwn(*callee, std::move(arguments));
+    return {};
+  }
 
   llvm::StringRef name = callee->getName();
   if (callee->getIntrinsicID() != llvm::Intrinsic::not_intrinsic)
@@ -163,8 +176,8 @@ Value Machine::callSite(const llvm::CallBase& site) {
     print(site, arguments);
     return {};
   }
-  for (const auto family :
-       {&Machine::vectorIntrinsic, &Machine::memoryFunction, &Machine::lanewise})
+  for (const auto family : {&Machine::gpuIntrinsic, &Machine::vectorIntrinsic,
+                            &Machine::memoryFunction, &Machine::lanewise})
     if (std::optional<Value> result = (this->*family)(name, site, arguments))
       return *std::move(result);
   if (callee->isIntrinsic())
@@ -173,7 +186,7 @@ Value Machine::callSite(const llvm::CallBase& site) {
                                           code(shortened(llvm::demangle(callee->getName()), 60))));
 }
 
-Value Machine::callOwn(const llvm::Function& callee, Arguments arguments) {
+void Machine::callOwn(const llvm::Function& callee, Arguments arguments) {
   // A record that is passed by value is the callee's own copy.
   for (const llvm::Argument& parameter : callee.args())
     if (llvm::Type* record = parameter.getParamByValType()) {
@@ -186,7 +199,7 @@ Value Machine::callOwn(const llvm::Function& callee, Arguments arguments) {
       const Scalar copy = pointer(sample_.addressOf(id), *parameter.getType());
       memory_.copy(copy, std::exchange(address, copy), size);
     }
-  return call(callee, arguments);
+  call(callee, arguments);
 }
 
 } // namespace passwalk::evaluate

@@ -33,12 +33,12 @@ void Machine::run(bool needsResults) {
     // The arrays come first, so that one parameter can point into another's.
     for (const llvm::Argument& argument : version_.function.args())
       if (argument.getType()->isPointerTy())
-        sample_.add(inputName(argument), {.name = inputName(argument),
-                                          .shape = pointeeShape(argument, sample_.inputs())});
+        sample_.add(nameOf(argument),
+                    {.name = nameOf(argument), .shape = pointeeShape(argument, sample_.inputs())});
     Arguments arguments;
     for (const llvm::Argument& argument : version_.function.args())
       arguments.push_back(argumentValue(argument));
-    returned_ = call(version_.function, arguments);
+    runWorkGroup(arguments);
   } catch (const Halt& halt) {
     stop_ = halt.stop;
     for (const Frame& frame : llvm::reverse(frames_))
@@ -47,9 +47,14 @@ void Machine::run(bool needsResults) {
   }
 }
 
+std::string Machine::nameOf(const llvm::Argument& argument) const {
+  const std::vector<std::string>& names = sample_.conditions().parameterNames;
+  return names.empty() ? inputName(argument) : names[argument.getArgNo()];
+}
+
 Value Machine::argumentValue(const llvm::Argument& argument) {
   const Inputs& inputs = sample_.inputs();
-  const std::string name = inputName(argument);
+  const std::string name = nameOf(argument);
   if (argument.getType()->isPointerTy()) {
     const auto given = inputs.overlaps.find(name);
     const Overlap overlap = given == inputs.overlaps.end() ? Overlap{name} : given->second;
@@ -70,28 +75,40 @@ Value Machine::argumentValue(const llvm::Argument& argument) {
   return value;
 }
 
-Value Machine::call(const llvm::Function& function, const Arguments& arguments) {
+void Machine::call(const llvm::Function& function, const Arguments& arguments) {
   if (frames_.size() == deepestCall)
     throw Halt(Stop::Kind::TooLong, say("its calls nest more than {} deep", deepestCall));
   Frame& frame = frames_.emplace_back();
   for (const llvm::Argument& argument : function.args())
     frame.values[&argument] = arguments[argument.getArgNo()];
+  enter(function.getEntryBlock(), nullptr);
+}
 
-  const llvm::BasicBlock* from = nullptr;
-  for (const llvm::BasicBlock* block = &function.getEntryBlock(); block;
-       from = std::exchange(block, successor(*block->getTerminator()))) {
-    enter(*block, from);
-    if (frames_.size() == 1 && version_.observer && !isDismissed_)
-      version_.observer(*block, *this);
-    if (isDismissed_ && !needsResults_)
-      throw Halt(Stop::Kind::TooLong, "its observer ended it");
+void Machine::resume() {
+  for (isAtBarrier_ = false; !frames_.empty() && !isAtBarrier_;) {
+    Frame& frame = frames_.back();
+    const llvm::Instruction& instruction = *frame.next;
+    spend(1);
+    if (instruction.getDebugLoc() && instruction.getDebugLoc().getLine() > 0)
+      frame.located = &instruction;
+    if (instruction.isTerminator() && !llvm::isa<llvm::InvokeInst>(instruction)) {
+      leave(instruction);
+      continue;
+    }
+    Value result = compute(llvm::cast<llvm::Operator>(instruction));
+    // A call of the module's own function is complete only when that returns.
+    if (&frames_.back() == &frame)
+      complete(std::move(result));
   }
-  const llvm::Value* result = llvm::cast<llvm::ReturnInst>(from->back()).getReturnValue();
-  const Value value = result ? valueOf(*result) : Value();
-  for (const int local : frame.locals)
-    memory_.destroy(local);
-  frames_.pop_back();
-  return value;
+}
+
+void Machine::complete(Value result) {
+  Frame& frame = frames_.back();
+  frame.values[frame.next] = std::move(result);
+  if (frame.next->isTerminator())
+    leave(*frame.next);
+  else
+    frame.next = frame.next->getNextNode();
 }
 
 void Machine::enter(const llvm::BasicBlock& block, const llvm::BasicBlock* from) {
@@ -101,25 +118,34 @@ void Machine::enter(const llvm::BasicBlock& block, const llvm::BasicBlock* from)
   Arguments incoming;
   for (const llvm::PHINode& phi : block.phis())
     incoming.push_back(valueOf(*phi.getIncomingValueForBlock(from)));
-  std::size_t index = 0;
-  for (const llvm::Instruction& instruction : block) {
+  frame.next = &block.front();
+  for (Value& value : incoming) {
     spend(1);
-    if (index < incoming.size()) {
-      frame.values[&instruction] = std::move(incoming[index++]);
-      continue;
-    }
-    if (instruction.getDebugLoc() && instruction.getDebugLoc().getLine() > 0)
-      frame.located = &instruction;
-    if (!instruction.isTerminator() || llvm::isa<llvm::InvokeInst>(instruction)) {
-      Value value = compute(llvm::cast<llvm::Operator>(instruction));
-      frame.values[&instruction] = std::move(value);
-    }
+    complete(std::move(value));
   }
 }
 
+void Machine::leave(const llvm::Instruction& terminator) {
+  if (frames_.size() == 1 && version_.observer && !isDismissed_)
+    version_.observer(*terminator.getParent(), *this);
+  if (isDismissed_ && !needsResults_)
+    throw Halt(Stop::Kind::TooLong, "its observer ended it");
+  const auto* exit = llvm::dyn_cast<llvm::ReturnInst>(&terminator);
+  if (!exit) {
+    enter(*successor(terminator), terminator.getParent());
+    return;
+  }
+  Value result = exit->getReturnValue() ? valueOf(*exit->getReturnValue()) : Value();
+  for (const int local : frames_.back().locals)
+    memory_.destroy(local);
+  frames_.pop_back();
+  if (frames_.empty())
+    returned_.append(result);
+  else
+    complete(std::move(result));
+}
+
 const llvm::BasicBlock* Machine::successor(const llvm::Instruction& terminator) {
-  if (llvm::isa<llvm::ReturnInst>(terminator))
-    return nullptr;
   if (llvm::isa<llvm::UnreachableInst>(terminator))
     failRun("it reaches code that the compiler took to be unreachable");
   if (!llvm::isa<llvm::BranchInst, llvm::SwitchInst, llvm::InvokeInst>(terminator))
@@ -158,63 +184,6 @@ Value Machine::allocateLocal(const llvm::AllocaInst& local) {
                  Memory::Fill::Undefined);
   frame.locals.push_back(id);
   return {pointer(sample_.addressOf(id), *local.getType())};
-}
-
-int Machine::globalObject(const llvm::GlobalValue& global) {
-  if (const auto known = globals_.find(&global); known != globals_.end())
-    return known->second;
-  const std::string name = global.hasName() ? global.getName().str() : asText(globals_.size());
-  const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
-  const int id = globals_[&global] = sample_.add(
-      "@" + name, variable ? Object{name, Object::Origin::Global, shapeOf(*variable), true}
-                           : Object{name, Object::Origin::Code});
-  if (!variable) {
-    functions_[id] = llvm::dyn_cast_if_present<llvm::Function>(global.getAliaseeObject());
-    return id;
-  }
-  const llvm::Constant* initial = variable->hasInitializer() ? variable->getInitializer() : nullptr;
-  const bool keepsValue = initial && (variable->isConstant() || !initial->isNullValue());
-  const std::int64_t size = variable->getValueType()->isSized()
-                                ? bytes(layout_.getTypeAllocSize(global.getValueType()))
-                                : 0;
-  // `extern int a[];` has no size, and so counts as an array from outside.
-  if (size > 0 || initial)
-    memory_.create(id, size, keepsValue ? Memory::Fill::Zeros : Memory::Fill::Sampled);
-  if (!keepsValue)
-    return id;
-  const Shape& shape = *sample_.object(id).shape;
-  for (std::int64_t offset = 0; offset < size && !variable->isConstant();) {
-    const Leaf leaf = leafAt(shape, offset);
-    if (!sample_.isGiven(id, leaf))
-      break;
-    memory_.preset({id, leaf.offset}, sample_.initial(id, leaf));
-    offset = leaf.offset + leaf.shape->bytes;
-  }
-  initialize({id, 0}, *initial);
-  return id;
-}
-
-void Machine::touchGlobal(const std::string& name) {
-  if (const llvm::GlobalValue* global = version_.function.getParent()->getNamedValue(name))
-    globalObject(*global);
-}
-
-void Machine::initialize(Sample::Place place, const llvm::Constant& constant) {
-  llvm::Type* type = constant.getType();
-  if (constant.isNullValue() || llvm::isa<llvm::UndefValue>(constant))
-    return;
-  if (!type->isAggregateType() && !type->isVectorTy()) {
-    memory_.preset(place, valueOf(constant).front().bits);
-    return;
-  }
-  auto* record = llvm::dyn_cast<llvm::StructType>(type);
-  for (unsigned index = 0; const llvm::Constant* part = constant.getAggregateElement(index);
-       ++index) {
-    const std::int64_t offset =
-        record ? bytes(layout_.getStructLayout(record)->getElementOffset(index))
-               : index * bytes(layout_.getTypeAllocSize(part->getType()));
-    initialize({place.object, place.offset + offset}, *part);
-  }
 }
 
 Value Machine::peek(const llvm::Value& value) {

@@ -9,7 +9,7 @@
 
 namespace passwalk::evaluate {
 
-/// One run of one function. Its members are defined in four files, as the sections below say.
+/// One run of one function. Its members are defined in several files, as the sections below say.
 class Machine : public State {
 public:
   Machine(const Version& version, Sample& sample);
@@ -18,6 +18,7 @@ public:
   void run(bool needsResults);
 
   const std::optional<Stop>& stop() const { return stop_; }
+  std::int64_t steps() const { return steps_; }
   bool metWitness() const { return metWitness_; }
   const Value& returned() const { return returned_; }
   /// One entry for each call of `printf` and its kin: the numbers passed to it.
@@ -39,16 +40,26 @@ private:
     std::vector<int> locals;
     /// The latest instruction that has a place in some source file.
     const llvm::Instruction* located = nullptr;
+    /// The instruction to run next, or the call that is under way.
+    const llvm::Instruction* next = nullptr;
   };
   using Arguments = llvm::SmallVector<Value, 4>;
 
   // machine.cpp: control flow
+  std::string nameOf(const llvm::Argument& argument) const;
   Value argumentValue(const llvm::Argument& argument);
-  Value call(const llvm::Function& function, const Arguments& arguments);
+  /// Only starts the call. `resume` runs it.
+  void call(const llvm::Function& function, const Arguments& arguments);
+  /// Until the outermost call returns, or a barrier is met.
+  void resume();
+  void complete(Value result);
   void enter(const llvm::BasicBlock& block, const llvm::BasicBlock* from);
+  void leave(const llvm::Instruction& terminator);
   const llvm::BasicBlock* successor(const llvm::Instruction& terminator);
   void spend(std::int64_t steps);
   Value allocateLocal(const llvm::AllocaInst& local);
+
+  // globals.cpp
   int globalObject(const llvm::GlobalValue& global);
   void initialize(Sample::Place place, const llvm::Constant& constant);
 
@@ -73,10 +84,11 @@ private:
 
   // library_calls.cpp
   Value callSite(const llvm::CallBase& site);
-  Value callOwn(const llvm::Function& callee, Arguments arguments);
+  void callOwn(const llvm::Function& callee, Arguments arguments);
   std::optional<Value> memoryFunction(llvm::StringRef name, const llvm::CallBase& site,
                                       const Arguments& arguments);
   Value allocateBlock(const llvm::CallBase& site, std::int64_t size, Memory::Fill fill);
+  std::int64_t stringLength(const Scalar& address);
   void freeBlock(const Scalar& address);
   void print(const llvm::CallBase& site, const Arguments& arguments);
   std::optional<Value> lanewise(llvm::StringRef name, const llvm::CallBase& site,
@@ -88,12 +100,23 @@ private:
   std::optional<Value> maskedAccess(const llvm::CallBase& site, const Arguments& arguments);
   Scalar laneAddress(const Value& pointers, unsigned lane, llvm::Type& type);
 
+  // work_group.cpp
+  void runWorkGroup(const Arguments& arguments);
+  std::optional<Value> gpuIntrinsic(llvm::StringRef name, const llvm::CallBase& site,
+                                    const Arguments& arguments);
+  Value launchPacket(const llvm::CallBase& site);
+  Value bufferAccess(const llvm::CallBase& site, llvm::ArrayRef<Value> arguments);
+  Value atomic(const llvm::Operator& operation);
+
   const Version& version_;
   const llvm::DataLayout& layout_;
   Sample& sample_;
   Memory memory_;
   unsigned vscale_;
+  /// Those of the work-item whose turn it is.
   std::deque<Frame> frames_;
+  int item_ = 0;
+  bool isAtBarrier_ = false;
   llvm::DenseMap<const llvm::Constant*, Value> constants_;
   llvm::DenseMap<const llvm::GlobalValue*, int> globals_;
   std::map<int, const llvm::Function*> functions_;

@@ -11,7 +11,14 @@ std::int64_t bytesFor(unsigned width) {
 
 } // namespace
 
+void Memory::switchTo(int item) {
+  item_ = item;
+  recentPlace_ = {};
+}
+
 Memory::Contents& Memory::contents(int id) {
+  if (item_ > 0 && sample_.object(id).origin == Object::Origin::Stack)
+    return stacks_[item_][id];
   if (id >= contents_.size())
     contents_.resize(id + 1);
   return contents_[id];
@@ -40,7 +47,7 @@ Sample::Place Memory::check(const Scalar& address, std::int64_t bytes, const cha
   if (place.object < 0 || sample_.object(place.object).origin == Object::Origin::Code)
     failRun(say("it {} through a null or wild pointer", verb));
   Object& object = sample_.object(place.object);
-  if (!isAlive(place.object))
+  if (!contents(place.object).alive)
     failRun(say("it {} {} after its memory was released", verb, code(object.name)));
   if (!object.shape)
     object.shape = std::make_shared<const Shape>();

@@ -10,7 +10,10 @@ namespace passwalk::evaluate {
 /// The memory of one run. Only what is touched takes room, so a huge global costs nothing.
 class Memory {
 public:
-  explicit Memory(Sample& sample) : sample_(sample) {}
+  explicit Memory(Sample& sample) : sample_(sample), stacks_(sample.conditions().group.count()) {}
+
+  /// Each work-item has local variables of its own, at the same addresses.
+  void switchTo(int item);
 
   enum class Fill { Sampled, Zeros, Undefined };
   /// Brings an object to life. Those from outside need no such call.
@@ -53,6 +56,9 @@ private:
 
   Sample& sample_;
   std::deque<Contents> contents_;
+  /// By work-item. The first keeps its variables in `contents_`.
+  std::vector<std::map<int, Contents>> stacks_;
+  int item_ = 0;
   /// The page that was used last, as most accesses stay on it.
   Sample::Place recentPlace_;
   Byte* recentPage_ = nullptr;

@@ -254,6 +254,11 @@ Value Machine::compute(const llvm::Operator& operation) {
   case Instruction::Call:
   case Instruction::Invoke:
     return callSite(llvm::cast<llvm::CallBase>(operation));
+  case Instruction::Fence:
+    return {};
+  case Instruction::AtomicRMW:
+  case Instruction::AtomicCmpXchg:
+    return atomic(operation);
   case Instruction::BitCast:
     return bitcast(operand(0), undefinedValue(type));
   case Instruction::Select:

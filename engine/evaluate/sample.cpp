@@ -27,8 +27,9 @@ const llvm::fltSemantics* realFormat(std::int64_t bytes) {
   return bytes == 8 ? &llvm::APFloat::IEEEdouble() : nullptr;
 }
 
-Sample::Sample(const Inputs& inputs, const llvm::DataLayout& layout)
-    : inputs_(inputs), addressBits_(narrowestPointer(layout)), spacing_(addressBits_ * 11 / 16) {}
+Sample::Sample(const Inputs& inputs, const llvm::DataLayout& layout, Conditions conditions)
+    : inputs_(inputs), conditions_(std::move(conditions)), addressBits_(narrowestPointer(layout)),
+      spacing_(addressBits_ * 11 / 16) {}
 
 int Sample::add(const std::string& key, Object object) {
   if (const auto known = ids_.find(key); known != ids_.end())
@@ -77,9 +78,15 @@ double Sample::number(const std::string& name, std::int64_t index, const Shape& 
   // Not a ramp, which is a stencil's fixed point and so hides wrong orders.
   const std::uint64_t random =
       llvm::stable_hash_combine(llvm::xxh3_64bits(name), inputs_.seed, index);
+  if (shape.kind == Shape::Kind::Boolean)
+    return static_cast<double>(random % 2);
+  using Spread = Conditions::Spread;
+  const bool isWide = conditions_.spread == Spread::Wide;
+  const bool isPositive = conditions_.spread == Spread::Positive;
+  const double sign = !isPositive && shape.kind != Shape::Kind::Unsigned && random >> 63 ? -1 : 1;
   if (shape.kind == Shape::Kind::Real)
-    return static_cast<double>(1 + random % 99) / 10;
-  return static_cast<double>(shape.kind == Shape::Kind::Boolean ? random % 2 : 1 + random % 9);
+    return sign * static_cast<double>(1 + random % (isWide ? 9999 : 99)) / 10;
+  return sign * static_cast<double>(isPositive ? 1 + random % 9 : random % (isWide ? 1000 : 10));
 }
 
 std::uint64_t Sample::initialPointer(int id, const Leaf& leaf) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/evaluate/edit.h"
 #include "engine/evaluate/shape.h"
 #include "engine/evaluate/value.h"
 
@@ -22,9 +23,10 @@ struct Object {
 /// data in them. Objects lie so far apart that an address out of bounds still names its object.
 class Sample {
 public:
-  Sample(const Inputs& inputs, const llvm::DataLayout& layout);
+  Sample(const Inputs& inputs, const llvm::DataLayout& layout, Conditions conditions = {});
 
   const Inputs& inputs() const { return inputs_; }
+  const Conditions& conditions() const { return conditions_; }
 
   /// The number of the object that has this key, which is added if it is new.
   int add(const std::string& key, Object object);
@@ -53,6 +55,7 @@ private:
   std::uint64_t initialPointer(int id, const Leaf& leaf);
 
   const Inputs& inputs_;
+  Conditions conditions_;
   unsigned addressBits_;
   unsigned spacing_;
   std::deque<Object> objects_;

@@ -1,8 +1,10 @@
 // Runs clang in this process, as far as unoptimised IR.
 
 #include "engine/frontend/bare_loop.h"
+#include "engine/frontend/guards.h"
 #include "engine/frontend/readers.h"
 #include "engine/frontend/size_macros.h"
+#include "engine/frontend/visible_files.h"
 #include "engine/trace/words.h"
 
 #include <clang/AST/ASTContext.h>
@@ -14,6 +16,7 @@
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/BuryPointer.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
 namespace passwalk {
@@ -90,6 +93,7 @@ public:
 protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef file) override {
+    guard(compiler.getPreprocessor());
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(std::make_unique<KeepUnusedFunctions>());
     consumers.push_back(
@@ -116,53 +120,62 @@ std::vector<std::string> commandLine(const Request& request, const CompileOption
                                  "-Xclang",
                                  "-disable-llvm-passes",
                                  "-fno-discard-value-names",
-                                 "-fno-caret-diagnostics"};
+                                 "-fno-caret-diagnostics",
+                                 "--no-default-config",
+                                 say("-fbracket-depth={}", deepestBrackets)};
   if (language == Language::Cxx)
     words.emplace_back("-std=gnu++20");
   if (!options.triple.empty() && language != Language::Hip)
     words.push_back("--target=" + options.triple);
   words.insert(words.end(), options.flags.begin(), options.flags.end());
-  words.insert(words.end(), {"--", request.path});
+  // The driver hands the path on to the compiler proper, where it could pass for a flag.
+  words.push_back(request.path.starts_with('-') ? "./" + request.path : request.path);
   return words;
 }
 
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> fileSystem(const Request& request,
-                                                           const CompileOptions& options) {
-  auto overlay =
-      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
-  auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  overlay->pushOverlay(memory);
-  memory->addFile(request.path, 0, llvm::MemoryBuffer::getMemBuffer(request.source));
-  for (const auto* headers : {&request.headers, &options.headers})
-    for (const auto& [path, text] : *headers)
-      memory->addFile(path, 0, llvm::MemoryBuffer::getMemBuffer(text));
-  return overlay;
-}
-
-void emitModule(const Request& request, const CompileOptions& options, Program& program,
-                DiagnosticList& diagnostics) {
-  const std::vector<std::string> words = commandLine(request, options, program.language);
+std::shared_ptr<clang::CompilerInvocation> invocationFor(const Request& request,
+                                                         const CompileOptions& options,
+                                                         Language language,
+                                                         DiagnosticList& diagnostics) {
+  const std::vector<std::string> words = commandLine(request, options, language);
   const auto arguments = llvm::map_to_vector(words, [](const auto& word) { return word.c_str(); });
-  const auto files = fileSystem(request, options);
+  // The driver sees none of the request's files, which could pose as a toolchain.
+  const auto disk = llvm::vfs::getRealFileSystem();
   clang::DiagnosticOptions driverOptions;
   std::shared_ptr<clang::CompilerInvocation> invocation =
       clang::createInvocation(arguments, {.Diags = clang::CompilerInstance::createDiagnostics(
-                                              *files, driverOptions, &diagnostics, false),
-                                          .VFS = files});
+                                              *disk, driverOptions, &diagnostics, false),
+                                          .VFS = disk});
   if (!invocation)
-    return;
+    return nullptr;
   // These bypass the command line, where a user's text could pass for a flag.
   for (const std::string& define : request.defines)
     invocation->getPreprocessorOpts().addMacroDef(define);
   for (const std::string& directory : request.includeDirectories)
     invocation->getHeaderSearchOpts().AddPath(directory, clang::frontend::Angled, false, true);
+  return invocation;
+}
 
-  clang::CompilerInstance compiler(invocation);
-  compiler.createVirtualFileSystem(files, &diagnostics);
-  compiler.createDiagnostics(&diagnostics, false);
-  EmitModule action(options, program);
-  if (compiler.ExecuteAction(action))
-    program.module = action.takeModule();
+void emitModule(Job& job, const CompileOptions& options, Program& program,
+                DiagnosticList& diagnostics) {
+  const auto invocation = invocationFor(job.request, options, program.language, diagnostics);
+  if (!invocation)
+    return;
+  auto compiler = std::make_unique<clang::CompilerInstance>(invocation);
+  compiler->createVirtualFileSystem(
+      visibleFiles(job.request, options, invocation->getHeaderSearchOpts()), &diagnostics);
+  compiler->createDiagnostics(&diagnostics, false);
+  auto action = std::make_unique<EmitModule>(options, program);
+  try {
+    if (compiler->ExecuteAction(*action))
+      program.module = action->takeModule();
+  } catch (const Excess& excess) {
+    job.report.fail(excess.failure);
+    // Clang was left in mid-stride, and cannot be torn down.
+    llvm::BuryPointer(std::move(action));
+    llvm::BuryPointer(std::move(compiler));
+    llvm::BuryPointer(std::move(program.context));
+  }
 }
 
 Failure explainFailure(const Request& request, const std::vector<Diagnostic>& diagnostics) {
@@ -180,11 +193,11 @@ Failure explainFailure(const Request& request, const std::vector<Diagnostic>& di
 void compileWithClang(Job& job, const CompileOptions& options, Program& program) {
   program.source = SourceLines(job.request.source);
   DiagnosticList list;
-  emitModule(job.request, options, program, list);
+  emitModule(job, options, program, list);
   if (!options.quiet || !program.module)
     for (const Diagnostic& diagnostic : list.diagnostics)
       job.report.diagnostic(diagnostic);
-  if (!program.module)
+  if (!program.module && !job.report.failed())
     job.report.fail(explainFailure(job.request, list.diagnostics));
 }
 

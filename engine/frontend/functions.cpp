@@ -1,4 +1,5 @@
 #include "engine/frontend/lines.h"
+#include "engine/frontend/load_log.h"
 #include "engine/frontend/program.h"
 
 #include <llvm/Demangle/Demangle.h>
@@ -78,6 +79,7 @@ llvm::Function* chooseFunction(Job& job, Program& program,
   const NamedFunction& chosen =
       requested != functions.end() ? *requested : mostInteresting(functions, interest);
   job.report.function(job.settings.settle(functionOption, chosen.name, std::move(choices)));
+  LoadLog::noteFunction(*chosen.function);
   return job.report.failed() ? nullptr : chosen.function;
 }
 

@@ -1,5 +1,6 @@
 #include "engine/frontend/program.h"
 
+#include "engine/frontend/load_log.h"
 #include "engine/frontend/readers.h"
 #include "engine/trace/limits.h"
 #include "engine/trace/words.h"
@@ -47,6 +48,7 @@ std::optional<Program> loadProgram(Job& job, const CompileOptions& options) {
   (program.isIr() ? readIr : compileWithClang)(job, options, program);
   if (job.report.failed())
     return std::nullopt;
+  LoadLog::noteOptions(options);
   return program;
 }
 

@@ -9,7 +9,8 @@ set(labs
 )
 
 passwalk_plain_library(passwalk_engine registry.cpp)
-target_link_libraries(passwalk_engine PUBLIC passwalk_trace)
+target_link_libraries(passwalk_engine PUBLIC passwalk_trace
+  PRIVATE passwalk_frontend passwalk_likeness)
 foreach(lab IN LISTS labs)
   add_subdirectory(${lab})
   target_link_libraries(passwalk_engine PRIVATE passwalk_lab_${lab})

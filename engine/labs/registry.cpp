@@ -1,11 +1,13 @@
 #include "engine/labs/registry.h"
 
+#include "engine/frontend/load_log.h"
 #include "engine/labs/alias/alias_lab.h"
 #include "engine/labs/delicm/delicm_lab.h"
 #include "engine/labs/expand/expand_lab.h"
 #include "engine/labs/lds/lds_lab.h"
 #include "engine/labs/loops/loops_lab.h"
 #include "engine/labs/vectorize/vectorize_lab.h"
+#include "engine/likeness/likeness.h"
 #include "engine/trace/words.h"
 
 #include <algorithm>
@@ -41,9 +43,12 @@ void runLab(const Request& request, const Report::Sink& sink) {
     report.lab(lab->info.name);
     Settings settings(lab->info, request, report);
     Job job{request, settings, report};
+    const LoadLog loads(report);
     if (!report.failed())
       lab->run(job);
     settings.reportUnused();
+    if (!report.failed() && !request.reference.empty())
+      compareWithReference(job, loads.latest());
   }
   report.finish();
 }

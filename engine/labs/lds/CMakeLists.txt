@@ -15,9 +15,6 @@ passwalk_llvm_library(passwalk_lds_facts
   facts/optimiser.cpp
   facts/pass_recorder.cpp)
 target_link_libraries(passwalk_lds_facts PRIVATE passwalk_frontend passwalk_lds_model passwalk_passes)
-find_file(LIBCLC_AMDHSA amdgcn-amd-amdhsa.bc PATHS /usr/lib/clc REQUIRED)
-set_source_files_properties(facts/optimiser.cpp PROPERTIES
-  COMPILE_DEFINITIONS PASSWALK_LIBCLC="${LIBCLC_AMDHSA}")
 
 passwalk_plain_library(passwalk_lab_lds
   lds_lab.cpp

@@ -1,5 +1,6 @@
 #include "engine/labs/lds/facts/gpu_program.h"
 
+#include "engine/frontend/opencl.h"
 #include "engine/labs/lds/facts/optimiser.h"
 #include "engine/passes/ir_text.h"
 #include "engine/trace/words.h"

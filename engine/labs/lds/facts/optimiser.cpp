@@ -1,5 +1,6 @@
 #include "engine/labs/lds/facts/optimiser.h"
 
+#include "engine/frontend/opencl.h"
 #include "engine/labs/lds/facts/makers.h"
 #include "engine/passes/pipeline.h"
 #include "engine/passes/remarks.h"
@@ -9,41 +10,13 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
-#include <llvm/IRReader/IRReader.h>
-#include <llvm/Linker/Linker.h>
 #include <llvm/Passes/PassBuilder.h>
-#include <llvm/Support/SourceMgr.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 namespace passwalk::lds {
 namespace {
 
 constexpr llvm::StringRef slpPass = "SLPVectorizerPass";
-
-/// As `clang -mlink-builtin-bitcode` does, but reading only the functions that are called.
-std::optional<std::string> linkBuiltIns(llvm::Module& module) {
-  const auto model = llvm::find_if(module, [](auto& each) { return !each.isDeclaration(); });
-  if (model == module.end())
-    return std::nullopt;
-  llvm::SMDiagnostic error;
-  auto library = llvm::getLazyIRFileModule(PASSWALK_LIBCLC, error, module.getContext());
-  if (!library)
-    return "cannot read OpenCL's built-ins from " PASSWALK_LIBCLC ": " + error.getMessage().str();
-  const auto adopt = [&](llvm::Module& /*linked*/, const llvm::StringSet<>& names) {
-    for (const auto& name : names) {
-      llvm::Function* function = module.getFunction(name.getKey());
-      if (!function || function->isDeclaration())
-        continue;
-      function->setLinkage(llvm::GlobalValue::InternalLinkage);
-      for (const char* attribute : {"target-cpu", "target-features"})
-        if (model->hasFnAttribute(attribute))
-          function->addFnAttr(model->getFnAttribute(attribute));
-    }
-  };
-  if (llvm::Linker::linkModules(module, std::move(library), llvm::Linker::LinkOnlyNeeded, adopt))
-    return "cannot link OpenCL's built-ins into this file";
-  return std::nullopt;
-}
 
 /// Whatever has no maker before a vectorizer runs is not its work; whatever has none after, is.
 void creditVectorizers(llvm::PassInstrumentationCallbacks& callbacks) {
@@ -80,10 +53,6 @@ std::optional<std::string> optimise(Program& program, bool withSlp) {
   for (llvm::Function& function : module)
     creditNewAccesses(function, Maker::Optimiser);
   return std::nullopt;
-}
-
-bool isKernelBody(const llvm::Function& function) {
-  return function.getName().starts_with("__clang_ocl_kern_imp_");
 }
 
 void dropAllBut(llvm::Function& kept) {

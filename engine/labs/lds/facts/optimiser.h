@@ -7,9 +7,6 @@ namespace passwalk::lds {
 /// Links OpenCL's built-ins and runs `default<O2>`. Gives the error, if there is one.
 std::optional<std::string> optimise(Program& program, bool withSlp);
 
-/// Clang emits an OpenCL kernel twice: an entry point, and a body that other kernels may call.
-bool isKernelBody(const llvm::Function& function);
-
 /// Deletes the functions that `kept` does not need, to spare the back end their work.
 void dropAllBut(llvm::Function& kept);
 

@@ -1,0 +1,57 @@
+#pragma once
+
+// Compares a function with a person's edit of it. Unlike a transform, an edit may rename things,
+// keep scratch memory of its own, and be a GPU kernel.
+
+#include "engine/evaluate/evaluator.h"
+
+#include <array>
+#include <set>
+
+namespace passwalk::evaluate {
+
+/// One work-group of a GPU launch. Its work-items take turns, each as far as its next barrier.
+struct WorkGroup {
+  std::array<int, 3> size{1, 1, 1};
+  /// Along every axis in use. It is the launch's last group.
+  int id = 0;
+  /// Code that lacks a barrier goes wrong in one order or the other.
+  bool isReversed = false;
+
+  int count() const { return size[0] * size[1] * size[2]; }
+};
+
+/// What `Inputs` leaves open. The defaults are those of `run` and `compare`.
+struct Conditions {
+  /// From 1 to 9, from -9 to 9, or from -999 to 999. Floats reach a step further, in tenths.
+  enum class Spread { Positive, Signed, Wide };
+  Spread spread = Spread::Positive;
+  /// For both versions' parameters, by position, in place of `inputName`.
+  std::vector<std::string> parameterNames;
+  /// Globals that get no sample data. They hold what the source gives them, if anything.
+  std::set<std::string> unsampled;
+  /// Memory that is no result.
+  std::set<std::string> scratchGlobals;
+  std::set<std::string> scratchParameters;
+  /// Whether blocks from `malloc` are results. They then correspond by order, not by line.
+  std::optional<bool> heapIsResult;
+  WorkGroup group;
+};
+
+struct EditComparison {
+  Comparison comparison;
+  /// If so, the edit has not run.
+  bool originalStopped = false;
+  /// These three describe the original's run.
+  std::int64_t steps = 0;
+  int results = 0;
+  int undefinedResults = 0;
+};
+
+/// An edit may take this many times `Inputs::mostSteps`.
+inline constexpr int editSlack = 3;
+
+EditComparison compareEdit(const llvm::Function& original, const llvm::Function& edited,
+                           Inputs inputs, const Conditions& conditions);
+
+} // namespace passwalk::evaluate

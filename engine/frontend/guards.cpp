@@ -1,0 +1,106 @@
+#include "engine/frontend/guards.h"
+
+#include "engine/trace/words.h"
+
+#include <clang/Lex/Pragma.h>
+#include <clang/Lex/Preprocessor.h>
+
+namespace passwalk {
+namespace {
+
+constexpr int mostIncludes = 20'000;
+constexpr int mostMacroMillions = 2;
+/// Clang walks `a + a + …` by recursion, although it parses it without.
+constexpr int longestExpression = 10'000;
+/// A quarter of the usual stack. Code generation needs more for each level than the parser.
+constexpr std::uintptr_t mostStackBytes = 2 << 20;
+
+std::uintptr_t stackPosition() {
+  return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+}
+
+class RefusedPragma : public clang::PragmaHandler {
+public:
+  using PragmaHandler::PragmaHandler;
+
+  void HandlePragma(clang::Preprocessor& preprocessor, clang::PragmaIntroducer /*introducer*/,
+                    clang::Token& first) override {
+    clang::DiagnosticsEngine& diagnostics = preprocessor.getDiagnostics();
+    diagnostics.Report(first.getLocation(),
+                       diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error,
+                                                   "'#pragma clang %0' is not allowed here"))
+        << getName();
+  }
+};
+
+class Meter : public clang::PPCallbacks {
+public:
+  explicit Meter(const clang::SourceManager& sources) : sources_(sources) {}
+
+  void LexedFileChanged(clang::FileID /*file*/, LexedFileChangeReason reason,
+                        clang::SrcMgr::CharacteristicKind /*kind*/, clang::FileID /*previous*/,
+                        clang::SourceLocation place) override {
+    if (reason == LexedFileChangeReason::EnterFile && ++includes_ > mostIncludes)
+      refuse(place, say("headers are included more than {} times; give them include guards",
+                        mostIncludes));
+  }
+
+  /// Macros that come to nothing yield no token to count.
+  void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*macro*/,
+                    clang::SourceRange /*range*/, const clang::MacroArgs* /*arguments*/) override {
+    countMacroToken(name);
+  }
+
+  void count(const clang::Token& token) {
+    using namespace clang::tok;
+    if (token.getLocation().isMacroID())
+      countMacroToken(token);
+    if (token.isOneOf(semi, comma, l_brace, r_brace, eod))
+      expressionLength_ = 0;
+    else if (++expressionLength_ > longestExpression)
+      refuse(token.getLocation(),
+             say("an expression is longer than {} tokens; split it up", longestExpression));
+    if (stackStart_ > stackPosition() + mostStackBytes)
+      refuse(token.getLocation(), "the code nests too deeply; split it up");
+  }
+
+private:
+  void countMacroToken(const clang::Token& token) {
+    if (++macroTokens_ > mostMacroMillions * 1'000'000)
+      refuse(
+          token.getLocation(),
+          say("macros expand to more than {} million tokens; nest them less", mostMacroMillions));
+  }
+
+  [[noreturn]] void refuse(clang::SourceLocation place, std::string message) const {
+    place = sources_.getExpansionLoc(place);
+    while (place.isValid() && !sources_.isWrittenInMainFile(place))
+      place = sources_.getIncludeLoc(sources_.getFileID(place));
+    throw Excess({Failure::Kind::Limit, std::move(message),
+                  place.isValid() ? static_cast<int>(sources_.getSpellingLineNumber(place)) : 0});
+  }
+
+  const clang::SourceManager& sources_;
+  std::uintptr_t stackStart_ = stackPosition();
+  int includes_ = 0;
+  int macroTokens_ = 0;
+  int expressionLength_ = 0;
+};
+
+} // namespace
+
+void guard(clang::Preprocessor& preprocessor) {
+  // One builds modules in temporary files, and the other crashes or hangs on request.
+  for (const char* name : {"module", "__debug"}) {
+    auto refusal = std::make_unique<RefusedPragma>(name);
+    preprocessor.RemovePragmaHandler("clang", refusal.get()); // This goes by the name.
+    preprocessor.AddPragmaHandler("clang", refusal.release());
+  }
+  auto meter = std::make_unique<Meter>(preprocessor.getSourceManager());
+  preprocessor.setPreprocessToken(true);
+  preprocessor.setTokenWatcher(
+      [&meter = *meter](const clang::Token& token) { meter.count(token); });
+  preprocessor.addPPCallbacks(std::move(meter));
+}
+
+} // namespace passwalk

@@ -1,0 +1,38 @@
+#include "engine/frontend/opencl.h"
+
+#include <llvm/IR/Module.h>
+#include <llvm/IRReader/IRReader.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Support/SourceMgr.h>
+
+namespace passwalk {
+
+std::optional<std::string> linkBuiltIns(llvm::Module& module) {
+  const auto model = llvm::find_if(module, [](auto& each) { return !each.isDeclaration(); });
+  if (model == module.end())
+    return std::nullopt;
+  llvm::SMDiagnostic error;
+  auto library = llvm::getLazyIRFileModule(PASSWALK_LIBCLC, error, module.getContext());
+  if (!library)
+    return "cannot read OpenCL's built-ins from " PASSWALK_LIBCLC ": " + error.getMessage().str();
+  const auto adopt = [&](llvm::Module& /*linked*/, const llvm::StringSet<>& names) {
+    for (const auto& name : names) {
+      llvm::Function* function = module.getFunction(name.getKey());
+      if (!function || function->isDeclaration())
+        continue;
+      function->setLinkage(llvm::GlobalValue::InternalLinkage);
+      for (const char* attribute : {"target-cpu", "target-features"})
+        if (model->hasFnAttribute(attribute))
+          function->addFnAttr(model->getFnAttribute(attribute));
+    }
+  };
+  if (llvm::Linker::linkModules(module, std::move(library), llvm::Linker::LinkOnlyNeeded, adopt))
+    return "cannot link OpenCL's built-ins into this file";
+  return std::nullopt;
+}
+
+bool isKernelBody(const llvm::Function& function) {
+  return function.getName().starts_with("__clang_ocl_kern_imp_");
+}
+
+} // namespace passwalk

@@ -1,0 +1,6 @@
+passwalk_llvm_library(passwalk_likeness
+  contestant.cpp
+  interface.cpp
+  likeness.cpp
+  trials.cpp)
+target_link_libraries(passwalk_likeness PRIVATE passwalk_evaluate passwalk_frontend)

@@ -1,0 +1,188 @@
+#include "engine/likeness/interface.h"
+
+#include "engine/evaluate/shape.h"
+#include "engine/trace/words.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/AMDGPUAddrSpace.h>
+
+namespace passwalk::likeness {
+namespace {
+
+using evaluate::Shape;
+using GroupSize = std::array<int, 3>;
+
+constexpr int largestGroup = 1024;
+
+/// The two modules have types of their own. A size may change from `int` to `long`.
+std::string outline(const llvm::Type& type) {
+  if (type.isIntegerTy())
+    return "integer";
+  std::string text;
+  llvm::raw_string_ostream(text) << type;
+  return text;
+}
+
+/// Equal for memory that holds the same numbers in the same places.
+std::string outline(const Shape& shape) {
+  std::string text = say("{}{}(", shape.kind == Shape::Kind::Real ? "real" : "", shape.bytes);
+  if (shape.element)
+    text += outline(*shape.element);
+  for (const evaluate::Field& field : shape.fields)
+    text += say("{}:{}", field.offset, outline(*field.shape));
+  return text + ")";
+}
+
+bool isAlike(const llvm::Argument& original, const llvm::Argument& edited) {
+  const evaluate::ShapePointer before = evaluate::pointeeShape(original, {});
+  const evaluate::ShapePointer after = evaluate::pointeeShape(edited, {});
+  return outline(*original.getType()) == outline(*edited.getType()) &&
+         (!before || !after || outline(*before) == outline(*after));
+}
+
+bool isGroupMemory(const llvm::Value& pointer, const llvm::Module& module) {
+  return module.getTargetTriple().isAMDGCN() && pointer.getType()->isPointerTy() &&
+         pointer.getType()->getPointerAddressSpace() == llvm::AMDGPUAS::LOCAL_ADDRESS;
+}
+
+/// Whether no caller can see it, so that its layout and its last value are the function's business.
+bool isPrivate(const llvm::GlobalVariable& global) {
+  llvm::SmallVector<llvm::DIGlobalVariableExpression*> records;
+  global.getDebugInfo(records);
+  return global.isConstant() || isGroupMemory(global, *global.getParent()) ||
+         (!records.empty() &&
+          llvm::isa_and_present<llvm::DILocalScope>(records.front()->getVariable()->getScope()));
+}
+
+/// Calls `visit` for each instruction of the function and of the user's code that it calls.
+void forEachReached(const llvm::Function& function,
+                    const std::function<void(const llvm::Instruction&)>& visit) {
+  llvm::SetVector<const llvm::Function*> reached;
+  reached.insert(&function);
+  for (std::size_t index = 0; index < reached.size(); ++index)
+    for (const llvm::Instruction& instruction : llvm::instructions(*reached[index])) {
+      visit(instruction);
+      if (const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction))
+        if (const llvm::Function* callee = call->getCalledFunction();
+            callee && callee->getSubprogram())
+          reached.insert(callee);
+    }
+}
+
+/// Whether a block from `malloc` can reach the caller.
+bool handsOutPointers(const llvm::Function& function) {
+  bool found = function.getReturnType()->isPointerTy() || function.getReturnType()->isStructTy();
+  forEachReached(function, [&](const llvm::Instruction& instruction) {
+    const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
+    found |= store && store->getValueOperand()->getType()->isPointerTy() &&
+             !llvm::isa<llvm::AllocaInst>(store->getPointerOperand()->stripInBoundsOffsets());
+  });
+  return found;
+}
+
+/// 0, 1 or 2, if the instruction asks for a work-item's id along an axis; otherwise 0.
+std::uint64_t axisAskedBy(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+  const llvm::Function* callee = call ? call->getCalledFunction() : nullptr;
+  if (!callee)
+    return 0;
+  if (callee->getName().starts_with("llvm.amdgcn.workitem.id.") && callee->isIntrinsic())
+    return callee->getName().back() - 'x';
+  if (callee->getName() != "_Z12get_local_idj" && callee->getName() != "_Z13get_global_idj")
+    return 0;
+  const auto* axis =
+      call->arg_empty() ? nullptr : llvm::dyn_cast<llvm::ConstantInt>(call->getArgOperand(0));
+  return axis ? axis->getLimitedValue(2) : 1;
+}
+
+std::optional<GroupSize> requiredSize(const llvm::Function& function) {
+  const llvm::MDNode* sizes = function.getMetadata("reqd_work_group_size");
+  if (!sizes || sizes->getNumOperands() != 3)
+    return std::nullopt;
+  GroupSize size{};
+  for (const auto [length, operand] : llvm::zip(size, sizes->operands()))
+    if (const auto* number = llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(operand))
+      length = static_cast<int>(number->getLimitedValue(largestGroup));
+  const int count = size[0] * size[1] * size[2];
+  return count > 0 && count <= largestGroup ? std::optional(size) : std::nullopt;
+}
+
+} // namespace
+
+std::optional<std::string> obstacleBetween(const llvm::Function& original,
+                                           const llvm::Function& edited) {
+  const std::string name = code(functionName(edited));
+  if (original.arg_size() != edited.arg_size())
+    return say("the signature of {} has changed: it has {} instead of {}", name,
+               counted(static_cast<std::int64_t>(edited.arg_size()), "parameter"),
+               original.arg_size());
+  if (outline(*original.getReturnType()) != outline(*edited.getReturnType()))
+    return say("the signature of {} has changed: it returns another type", name);
+  for (const auto [before, after] : llvm::zip(original.args(), edited.args()))
+    if (!isAlike(before, after))
+      return say("the signature of {} has changed: {} has another type", name,
+                 code(evaluate::inputName(after)));
+  if (original.getDataLayout() != edited.getDataLayout())
+    return "the target has changed";
+  for (const llvm::GlobalVariable& before : original.getParent()->globals()) {
+    const llvm::GlobalVariable* after = edited.getParent()->getNamedGlobal(before.getName());
+    if (after && !isPrivate(before) && !isPrivate(*after) &&
+        !before.getName().starts_with("llvm.") &&
+        outline(*evaluate::shapeOf(before)) != outline(*evaluate::shapeOf(*after)))
+      return say("the global {} has another size or type", code(before.getName()));
+  }
+  return std::nullopt;
+}
+
+evaluate::Conditions conditionsFor(const Contestant& original, const Contestant& edited) {
+  evaluate::Conditions conditions{.heapIsResult = handsOutPointers(*original.function)};
+  const llvm::Module& before = *original.program.module;
+  llvm::Module& after = *edited.program.module;
+  for (const llvm::Argument& argument : edited.function->args()) {
+    conditions.parameterNames.push_back(evaluate::inputName(argument));
+    if (argument.hasByValAttr() ||
+        (isGroupMemory(argument, after) && original.function->hasKernelCallingConv()))
+      conditions.scratchParameters.insert(evaluate::inputName(argument));
+  }
+  const auto setAside = [&](const llvm::GlobalVariable& global) {
+    conditions.scratchGlobals.insert(global.getName().str());
+    // IR often reads group memory that it never wrote, to stay short.
+    if (!edited.program.isIr() || !isGroupMemory(global, after))
+      conditions.unsampled.insert(global.getName().str());
+  };
+  for (const llvm::GlobalVariable& global : before.globals())
+    if (isPrivate(global))
+      setAside(global);
+  for (llvm::GlobalVariable& global : after.globals()) {
+    const llvm::GlobalVariable* namesake = before.getNamedGlobal(global.getName());
+    // A new variable must not take the place of a result that has the same name.
+    const bool hides =
+        namesake && isPrivate(global) && !global.isConstant() && !isPrivate(*namesake);
+    if (hides)
+      global.setName(global.getName() + "'");
+    if (hides || !namesake)
+      setAside(global);
+  }
+  return conditions;
+}
+
+std::vector<GroupSize> groupSizes(const llvm::Function& function) {
+  if (!function.getParent()->getTargetTriple().isAMDGCN())
+    return {{1, 1, 1}};
+  if (const std::optional<GroupSize> required = requiredSize(function))
+    return {*required};
+  std::uint64_t lastAxis = 0;
+  forEachReached(function, [&](const llvm::Instruction& instruction) {
+    lastAxis = std::max(lastAxis, axisAskedBy(instruction));
+  });
+  if (lastAxis == 0)
+    return {{64, 1, 1}, {256, 1, 1}, {128, 1, 1}, {32, 1, 1}, {16, 1, 1}, {8, 1, 1}, {1024, 1, 1}};
+  if (lastAxis == 1)
+    return {{16, 16, 1}, {8, 8, 1}, {32, 8, 1}, {4, 4, 1}, {32, 32, 1}};
+  return {{4, 4, 4}, {8, 8, 8}, {2, 2, 2}};
+}
+
+} // namespace passwalk::likeness

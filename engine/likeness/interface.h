@@ -1,0 +1,21 @@
+#pragma once
+
+// What goes into a function and what comes out of it.
+
+#include "engine/evaluate/edit.h"
+#include "engine/likeness/contestant.h"
+
+namespace passwalk::likeness {
+
+/// Why the two cannot be run on the same data, if they cannot.
+std::optional<std::string> obstacleBetween(const llvm::Function& original,
+                                           const llvm::Function& edited);
+
+/// The user's names, and which memory counts as a result.
+evaluate::Conditions conditionsFor(const Contestant& original, const Contestant& edited);
+
+/// The sizes of work-group that a GPU function may be meant for, the likeliest first. Other code
+/// gets a single work-item.
+std::vector<std::array<int, 3>> groupSizes(const llvm::Function& function);
+
+} // namespace passwalk::likeness

@@ -1,0 +1,209 @@
+#include "engine/likeness/trials.h"
+
+#include "engine/likeness/interface.h"
+#include "engine/trace/words.h"
+
+#include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
+
+namespace passwalk::likeness {
+namespace {
+
+using evaluate::Stop;
+using Spread = evaluate::Conditions::Spread;
+using Verdict = Likeness::Verdict;
+
+constexpr std::int64_t stepsForOneRun = 1'500'000;
+/// Once the original has run for this long, and in both orders of a work-group, no trial starts.
+constexpr std::int64_t stepsForAllTrials = 1'500'000;
+/// The same for runs that came to nothing.
+constexpr std::int64_t stepsToWaste = 6'000'000;
+constexpr std::int64_t arrayLength = 1 << 17;
+
+struct Trial {
+  /// Of the first integer input. Each further one adds `stride`, so that no two can be mixed up.
+  int size;
+  int stride;
+  Spread spread;
+  int groupId = 0;
+};
+
+/// The most telling first. No vector width or tile size divides the larger sizes.
+const std::vector<Trial> trials{
+    {13, 0, Spread::Signed},     {131, 0, Spread::Wide, 1}, {5, 2, Spread::Positive},
+    {37, -2, Spread::Signed, 1}, {8, 0, Spread::Wide},      {1, 0, Spread::Signed},
+    {2, 1, Spread::Wide},        {3, -1, Spread::Signed},   {0, 0, Spread::Positive},
+    {64, 0, Spread::Signed},     {517, 0, Spread::Wide}};
+
+/// Clang steps through `A[n][m]` by a product of the subscript and the widened parameter `m`.
+void findRowLengths(const llvm::Value& step, std::vector<const llvm::Argument*>& lengths) {
+  using namespace llvm::PatternMatch;
+  const llvm::Value* left = nullptr;
+  const llvm::Value* right = nullptr;
+  if (match(&step, m_NUWMul(m_Value(left), m_Value(right)))) {
+    findRowLengths(*left, lengths);
+    findRowLengths(*right, lengths);
+  } else if (match(&step, m_ZExt(m_Value(left))) && llvm::isa<llvm::Argument>(left)) {
+    lengths.push_back(llvm::cast<llvm::Argument>(left));
+  }
+}
+
+std::vector<const llvm::Argument*> rowLengthsOf(const llvm::Argument& array) {
+  using namespace llvm::PatternMatch;
+  std::vector<const llvm::Argument*> lengths;
+  for (const llvm::User* user : array.users())
+    if (const llvm::Value* step = nullptr;
+        lengths.empty() && match(user, m_GEP(m_Value(), m_NSWMul(m_Value(), m_Value(step)))))
+      findRowLengths(*step, lengths);
+  return lengths;
+}
+
+std::string stopText(const std::string& who, const Stop& stop, const std::string& setting = {}) {
+  return say("{} stops{}{}: {}", who, stop.line > 0 ? say(" at line {}", stop.line) : "", setting,
+             stop.message);
+}
+
+class Contest {
+public:
+  Contest(const Contestant& original, const Contestant& edited, std::vector<std::string> macros)
+      : original_(*original.function), edited_(*edited.function), macros_(std::move(macros)),
+        hasSizeMacros_(!original.program.sizeMacros.empty()),
+        conditions_(conditionsFor(original, edited)) {}
+
+  Finding run() {
+    // A kernel is written for one size of group, which is taken to be the first that works.
+    for (const std::array<int, 3>& size : groupSizes(original_)) {
+      conditions_.group.size = size;
+      if (std::optional<Likeness> likeness = runAllSizes())
+        return {*likeness};
+    }
+    if (!obstacle_)
+      return {{Verdict::NotRun, "the original gives no output that could be compared"}};
+    return {{Verdict::NotRun, stopText("the original", *obstacle_)},
+            obstacle_->kind == Stop::Kind::TooLong};
+  }
+
+private:
+  /// Nothing if the original gave no output in any trial.
+  std::optional<Likeness> runAllSizes() {
+    std::optional<Likeness> difference;
+    int tooLong = INT_MAX;
+    int done = 0;
+    std::int64_t steps = 0;
+    for (const Trial& trial : trials) {
+      if (done > 0 && (difference || (done >= 2 && steps > stepsForAllTrials)))
+        break;
+      if (trial.size >= tooLong || wasted_ > stepsToWaste)
+        continue;
+      conditions_.group.isReversed = done % 2 == 1;
+      const evaluate::EditComparison result = runTrial(trial);
+      if (result.originalStopped && result.comparison.stop->kind == Stop::Kind::TooLong)
+        tooLong = sizes_.empty() && hasSizeMacros_ ? 0 : trial.size;
+      // In a group of the wrong size, a kernel reads cells that nobody has written.
+      if (result.originalStopped || (isGpu() && result.undefinedResults > result.results))
+        continue;
+      if (!difference && result.comparison.verdict != evaluate::Comparison::Verdict::Same)
+        difference = describe(result.comparison);
+      done += result.results > 0;
+      steps += result.steps;
+    }
+    return done > 0 ? std::optional(difference.value_or(Likeness{Verdict::Same})) : std::nullopt;
+  }
+
+  evaluate::EditComparison runTrial(const Trial& trial) {
+    const evaluate::Inputs inputs = inputsFor(trial);
+    conditions_.group.id = trial.groupId;
+    evaluate::EditComparison result;
+    // Data that serves as subscripts or divisors must be small and positive.
+    for (const Spread spread : {trial.spread, Spread::Positive}) {
+      conditions_.spread = spread;
+      result = evaluate::compareEdit(original_, edited_, inputs, conditions_);
+      wasted_ += result.results == 0 ? result.steps : 0;
+      if (!result.originalStopped || result.comparison.stop->kind != Stop::Kind::Error ||
+          spread == Spread::Positive)
+        break;
+    }
+    if (result.originalStopped && !obstacle_)
+      obstacle_ = result.comparison.stop;
+    return result;
+  }
+
+  evaluate::Inputs inputsFor(const Trial& trial) {
+    evaluate::Inputs inputs{.defaultNumber = trial.size,
+                            .seed = static_cast<unsigned>(trial.size + 1),
+                            .arrayLength = arrayLength,
+                            .mostSteps = stepsForOneRun};
+    sizes_.clear();
+    for (const std::string& name : integerInputs()) {
+      const int size = std::max(0, trial.size + trial.stride * static_cast<int>(sizes_.size()));
+      inputs.numbers[name] = size;
+      sizes_.push_back(say("{} = {}", name, size));
+    }
+    const llvm::Argument* previous = nullptr;
+    for (const llvm::Argument& argument : original_.args()) {
+      for (const llvm::Argument* length : rowLengthsOf(argument))
+        inputs.rowLengths[evaluate::inputName(argument)].push_back(
+            std::max<std::int64_t>(inputs.numbers[nameOf(*length)], 1));
+      if (previous && previous->getType()->isPointerTy() &&
+          (argument.getName() == "end" || argument.getName() == "last"))
+        inputs.overlaps[nameOf(argument)] = {nameOf(*previous), trial.size};
+      previous = &argument;
+    }
+    return inputs;
+  }
+
+  std::vector<std::string> integerInputs() const {
+    std::vector<std::string> names;
+    for (const llvm::Argument& argument : original_.args())
+      if (argument.getType()->isIntegerTy())
+        names.push_back(nameOf(argument));
+    const auto isRead = [](const llvm::User* user) { return llvm::isa<llvm::LoadInst>(user); };
+    for (const llvm::GlobalVariable& global : original_.getParent()->globals())
+      if (global.getValueType()->isIntegerTy() && llvm::any_of(global.users(), isRead) &&
+          (!global.hasInitializer() || global.getInitializer()->isNullValue()) &&
+          !conditions_.scratchGlobals.contains(global.getName().str()))
+        names.push_back(global.getName().str());
+    return names;
+  }
+
+  const std::string& nameOf(const llvm::Argument& argument) const {
+    return conditions_.parameterNames[argument.getArgNo()];
+  }
+
+  bool isGpu() const { return conditions_.group.count() > 1; }
+
+  Likeness describe(const evaluate::Comparison& comparison) const {
+    std::vector<std::string> sizes = sizes_;
+    sizes.insert(sizes.end(), macros_.begin(), macros_.end());
+    std::string setting = sizes.empty() ? "" : " with " + listed(sizes);
+    if (isGpu()) {
+      const auto& [x, y, z] = conditions_.group.size;
+      setting += say(" in a work-group of {}{}{}", x, y * z > 1 ? say("×{}", y) : "",
+                     z > 1 ? say("×{}", z) : "");
+    }
+    if (!comparison.stop)
+      return {Verdict::Different, comparison.reason + setting};
+    return {comparison.stop->kind == Stop::Kind::Error ? Verdict::Different : Verdict::NotRun,
+            stopText("the code", *comparison.stop, setting)};
+  }
+
+  const llvm::Function& original_;
+  const llvm::Function& edited_;
+  std::vector<std::string> macros_;
+  bool hasSizeMacros_;
+  evaluate::Conditions conditions_;
+  /// Of the latest trial: "n = 13".
+  std::vector<std::string> sizes_;
+  /// The first reason for which the original stopped.
+  std::optional<Stop> obstacle_;
+  std::int64_t wasted_ = 0;
+};
+
+} // namespace
+
+Finding runTrials(const Contestant& original, const Contestant& edited,
+                  const std::vector<std::string>& macros) {
+  return Contest(original, edited, macros).run();
+}
+
+} // namespace passwalk::likeness

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "engine/likeness/contestant.h"
+
+namespace passwalk::likeness {
+
+struct Finding {
+  Likeness likeness;
+  /// The original never got to its end, and might with smaller size macros.
+  bool isTooLong = false;
+};
+
+/// Runs both on several sizes and sets of data, and skips those that the original cannot run on.
+/// `macros` words the sizes that were compiled in, such as "N = 64".
+Finding runTrials(const Contestant& original, const Contestant& edited,
+                  const std::vector<std::string>& macros);
+
+} // namespace passwalk::likeness

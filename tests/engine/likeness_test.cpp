@@ -1,0 +1,224 @@
+#include "tests/support/tracing.h"
+#include "views/theme.h"
+
+#include <QFile>
+#include <QRegularExpression>
+#include <QTest>
+
+using namespace passwalk;
+
+namespace {
+
+using Verdict = Likeness::Verdict;
+
+struct Original {
+  const char* lab;
+  const char* name;
+  QString source;
+};
+
+QString example(const QString& path) {
+  QFile file(":/examples/" + path);
+  return file.open(QIODevice::ReadOnly) ? file.readAll() : "";
+}
+
+/// Each edit replaces a text that is in the source.
+class Rows {
+public:
+  using Edits = std::vector<std::pair<QString, QString>>;
+  explicit Rows(Original original) : original_(std::move(original)) {}
+
+  void same(const char* tag, const Edits& edits = {}) const {
+    add(tag, edits, Verdict::Same, "^$");
+  }
+  void different(const char* tag, const Edits& edits, const QString& pattern) const {
+    add(tag, edits, Verdict::Different, pattern);
+  }
+  void notRun(const char* tag, const Edits& edits, const QString& pattern) const {
+    add(tag, edits, Verdict::NotRun, pattern);
+  }
+
+private:
+  void add(const char* tag, const Edits& edits, Verdict verdict, const QString& pattern) const {
+    QString edited = original_.source;
+    for (const auto& [from, to] : edits) {
+      QVERIFY2(edited.contains(from), tag);
+      edited.replace(from, to);
+    }
+    QTest::addRow("%s: %s", original_.name, tag)
+        << original_.lab << original_.name << original_.source << edited
+        << static_cast<int>(verdict) << pattern;
+  }
+
+  Original original_;
+};
+
+void addLoopRows() {
+  const Rows ramp({"vectorize", "ramp.c",
+                   "void ramp(int *a, int n) {\n for (int i = 0; i < n; i++)\n a[i] = 3 * i;\n}"});
+  ramp.same("restrict, static, a pragma, a temporary and other names",
+            {{"void", "static void"},
+             {"int *a, int n", "int *restrict to, long count"},
+             {" for", "#pragma clang loop vectorize(enable)\n for"},
+             {"< n", "< count"},
+             {"a[i] = 3 * i;", "{ int t = i + i; to[i] = t + i; }"}});
+  ramp.different("a wrong cell, under a new name",
+                 {{"*a", "*to"}, {"a[i] = 3 * i", "to[i] = i == 3 ? 7 : 3 * i"}},
+                 R"(^`to\[3\]` is 7 instead of 9 with n = 13$)");
+  ramp.different("the work deleted", {{"a[i] = 3 * i", ""}}, "instead of");
+  ramp.different("no remainder", {{"< n", "< n / 4 * 4"}}, R"(`a\[12\]`.* instead of 36)");
+  ramp.different("right for small sizes", {{"< n", "< n && i < 300"}}, "instead of 900");
+  ramp.different("one too many", {{"< n", "<= n"}}, R"(`a\[13\]` is 39)");
+  ramp.different("out of bounds", {{"i = 0", "i = -1"}}, R"(line 3.*`a\[-1\]`.*out of bounds)");
+  ramp.notRun("for ever", {{"i++", "i += 0"}}, "still running");
+  ramp.notRun("another parameter", {{"int n", "int n, int k"}}, "signature.*3 parameters");
+  ramp.notRun("another type", {{"int *a", "float *a"}}, "signature.*`a`");
+  ramp.notRun("another function", {{"ramp", "slope"}}, "original has no function `slope`");
+
+  const Rows positive({"vectorize", "positive_sum.c", example("vectorize/positive_sum.c")});
+  positive.different("the test deleted", {{"if (a[i] > 0)", ""}}, "return value");
+  positive.different("a constant", {{"return s", "return 0"}}, "return value is 0");
+  positive.different("never set", {{"s = 0", "s"}}, "return value is undefined");
+
+  const Rows floats({"vectorize", "float_sum.c", example("vectorize/float_sum.c")});
+  floats.different("backwards", {{"a[i]", "a[n - 1 - i]"}}, "return value");
+  const Rows product({"vectorize", "axpy.c",
+                      "void f(float *a, float k, int n) { for (int i = 0; i < n; i++) "
+                      "a[i] = k * a[i] + k; }"});
+  product.same("no contraction",
+               {{"a[i] = k * a[i] + k;", "{ float t = k * a[i]; a[i] = t + k; }"}});
+  product.different("fused", {{"k * a[i] + k", "__builtin_fmaf(k, a[i], k)"}}, "instead of");
+}
+
+void addNestRows() {
+  const QString nest = "#define N 1024\ndouble A[N][N];\nvoid f(void) {\n"
+                       "for (int i = 1; i < N; i++) for (int j = 0; j < N - 1; j++)\n"
+                       "A[i][j] = A[i-1][j] / 2; }";
+  const Rows::Edits interchange{{"for (int i = 1; i < N; i++) ", ""},
+                                {"j++)", "j++) for (int i = 1; i < N; i++)"}};
+  const Rows rows({"loops", "rows.c", nest});
+  rows.same("interchanged", interchange);
+  rows.notRun("the size macro cut down", {{"1024", "2"}}, "`A` has another size");
+  Rows({"loops", "skewed.c", QString(nest).replace("[j] /", "[j+1] /")})
+      .different("interchanged", interchange, R"(^`A\[2\]\[0\]` .* with N = 64$)");
+  Rows({"loops", "wavefront.c", example("loops/wavefront.c")})
+      .different("rows of n", {{"j <= i", "j < i"}}, R"(^`A\[1\]\[1\]` )");
+  Rows({"loops", "solve.c", example("loops/solve.c")}).same("only small sizes fit");
+  Rows({"loops", "histogram.c", example("loops/histogram.c")}).same("data as subscripts");
+  Rows({"loops", "printing.c", example("loops/printing.c")})
+      .different("nothing printed", {{"printf", "//"}}, "1st output is nothing");
+  Rows({"delicm", "row_sums.c", example("delicm/row_sums.c")})
+      .same("no scalar", {{"double s", "x[i]"}, {"s +=", "x[i] +="}, {"x[i] = s;", ""}});
+  Rows({"expand", "temporary.c", example("expand/temporary.c")})
+      .same("split, with a new global",
+            {{"void", "double u[1000];\nvoid"},
+             {"t = a[i] + b[i];", "u[i] += a[i] + b[i]; } for (int i = 0; i < n; i++) {"},
+             {"t * t", "u[i] * u[i]"}});
+}
+
+void addOtherRows() {
+  const Rows cxx({"alias", "scale.cpp",
+                  "int limit;\nvoid scale(int &out, const int &k) { out = k * limit; }"});
+  cxx.same("static", {{"void", "static void"}, {"int limit", "static int limit"}});
+  cxx.different("a constant", {{"int limit", "const int limit = 13"}}, "with limit = 131");
+  Rows({"alias", "escape.c", example("alias/escape.c")})
+      .notRun("an unknown call", {}, "original stops.*`remember`");
+  Rows({"alias", "idle.c", "void idle(int *a) { int t = *a; }"})
+      .notRun("as it is", {}, "no output");
+  Rows({"alias", "before.c", "int f(int *a) { return a[-1]; }"})
+      .notRun("as it is", {}, "original stops.*out of bounds");
+  Rows({"alias", "twice.ll", "define i32 @f(i32 %x) {\n %y = add i32 %x, %x\n ret i32 %y\n}"})
+      .different("squared", {{"add", "mul"}},
+                 "^the return value is 169 instead of 26 with x = 13$");
+  Rows({"loops", "two_passes.isl", example("loops/two_passes.isl")})
+      .notRun("as it is", {}, "no code to run");
+}
+
+void addKernelRows() {
+  Rows({"alias", "spaces.cl", example("alias/spaces.cl")})
+      .different("another number", {{"= 2", "= 3"}}, R"(`data\[0\]` is 3 instead of 2)");
+  const Rows pair({"lds", "pair.cl", example("lds/pair.cl")});
+  pair.same("swapped", {{"a + b", "b + a"}});
+  pair.different("a nearer cell", {{"t + 8", "t + 1"}}, "work-group of 64$");
+  Rows({"lds", "buffers.cl", example("lds/buffers.cl")})
+      .different("another offset", {{"at + 8", "at + 12"}}, "`out");
+  const Rows alone({"lds", "left_alone.cl", example("lds/left_alone.cl")});
+  alone.same("a read hoisted over a barrier, where nobody writes",
+             {{"  barrier", "sum += s[t + 8]; barrier"}, {"sum + s[t + 8]", "sum"}});
+  alone.different("a read hoisted over a write",
+                  {{"q[j] = sum;", "float e = q[t + 8]; q[j] = sum;"}, {"+= q[t + 8]", "+= e"}},
+                  "`out");
+  Rows({"lds", "left.cl",
+        "kernel void left(global int *out, local int *s) { uint t = get_local_id(0);\n"
+        "int own[2] = {t, 1}; s[t + 1] = t; barrier(CLK_LOCAL_MEM_FENCE);\n"
+        "out[get_global_id(0)] = s[t] + own[t & 1]; }"})
+      .different("a read hoisted over a barrier, where a neighbour writes",
+                 {{"barrier", "int e = s[t]; barrier"}, {"= s[t] +", "= e +"}}, "`out");
+  Rows({"lds", "count.cl",
+        "kernel void count(global int *out) { int own[2] = {get_local_id(0), 0};\n"
+        "barrier(CLK_LOCAL_MEM_FENCE); int k = get_local_size(0) / 64 - 1;\n"
+        "if (get_group_id(0) == 0) atomic_xchg(out + 1 + own[k], 0); atomic_add(out, own[k]); }"})
+      .same("each work-item has its own array",
+            {{"atomic_add(out, own[k])", "if (own[0] == 5) *out += 63 * 64 / 2"}});
+
+  const Rows columns({"lds", "columns.hip", example("lds/columns.hip")});
+  columns.same("padded", {{"PITCH 32", "PITCH 33"}});
+  columns.same("transposed and renamed", {{"tile[64][PITCH]", "s[3][64]"},
+                                          {"tile[t][0]", "s[0][t]"},
+                                          {"tile[t][2]", "s[2][t]"},
+                                          {"tile[u][0]", "s[0][u]"},
+                                          {"tile[u][2]", "s[2][u]"}});
+  columns.different("no barrier", {{"__syncthreads();", ""}}, R"(`out\[0\]` is undefined)");
+  columns.different("too small", {{"[64]", "[32]"}}, R"(`tile\[32\]\[0\]`.*out of bounds)");
+  Rows({"lds", "matmul.cu", example("lds/matmul.cu").replace("DEPTH 128", "DEPTH 16")})
+      .different("no second barrier", {{"[x];\n    __syncthreads();", "[x];"}}, "16×16$");
+}
+
+class LikenessTest : public QObject {
+  Q_OBJECT
+
+private Q_SLOTS:
+  void judgesAnEdit_data() {
+    for (const char* column : {"lab", "name", "original", "edited"})
+      QTest::addColumn<QString>(column);
+    QTest::addColumn<int>("verdict");
+    QTest::addColumn<QString>("pattern");
+    addLoopRows();
+    addNestRows();
+    addOtherRows();
+    addKernelRows();
+  }
+
+  void judgesAnEdit() {
+    QFETCH(const QString, lab);
+    QFETCH(const QString, name);
+    QFETCH(const QString, original);
+    QFETCH(const QString, edited);
+    QFETCH(const int, verdict);
+    QFETCH(const QString, pattern);
+    const Trace trace = test::trace(Request{.lab = lab.toStdString(),
+                                            .path = "/" + name.toStdString(),
+                                            .source = edited.toStdString(),
+                                            .reference = original.toStdString()});
+    QCOMPARE(qs(test::failureOf(trace)), "");
+    const QString reason = qs(trace.likeness.reason);
+    QVERIFY2(reason.contains(QRegularExpression(pattern)), qPrintable(reason));
+    QCOMPARE(static_cast<int>(trace.likeness.verdict), verdict);
+  }
+
+  void saysNothingUnlessAskedAndTraced() {
+    const std::string source = "int f(int *a) { return *a; }";
+    QVERIFY(test::trace("alias", source).likeness.verdict == Verdict::NotAsked);
+    Request request{.lab = "alias", .path = "/a.c", .source = "int f(", .reference = source};
+    QVERIFY(test::trace(request).likeness.verdict == Verdict::NotAsked);
+    std::swap(request.source, request.reference);
+    const Trace trace = test::trace(request);
+    QVERIFY(!trace.failure && trace.diagnostics.empty());
+    QVERIFY(trace.likeness.reason.starts_with("the original does not compile"));
+  }
+};
+
+} // namespace
+
+QTEST_GUILESS_MAIN(LikenessTest)
+#include "likeness_test.moc"
