@@ -16,6 +16,28 @@ void fill(QWidget& window, QScreen* screen) {
   window.showFullScreen();
 }
 
+bool suits(const PictureLayout& layout, double zoom) {
+  // A plot fills its room at any zoom, so larger labels only take that room from its points.
+  constexpr double mostForPlots = 1.3;
+  return layout.scale >= 1 && std::ranges::all_of(layout.panes, [&](const Pane& pane) {
+           const QSizeF excess = pane.contentSize(1) - pane.body.size();
+           return excess.width() < 1 && excess.height() < 1 &&
+                  (!pane.extent.stretches || zoom <= mostForPlots);
+         });
+}
+
+bool needsCode(const LessonRun& run) {
+  if (!run.isOpen())
+    return false;
+  const Page& page = run.page();
+  if (page.has(Exercise::Kind::Challenge))
+    return page.exercise->mayEditCode;
+  const bool isNewCode =
+      run.pageIndex() == 0 ||
+      run.lesson().pages[run.pageIndex() - 1].view.request.source != page.view.request.source;
+  return run.isHeld() && (isNewCode || page.coversPicture());
+}
+
 } // namespace
 
 Presenter::Presenter(Walk& walk, LessonRun& run, const Preferences& preferences, const Stage& stage)
@@ -75,7 +97,7 @@ double Presenter::screenScale() const {
 }
 
 double Presenter::zoom() const {
-  return 1.4 * screenScale();
+  return 1.3 * screenScale();
 }
 
 void Presenter::fitPicture() {
@@ -86,25 +108,17 @@ void Presenter::fitPicture() {
   stage_.caption.setLook(preferences_.theme(), scale);
   for (const double zoom : {1.7, 1.55, 1.4, 1.3, 1.2, 1.1, 1.0}) {
     view.setLook(preferences_.theme(), zoom * scale, preferences_.animated);
-    const PictureLayout& layout = view.pictureLayout();
-    if (layout.scale >= 1 && std::ranges::all_of(layout.panes, [](const Pane& pane) {
-          const QSizeF excess = pane.contentSize(1) - pane.body.size();
-          return excess.width() < 1 && excess.height() < 1;
-        }))
+    if (suits(view.pictureLayout(), zoom))
       return;
   }
 }
 
-/// A challenge, or a question with no picture yet, is about the code.
 void Presenter::followPage() {
   if (!isOn_)
     return;
   run_.setPresenting(true);
-  const bool needsCode = run_.isOpen() && (run_.page().has(Exercise::Kind::Challenge)
-                                               ? run_.page().exercise->mayEditCode
-                                               : run_.isHeld() && run_.page().coversPicture());
-  if (std::exchange(pageNeededCode_, needsCode) != needsCode)
-    showCode(needsCode);
+  if (const bool needed = needsCode(run_); std::exchange(pageNeededCode_, needed) != needed)
+    showCode(needed);
 }
 
 void Presenter::showCode(bool shown) {

@@ -43,7 +43,7 @@ std::string PresenterCaption::lessonText() const {
   if (!page.exercise)
     return trimmed(page.prose);
   if (page.asksQuestion())
-    return run_.isHeld() ? questionText(page) : verdictText(run_);
+    return run_.isHeld() ? trimmed(page.prose) + "\n\n" + questionText(page) : verdictText(run_);
   const bool isSolved = run_.verdict() && run_.verdict()->isRight;
   return (isSolved ? "" : questionText(page) + "\n\n") + verdictText(run_) + "\n\n" +
          hintsText(run_);

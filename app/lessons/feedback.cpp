@@ -35,8 +35,8 @@ std::string challengeFeedback(const Exercise& exercise, const Judgement& verdict
   for (const Judgement::Check& check : verdict.checks)
     lines.push_back((check.isMet ? "✓ " : "✗ ") + check.says +
                     (check.detail.empty() ? "" : ": " + captionAsMarkdown(check.detail)));
-  // A backslash before a line's end breaks the line without starting a paragraph.
-  const std::string list = join(lines, "\\\n");
+  // Qt would make a paragraph of each line that Markdown breaks.
+  const std::string list = join(lines, "\u2028");
   return verdict.isRight ? list + "\n\n**Solved.** " + trimmed(exercise.why) : list;
 }
 

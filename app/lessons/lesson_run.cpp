@@ -2,6 +2,7 @@
 
 #include "app/lessons/lesson_file.h"
 #include "app/lessons/prose.h"
+#include "engine/trace/codec.h"
 
 #include <QDir>
 #include <QJsonArray>
@@ -156,7 +157,13 @@ void LessonRun::startJudging() {
     return;
   judgedAnswer_ = page().asksQuestion() ? entry().answer.value_or(Answer{})
                                         : Answer{.work = workOf(walk_.request())};
-  judged_ = judge_.submit(requestToJudge(page(), judgedAnswer_));
+  // A question's trace was asked for when its page opened, so its answer is judged at once.
+  const Request request = requestToJudge(page(), judgedAnswer_);
+  if (const std::string bytes = encode(request);
+      std::exchange(judgedRequest_, bytes) != bytes || judged_->failure)
+    judged_ = judge_.submit(request);
+  else
+    takeVerdict();
 }
 
 void LessonRun::takeVerdict() {

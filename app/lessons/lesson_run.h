@@ -83,6 +83,7 @@ private:
 
   EngineClient judge_;
   Answer judgedAnswer_;
+  std::string judgedRequest_;
   std::shared_ptr<const Trace> judged_;
   std::optional<Judgement> verdict_;
 };

@@ -171,7 +171,8 @@ QWidget* MainWindow::makeBody() {
   auto* column = new QVBoxLayout(body);
   column->setContentsMargins(12, 10, 12, 12);
   column->setSpacing(10);
-  column->addWidget(split(Qt::Horizontal, side_, stage, 32), 1);
+  columns_ = split(Qt::Horizontal, side_, stage, 32);
+  column->addWidget(columns_, 1);
   column->addWidget(presented_);
   return body;
 }
@@ -249,6 +250,12 @@ void MainWindow::arrange() {
     tour_->dismiss();
   header_->setVisible(!isPresenting);
   side_->setVisible(!isPresenting || presenter_.showsCode());
+  if (isPresenting && ownColumns_.isEmpty()) {
+    ownColumns_ = columns_->saveState();
+    columns_->setSizes({4000, 6000});
+  } else if (!isPresenting && !ownColumns_.isEmpty()) {
+    columns_->restoreState(std::exchange(ownColumns_, {}));
+  }
   stepsCard_->setVisible(!isPresenting && !isLesson);
   page_->setVisible(!isPresenting && isLesson);
   caption_->setVisible(!isPresenting);
@@ -256,7 +263,9 @@ void MainWindow::arrange() {
 
   const bool isChallenge = isLesson && lesson_.page().has(Exercise::Kind::Challenge);
   source_->setLocked(isHeld || (isChallenge && !lesson_.page().exercise->mayEditCode), isHeld);
-  picture_->setBare(isHeld || (isPresenting && !presenter_.showsCode() && !isChallenge));
+  // A step's offers would solve a challenge about code in one click.
+  picture_->setBare(isChallenge ? lesson_.page().exercise->freeOptions.empty()
+                                : isHeld || (isPresenting && !presenter_.showsCode()));
   picture_->setCovered(isHeld && lesson_.page().coversPicture());
   caption_->setHeld(isHeld);
   if (isHeld)

@@ -67,6 +67,9 @@ private:
   QWidget* header_ = nullptr;
   QFrame* stepsCard_ = makeCard();
   QSplitter* side_ = nullptr;
+  QSplitter* columns_ = nullptr;
+  /// The user's split, while presenting gives the code more room.
+  QByteArray ownColumns_;
   /// What the split between the code and the lesson was last fitted to.
   std::pair<int, int> fittedSide_;
   FileCommands files_{walk_, *source_};

@@ -172,6 +172,7 @@ private Q_SLOTS:
     driver.press(Qt::Key_PageDown);
     typeKeys(driver, "21");
     driver.press(Qt::Key_Return);
+    driver.settleLesson();
     driver.press(Qt::Key_PageUp);
 
     driver.press(Qt::Key_F5);

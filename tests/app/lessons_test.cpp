@@ -272,7 +272,7 @@ private Q_SLOTS:
         quietPages = page.exercise ? 0 : quietPages + 1;
         QVERIFY2(quietPages <= 2, page.title.c_str());
       }
-      ++(labs.size() > 2 ? crossings : lessonsByLab[lesson.pages.front().view.request.lab]);
+      ++(labs.size() > 2 ? crossings : lessonsByLab[lesson.pages.back().view.request.lab]);
     }
     QVERIFY(crossings >= 1);
     for (const LabInfo& lab : EngineClient::labs())
