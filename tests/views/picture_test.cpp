@@ -73,6 +73,22 @@ private Q_SLOTS:
     QTRY_VERIFY(place() > start + 300);
   }
 
+  void aLabelMakesWayForAnArrow() {
+    auto trace = std::make_shared<Trace>();
+    const TimelineSpan whole{.from = 0, .to = 1, .label = "result", .entity = "bar"};
+    trace->scenes["all"] = {.content = Timeline{.tracks = {{"a"}, {"b", {whole}}, {"c"}},
+                                                .arrows = {{0, 2, 0.5, 0.5}}}};
+    trace->steps.push_back({.id = "step", .columns = {{{"all"}}}});
+    PictureView view;
+    view.resize(600, 300);
+    view.display(trace, "step", {});
+    view.grab();
+    const QRectF bar = std::ranges::find(view.frame().hits, "bar", &Hit::entity)->rect;
+    const auto label = std::ranges::find(view.frame().texts, QString("result"), &PlacedText::text);
+    QVERIFY(label != view.frame().texts.end() && bar.contains(label->rect));
+    QVERIFY(!label->rect.contains(bar.center()));
+  }
+
   void aLongListingScrollsToItsLitLine() {
     auto trace = std::make_shared<Trace>();
     Listing listing;

@@ -7,7 +7,8 @@ namespace {
 
 constexpr double headerHeight = 44;
 constexpr double lineHeight = 21;
-constexpr double noteHeight = 12;
+constexpr double noteHeight = 13;
+constexpr int notePixels = 11;
 constexpr double gap = 8;
 constexpr double padding = 8;
 /// A selection that lights more lines than this is not about any one of them.
@@ -37,7 +38,7 @@ public:
   }
 
   Markup detail(const std::string& text) const {
-    return {text, textFont(12), sideWidth - 3 * padding};
+    return {text, textFont(13), sideWidth - 3 * padding};
   }
 
   double height(const ComparedLine& compared) const {
@@ -53,7 +54,7 @@ public:
 
 private:
   const Highlight& highlight_;
-  const double noteCharacter_ = textWidth(QStringLiteral("0"), codeFont(10));
+  const double noteCharacter_ = textWidth(QStringLiteral("0"), codeFont(notePixels));
   bool unfolds_ = false;
 };
 
@@ -76,7 +77,7 @@ void paintLine(Canvas& canvas, const Rows& rows, const ComparedLine& compared, S
   paintCode(canvas, first, text, syntax, codeFont(13));
   double top = rect.top() + rows.foldedHeight(line);
   canvas.text(first.translated(0, top > first.bottom() + 1 ? noteHeight + 2 : 0), qs(line.note),
-              codeFont(10), theme.muted, Qt::AlignRight);
+              codeFont(notePixels), theme.muted, Qt::AlignRight);
   for (std::size_t index = 0; rows.isUnfolded(compared) && index < compared.details.size();
        ++index) {
     const Markup detail = rows.detail(compared.details[index]);

@@ -12,6 +12,9 @@ constexpr double tallestCell = 54;
 constexpr double longestLabel = 250;
 constexpr std::size_t mostLetteredColumns = 24;
 constexpr std::size_t mostRoomyRows = 6;
+/// A grid of so few columns, and no wider than this, asks for the room to keep its labels upright.
+constexpr std::size_t mostUprightColumns = 6;
+constexpr double widestUpright = 690;
 
 double widest(const std::vector<GridHeading>& headings, std::string GridHeading::* text,
               const QFont& font) {
@@ -61,7 +64,8 @@ GridMargins::GridMargins(const Grid& grid, double width)
   const double labels = widest(grid.columns, &GridHeading::label, codeFont(14));
   const double columnNotes = widest(grid.columns, &GridHeading::note, textFont(13));
   const double upright = std::max(labels, columnNotes) + 8;
-  slanted = left + upright * grid.columns.size() > width;
+  uprightWidth = left + upright * grid.columns.size();
+  slanted = uprightWidth > width + 0.5;
   right = slanted ? std::min(labels, 130.0) / std::numbers::sqrt2 : 0;
   top = slanted ? right + 14 : (columnNotes > 0 ? 2 : 1) * gridLineHeight + 2;
   widestCell = std::max(upright, 124.0);
@@ -83,7 +87,10 @@ Extent measure(const Grid& grid, const Subject& /*subject*/, double width) {
   if (grid.columns.size() > mostLetteredColumns)
     return {{280, 220}, true};
   const GridMargins tight(grid, 0);
-  const double least = tight.left + grid.columns.size() * (smallestLetteredCell + 3) + tight.right;
+  const double cramped = tight.left + grid.columns.size() * (smallestLetteredCell + 3);
+  const bool isSmall =
+      grid.columns.size() <= mostUprightColumns && tight.uprightWidth <= widestUpright;
+  const double least = isSmall ? std::max(tight.uprightWidth, cramped) : cramped + tight.right;
   width = std::max(width, least);
   const double top = GridMargins(grid, width).top;
   Extent extent{{least, top + grid.rows.size() * pitchOf(grid) + legendHeight(grid, width)},

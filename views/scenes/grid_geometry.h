@@ -30,6 +30,8 @@ struct GridMargins {
   double top = 0;
   double right = 0;
   double widestCell = 0;
+  /// The least width at which the labels do not slant.
+  double uprightWidth = 0;
   bool slanted = false;
 };
 

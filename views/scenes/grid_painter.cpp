@@ -57,10 +57,29 @@ void paintColumnHeadings(Canvas& canvas, const Grid& grid, const GridGeometry& g
   }
 }
 
-void paintCell(Canvas& canvas, const GridValue& value, const QRectF& rect, bool named) {
-  canvas.box(rect.adjusted(1.5, 1.5, -1.5, -1.5), canvas.theme.tint(value.tone, 0.22), 4);
-  canvas.text(rect, qs(named ? value.name : value.letter),
-              codeFont(named ? 14 : 12, QFont::DemiBold), canvas.theme.textColor(value.tone),
+/// How the cells of one grid are labelled.
+struct Lettering {
+  /// With each value's name, rather than its letter.
+  bool isNamed = false;
+  int pixels = 12;
+};
+
+Lettering letteringFor(const Grid& grid, const GridGeometry& geometry) {
+  const auto namesFit = [&](int pixels) {
+    return std::ranges::all_of(grid.values, [&](const GridValue& value) {
+      return textWidth(qs(value.name), codeFont(pixels)) + 12 < geometry.cell.width() ||
+             std::ranges::count(grid.cells, &value - grid.values.data()) == 0;
+    });
+  };
+  for (const int pixels : {14, 13, 12})
+    if (geometry.lettered && namesFit(pixels))
+      return {true, pixels};
+  return {false, geometry.cell.width() > 30 ? 14 : 12};
+}
+
+void paintCell(Canvas& canvas, Tone tone, const std::string& text, const QRectF& rect, int pixels) {
+  canvas.box(rect.adjusted(1.5, 1.5, -1.5, -1.5), canvas.theme.tint(tone, 0.22), 4);
+  canvas.text(rect, qs(text), codeFont(pixels, QFont::DemiBold), canvas.theme.textColor(tone),
               Qt::AlignHCenter);
 }
 
@@ -73,7 +92,8 @@ void paintFlag(Canvas& canvas, const QRectF& cell) {
       QPolygonF({corner, corner - QPointF(size, 0), corner + QPointF(0, size)}));
 }
 
-void paintRow(Canvas& canvas, const Grid& grid, const GridGeometry& geometry, int row, bool named) {
+void paintRow(Canvas& canvas, const Grid& grid, const GridGeometry& geometry, int row,
+              Lettering lettering) {
   const int* cells = &grid.cells[row * geometry.columns];
   const QRectF visible = canvas.visible();
   for (int column = 0; column < geometry.columns; ++column) {
@@ -83,7 +103,8 @@ void paintRow(Canvas& canvas, const Grid& grid, const GridGeometry& geometry, in
     const QRectF rect = geometry.at(row, column);
     if (geometry.lettered) {
       if (rect.intersects(visible))
-        paintCell(canvas, value, rect, named);
+        paintCell(canvas, value.tone, lettering.isNamed ? value.name : value.letter, rect,
+                  lettering.pixels);
       continue;
     }
     // A run of equal cells is one rectangle, which keeps a large grid quick.
@@ -116,11 +137,11 @@ void addTargets(Canvas& canvas, const Grid& grid, const GridGeometry& geometry) 
   }
 }
 
-void paintLegend(Canvas& canvas, const Grid& grid, QPointF corner, double width) {
+void paintLegend(Canvas& canvas, const Grid& grid, QPointF corner, double width, bool withLetters) {
   for (const GridLegendEntry& entry : legendOf(grid, width)) {
     const QRectF sample(corner + entry.place, QSizeF(lineHeight + 2, lineHeight));
     if (entry.value)
-      paintCell(canvas, *entry.value, sample, false);
+      paintCell(canvas, entry.value->tone, withLetters ? entry.value->letter : "", sample, 12);
     else
       paintFlag(canvas, sample.translated(-4, 4));
     canvas.text({sample.right() + 4, sample.top(), width - 26, lineHeight}, entry.text,
@@ -134,14 +155,9 @@ void paint(const Grid& grid, Canvas& canvas, const QRectF& area) {
   if (grid.cells.empty())
     return;
   const GridGeometry geometry(grid, area);
-  const bool named =
-      geometry.lettered && std::ranges::all_of(grid.values, [&](const GridValue& value) {
-        return textWidth(qs(value.name), codeFont(14)) + 6 < geometry.cell.width() ||
-               std::ranges::count(grid.cells, &value - grid.values.data()) == 0;
-      });
-
+  const Lettering lettering = letteringFor(grid, geometry);
   for (int row = 0; row < geometry.rows; ++row)
-    paintRow(canvas, grid, geometry, row, named);
+    paintRow(canvas, grid, geometry, row, lettering);
   for (const int index : grid.flagged)
     paintFlag(canvas, geometry.at(index));
   if (grid.current >= 0) {
@@ -154,7 +170,8 @@ void paint(const Grid& grid, Canvas& canvas, const QRectF& area) {
     paintRowHeadings(canvas, grid, geometry);
     paintColumnHeadings(canvas, grid, geometry);
   }
-  paintLegend(canvas, grid, {area.left(), geometry.at(geometry.rows, 0).top()}, area.width());
+  paintLegend(canvas, grid, {area.left(), geometry.at(geometry.rows, 0).top()}, area.width(),
+              !lettering.isNamed);
 }
 
 } // namespace passwalk

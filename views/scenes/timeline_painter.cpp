@@ -1,19 +1,26 @@
 #include "views/scenes/painters.h"
 
+#include <span>
+
 namespace passwalk {
 namespace {
 
+using Fill = TimelineSpan::Fill;
+
 constexpr double spanHeight = 29;
 constexpr double tightestPitch = 37;
+constexpr double arrowPitch = 47;
 constexpr double widestPitch = 66;
 constexpr double textHeight = 21;
 constexpr double pointLength = 9;
+/// With less room, a label that does not fit is left to the tooltip.
+constexpr double shortestCutLabel = 90;
 
 double labelsWidth(const Timeline& timeline) {
   double width = 0;
   for (const TimelineTrack& track : timeline.tracks)
     width = std::max(width, textWidth(qs(track.label), codeFont(15)));
-  return std::min(width, 220.0) + 20;
+  return std::min(width, 280.0) + 20;
 }
 
 double heightAbove(const Timeline& timeline) {
@@ -46,28 +53,89 @@ struct Geometry {
   double pitch = 0;
 };
 
-void paintSpan(Canvas& canvas, const Geometry& geometry, const TimelineSpan& span, double y) {
-  using Fill = TimelineSpan::Fill;
-  const Theme& theme = canvas.theme;
+QRectF boxOf(const Geometry& geometry, const TimelineSpan& span, int track) {
   const double left = geometry.x(span.from);
-  const QRectF rect(left + 1, y - spanHeight / 2, std::max(geometry.x(span.to) - left - 2, 3.0),
-                    spanHeight);
-  const QColor fill = span.fill == Fill::Solid  ? theme.color(span.tone)
-                      : span.fill == Fill::Tint ? theme.tint(span.tone, 0.17)
-                                                : QColor();
-  const QColor edge = fill.isValid() ? fill : theme.color(span.tone);
-  if (span.from < geometry.axis.from)
+  return {left + 1, geometry.y(track) - spanHeight / 2,
+          std::max(geometry.x(span.to) - left - 2, 3.0), spanHeight};
+}
+
+bool overlap(const TimelineSpan& a, const TimelineSpan& b) {
+  return a.from < b.to && b.from < a.to;
+}
+
+/// The widest part of a span that no later span covers and no arrow crosses.
+QRectF clearPart(const Timeline& timeline, const Geometry& geometry, int track, int index) {
+  const std::vector<TimelineSpan>& spans = timeline.tracks[track].spans;
+  const QRectF whole = boxOf(geometry, spans[index], track);
+  std::vector<std::pair<double, double>> obstacles{{whole.right(), whole.right()}};
+  for (const TimelineSpan& later : std::span(spans).subspan(index + 1))
+    if (overlap(later, spans[index]))
+      obstacles.emplace_back(geometry.x(later.from), geometry.x(later.to));
+  for (const TimelineArrow& arrow : timeline.arrows)
+    if ((track - arrow.fromTrack) * (track - arrow.toTrack) < 0)
+      obstacles.emplace_back(geometry.x(std::min(arrow.from, arrow.to)) - 2,
+                             geometry.x(std::max(arrow.from, arrow.to)) + 2);
+  std::ranges::sort(obstacles);
+  QRectF widest(whole.topLeft(), QSizeF(0, spanHeight));
+  double left = whole.left();
+  for (const auto& [from, to] : obstacles) {
+    if (const double width = std::min(from, whole.right()) - left; width > widest.width())
+      widest.setRect(left, whole.top(), width, spanHeight);
+    left = std::max(left, to);
+  }
+  return widest;
+}
+
+QColor labelColor(const Theme& theme, const TimelineSpan& span) {
+  if (span.fill != Fill::Solid)
+    return theme.textColor(span.tone);
+  const bool isPale = !theme.isDark && qGray(theme.color(span.tone).rgb()) > 130;
+  return isPale ? theme.ink : theme.card;
+}
+
+void paintLabel(Canvas& canvas, const TimelineSpan& span, const QRectF& room) {
+  const QFont font = textFont(14, QFont::DemiBold);
+  if (room.width() - 4 >= std::min(textWidth(qs(span.label), font), shortestCutLabel))
+    canvas.text(room.adjusted(2, 0, -2, 0), qs(span.label), font, labelColor(canvas.theme, span),
+                Qt::AlignHCenter);
+}
+
+void paintSpan(Canvas& canvas, const TimelineAxis& axis, const TimelineSpan& span,
+               const QRectF& rect) {
+  const Theme& theme = canvas.theme;
+  const bool isOutline = span.fill == Fill::Outline;
+  const QColor fill = span.fill == Fill::Solid ? theme.color(span.tone)
+                                               : theme.tint(span.tone, isOutline ? 0.04 : 0.17);
+  const QColor edge = isOutline ? theme.color(span.tone) : fill;
+  const double y = rect.center().y();
+  if (span.from < axis.from)
     canvas.arrowHead({rect.left() - pointLength - 2, y}, {-1, 0}, pointLength, edge);
-  if (span.to > geometry.axis.to)
+  if (span.to > axis.to)
     canvas.arrowHead({rect.right() + pointLength + 2, y}, {1, 0}, pointLength, edge);
-  canvas.box(rect, fill, 5, fill.isValid() ? Qt::NoPen : canvas.pen(span.tone, 2, span.dash));
+  canvas.box(rect, fill, std::min(5.0, rect.width() / 2),
+             isOutline ? canvas.pen(span.tone, 1.8, span.dash) : Qt::NoPen);
   if (canvas.highlight.lights(span.entity))
     canvas.box(rect.adjusted(-2, -2, 2, 2), {}, 7, QPen(theme.ink, 1.6));
-  if (rect.width() > 14)
-    canvas.text(rect.adjusted(2, 0, -2, 0), qs(span.label), textFont(14, QFont::DemiBold),
-                span.fill == Fill::Solid ? theme.card : theme.textColor(span.tone),
-                Qt::AlignHCenter);
   canvas.hit(rect, span.entity, span.action, span.help.empty() ? span.label : span.help);
+}
+
+void paintSpans(Canvas& canvas, const Timeline& timeline, const Geometry& geometry, int track) {
+  const std::vector<TimelineSpan>& spans = timeline.tracks[track].spans;
+  double reach = std::numeric_limits<double>::lowest();
+  for (int index = 0; index < spans.size(); ++index) {
+    const TimelineSpan& span = spans[index];
+    const bool covers =
+        span.from < reach && std::any_of(
+                                 spans.begin(), spans.begin() + index,
+                                 [&](const TimelineSpan& under) { return overlap(under, span); });
+    reach = std::max(reach, span.to);
+    // What lies beneath a span shows along its edges.
+    const double inset = covers ? 4.5 : 0;
+    const QRectF box = boxOf(geometry, span, track).adjusted(0, inset, 0, -inset);
+    paintSpan(canvas, timeline.axis, span, box);
+    if (!span.label.empty() && box.width() > pointLength)
+      paintLabel(canvas, span, clearPart(timeline, geometry, track, index));
+  }
 }
 
 void paintBand(Canvas& canvas, const Geometry& geometry, const TimelineBand& band) {
@@ -117,12 +185,9 @@ void paintAxis(Canvas& canvas, const Geometry& geometry) {
 } // namespace
 
 Extent measure(const Timeline& timeline, const Subject& subject, double /*width*/) {
-  // Arrows need room between the tracks, and may have more if there is any.
-  const bool stretches = !timeline.arrows.empty();
-  const double pitch = tightestPitch + (stretches ? 8 : 0);
+  const double pitch = timeline.arrows.empty() ? tightestPitch : arrowPitch;
   Extent extent{{labelsWidth(timeline) + 320, heightAbove(timeline) + heightBelow(timeline.axis) +
-                                                  timeline.tracks.size() * pitch},
-                stretches};
+                                                  timeline.tracks.size() * pitch}};
   const auto lit = std::ranges::find_if(timeline.tracks, [&](const TimelineTrack& track) {
     return subject.highlight.lights(track.entity);
   });
@@ -146,8 +211,7 @@ void paint(const Timeline& timeline, Canvas& canvas, const QRectF& area) {
     canvas.hit(label, track.entity, {}, track.label);
     canvas.painter.setPen(canvas.theme.border);
     canvas.painter.drawLine(QLineF(geometry.plot.left(), y, geometry.plot.right(), y));
-    for (const TimelineSpan& span : track.spans)
-      paintSpan(canvas, geometry, span, y);
+    paintSpans(canvas, timeline, geometry, index);
   }
   for (const TimelineArrow& arrow : timeline.arrows)
     paintArrow(canvas, geometry, arrow);

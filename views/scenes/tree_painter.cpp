@@ -46,7 +46,8 @@ void paintRow(Canvas& canvas, const TreeNode& node, const Columns& columns, cons
     canvas.text(badge, qs(node.badge), badgeFont(), canvas.theme.textColor(node.tone),
                 Qt::AlignHCenter);
   }
-  canvas.paragraph(Markup(node.note, textFont(14)), row.topLeft() + QPointF(columns.noteStart, 5.5),
+  const double noteStart = node.badge.empty() ? columns.badgeStart : columns.noteStart;
+  canvas.paragraph(Markup(node.note, textFont(14)), row.topLeft() + QPointF(noteStart, 5.5),
                    canvas.theme.muted);
   canvas.hit(row, node.entity, node.action);
 }
