@@ -2,6 +2,7 @@
 // AAResults gives when it is called directly; the rest is checked against opt.
 
 #include "engine/trace/words.h"
+#include "tests/support/scenes.h"
 #include "tests/support/tracing.h"
 
 #include <nlohmann/json.hpp>
@@ -268,6 +269,21 @@ private Q_SLOTS:
       outcomes.insert(query["decisive"].get<bool>());
     }
     QCOMPARE(outcomes.size(), 2);
+  }
+
+  void aFirstFieldKeepsItsName() {
+    const Trace trace = test::trace(
+        "alias", "struct P { int x, y; };\n"
+                 "int f(struct P *a, struct P *b) { a->x = 1; b->y = 2; return a->x; }");
+    QVERIFY(trace.findStep("lost")->text.find("about `a->x` and `b->y`") != std::string::npos);
+  }
+
+  void aChangeToArithmeticIsNotShownAsIr() {
+    const Trace trace =
+        test::trace("alias", "void f(int *a, int n) { for (int i = 0; i < n; i++) a[i] = n * n; }",
+                    {{"pass", "licm"}});
+    QVERIFY(test::resultOf(trace)["pass"]["changed"] == true);
+    QCOMPARE(test::sceneOf<Listing>(trace, "change").lines.back().text, "  store a[i]");
   }
 
   void passesSeeTheSwitches() {

@@ -32,9 +32,13 @@ public:
       return;
     Asked asked{.first = nameOf(exchange.firstCall, exchange.first),
                 .second = nameOf(exchange.secondCall, exchange.second),
+                .firstLabel = labelOf(exchange.firstCall, exchange.first),
+                .secondLabel = labelOf(exchange.secondCall, exchange.second),
                 .isAboutCall = exchange.firstCall != nullptr};
-    if (!asked.isAboutCall && asked.second < asked.first)
+    if (!asked.isAboutCall && asked.second < asked.first) {
       std::swap(asked.first, asked.second);
+      std::swap(asked.firstLabel, asked.secondLabel);
+    }
     exchange.overruled = withheld_.contains(asked.topic());
     questions_.emplace_back(heard_ - 1, std::move(asked));
   }
@@ -59,6 +63,10 @@ public:
 private:
   std::string nameOf(const llvm::CallBase* call, const llvm::MemoryLocation& location) {
     return call ? outliner_.call(*call) : outliner_.place(location);
+  }
+
+  std::string labelOf(const llvm::CallBase* call, const llvm::MemoryLocation& location) {
+    return call ? outliner_.label(*call) : outliner_.label(location);
   }
 
   Outliner& outliner_;

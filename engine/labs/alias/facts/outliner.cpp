@@ -34,6 +34,12 @@ Outliner::Outliner(llvm::Function& function, bool isIr)
     if (operationKind(instruction) && !llvm::isa<llvm::MemIntrinsic>(instruction))
       texts_.insert({&instruction, describe(instruction)});
   }
+  for (const llvm::Instruction& instruction : llvm::instructions(function))
+    if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction)) {
+      const auto location = llvm::MemoryLocation::get(&instruction);
+      accessed_[location.Ptr->stripPointerCasts()].emplace(
+          location.Size.getValue().getKnownMinValue(), place(location));
+    }
 }
 
 std::string Outliner::place(const llvm::MemoryLocation& location) {
@@ -50,6 +56,18 @@ std::string Outliner::call(const llvm::CallBase& call) {
   return names_.call(call);
 }
 
+std::string Outliner::label(const llvm::MemoryLocation& location) {
+  if (!location.Size.hasValue())
+    return place(location) + " (any size)";
+  const std::map<Bytes, std::string> sizes = accessed_.lookup(location.Ptr->stripPointerCasts());
+  const auto known = sizes.find(location.Size.getValue().getKnownMinValue());
+  return known == sizes.end() ? place(location) : known->second;
+}
+
+std::string Outliner::label(const llvm::CallBase& call) {
+  return llvm::isa<llvm::NoAliasScopeDeclInst>(call) ? "(start of a scope)" : names_.call(call);
+}
+
 std::string Outliner::describe(const llvm::Instruction& instruction) {
   if (const auto* exit = llvm::dyn_cast<llvm::ReturnInst>(&instruction)) {
     const llvm::Value* result = exit->getReturnValue();
@@ -61,7 +79,7 @@ std::string Outliner::describe(const llvm::Instruction& instruction) {
     return {};
   if (!llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction))
     return spell(instruction, names_).operation;
-  const std::string target = place(llvm::MemoryLocation::get(&instruction));
+  const std::string target = label(llvm::MemoryLocation::get(&instruction));
   const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
   if (store && llvm::isa<llvm::ConstantInt>(store->getValueOperand()))
     return say("store {} to {}", names_.value(*store->getValueOperand()), target);
@@ -76,9 +94,13 @@ Snapshot Outliner::snapshot() {
   for (const llvm::Instruction& instruction : llvm::instructions(function_)) {
     const std::string text =
         texts_.count(&instruction) > 0 ? texts_.lookup(&instruction) : describe(instruction);
-    if (text.empty())
+    const llvm::Loop* loop = loops.getLoopFor(instruction.getParent());
+    if (text.empty()) {
+      ++snapshot.others;
+      snapshot.othersInLoops += loop != nullptr;
       continue;
-    enter(loops.getLoopFor(instruction.getParent()), open, snapshot.outline);
+    }
+    enter(loop, open, snapshot.outline);
     const int line = lines_.lookup(&instruction);
     snapshot.outline.push_back({text, line > 0 ? line : userLine(instruction),
                                 static_cast<int>(open.size()),

@@ -17,6 +17,9 @@ public:
 
   std::string place(const llvm::MemoryLocation& location);
   std::string call(const llvm::CallBase& call);
+  /// Passes strip `&p->x` to `p`, and `&a[0]` to `a`. This gives the name of the access again.
+  std::string label(const llvm::MemoryLocation& location);
+  std::string label(const llvm::CallBase& call);
   Snapshot snapshot();
 
 private:
@@ -25,6 +28,8 @@ private:
   llvm::Function& function_;
   Names names_;
   IdentityMap<std::string> places_;
+  /// What the loads and stores were called, by stripped pointer and size.
+  IdentityMap<std::map<Bytes, std::string>> accessed_;
   IdentityMap<int> lines_;
   /// Not of block copies, whose arguments are what MemCpyOpt changes.
   IdentityMap<std::string> texts_;

@@ -16,13 +16,15 @@ struct Client {
   std::string_view passes;
   /// Completes "It …".
   std::string_view purpose;
+  /// The same in two words.
+  std::string_view gist;
 };
 
 inline constexpr std::array<Client, 4> clients{{
-    {"licm", "LICM", "loop-mssa(licm)", "moves loads and stores out of loops"},
-    {"gvn", "GVN", "gvn", "removes loads whose value is already known"},
-    {"dse", "DSE", "dse", "removes stores that nothing reads"},
-    {"memcpyopt", "MemCpyOpt", "memcpyopt", "shortens and merges copies of memory"},
+    {"licm", "LICM", "loop-mssa(licm)", "moves loads and stores out of loops", "lightens loops"},
+    {"gvn", "GVN", "gvn", "removes loads whose value is already known", "drops loads"},
+    {"dse", "DSE", "dse", "removes stores that nothing reads", "drops stores"},
+    {"memcpyopt", "MemCpyOpt", "memcpyopt", "shortens and merges copies of memory", "trims copies"},
 }};
 
 /// A memory operation, a return, or the heading of a loop.
@@ -38,6 +40,9 @@ struct OutlineLine {
 struct Snapshot {
   std::vector<OutlineLine> outline;
   std::string ir;
+  /// How many instructions the outline leaves out, and how many of those are in loops.
+  int others = 0;
+  int othersInLoops = 0;
 };
 
 /// The queries that a pass asked about the same two things, and that got the same answer.
@@ -45,6 +50,9 @@ struct Asked {
   /// Two places, a call and a place, or two calls.
   std::string first;
   std::string second;
+  /// The same as the source says them: `p->x`, where the pass asked about `*p`.
+  std::string firstLabel;
+  std::string secondLabel;
   bool isAboutCall = false;
   Answer answer = Answer::May;
   Effect effect = Effect::ModRef;

@@ -25,11 +25,13 @@ TimelineAxis axisOver(const std::set<double>& places, const std::string& name) {
 class ByteMap {
 public:
   explicit ByteMap(const Subjects& subjects) : subjects_(subjects) {
-    timeline.tracks = {{"memory"}, {subjects.first.name}, {subjects.second.name}};
+    timeline.tracks = {{"memory"}};
+    const bool areAlike = subjects.first.name == subjects.second.name;
+    for (const Access* access : {&subjects.first, &subjects.second})
+      timeline.tracks.push_back({areAlike ? access->verb + " " + access->name : access->name});
   }
 
   void object(const Object& object, double from, double to, const std::string& more = {}) {
-
     const bool isRestrict = object.kind == ObjectKind::RestrictParameter;
     const std::string what = !more.empty() ? more
                              : isRestrict  ? "restrict"

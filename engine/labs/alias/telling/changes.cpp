@@ -23,22 +23,12 @@ Listing outlineListing(const Snapshot& snapshot) {
   return listing;
 }
 
-Listing irListing(const Snapshot& snapshot) {
-  Listing listing{.syntax = Syntax::Ir};
-  for (const std::string& line : split(snapshot.ir, '\n'))
-    if (!line.empty() && !line.starts_with(';') && !line.starts_with("define") && line != "}")
-      listing.lines.push_back(
-          {.text = shortened(line.substr(0, std::min(line.find(", align"), line.find("  ;"))), 46),
-           .help = line});
-  return listing;
-}
-
 std::vector<AlignedLines> align(const Listing& left, const Listing& right) {
   const auto keys = [](const Listing& listing) {
     std::vector<std::string> lines;
     lines.reserve(listing.lines.size());
     for (const ListingLine& line : listing.lines)
-      lines.push_back(line.margin + line.text + line.help);
+      lines.push_back(line.margin + line.text);
     return lines;
   };
   return alignLines(keys(left), keys(right));
@@ -101,11 +91,7 @@ std::string fateOf(const OutlineLine& gone, std::vector<OutlineLine>& added) {
 
 Comparison compare(const Snapshot& left, const Snapshot& right, Tone leftTone, Tone rightTone) {
   Comparison comparison{outlineListing(left), outlineListing(right)};
-  if (!tint(comparison, leftTone, rightTone) && left.ir != right.ir) {
-    comparison = {irListing(left), irListing(right)};
-    tint(comparison, leftTone, rightTone);
-  }
-  if (left.ir != right.ir)
+  if (tint(comparison, leftTone, rightTone))
     fold(comparison);
   return comparison;
 }

@@ -6,7 +6,7 @@
 namespace passwalk::alias {
 
 /// Two versions of a function, each with the lines that the other lacks tinted. They are outlines
-/// of the memory operations, or IR if the difference lies elsewhere.
+/// of the memory operations.
 struct Comparison {
   Listing left;
   Listing right;

@@ -25,7 +25,7 @@ std::vector<const Asked*> byImportance(const ClientRun& run) {
 }
 
 std::string subjectOf(const Asked& asked) {
-  return say("{} and {}", brief(asked.first, 26), brief(asked.second, 26));
+  return say("{} and {}", brief(asked.firstLabel, 26), brief(asked.secondLabel, 26));
 }
 
 Table askedTable(const ClientRun& run) {
@@ -61,12 +61,14 @@ std::string decisiveText(const ClientRun& run) {
 }
 
 Scene passChooser(const std::vector<ClientRun>& runs, const ClientRun& chosen) {
-  Grid grid{.rows = {{.note = "gains from the answers?"}},
+  Grid grid{.rows = {{.note = "gains from answers?"}},
             .values = {{"no", "no", "", Tone::Quiet}, {"yes", "yes", "", Tone::Green}},
             .current = static_cast<int>(&chosen - runs.data()),
             .action = {"pass", "{}{}"}};
   for (const ClientRun& run : runs) {
-    grid.columns.push_back({.label = asText(run.client->name), .key = asText(run.client->option)});
+    grid.columns.push_back({.label = asText(run.client->name),
+                            .note = asText(run.client->gist),
+                            .key = asText(run.client->option)});
     grid.cells.push_back(run.needsAnswers ? 1 : 0);
   }
   return {"Four optimisation passes", "click one", grid};
@@ -79,8 +81,8 @@ Step askedStep(const Story& story, const std::vector<ClientRun>& runs, const Cli
   const std::string title = say("What {} asks", run.client->name);
   Step step{.id = "asked",
             .title = title,
-            .text = say("{} {}. On {} it asked {}. {}", run.client->name, run.client->purpose,
-                        brief(story.function),
+            .text = say("{} {}. In the function {} it asked {}. {}", run.client->name,
+                        run.client->purpose, brief(story.function),
                         total == 0 ? "nothing" : counted(total, "query", "queries"),
                         decisiveText(run))};
   if (run.asked.empty())
@@ -89,7 +91,8 @@ Step askedStep(const Story& story, const std::vector<ClientRun>& runs, const Cli
          {"The function", "only what uses memory", compare(run.before, run.before, {}, {}).left}})};
   else
     step.columns = {story.column(
-        {passChooser(runs, run), {.title = "Its queries", .content = askedTable(run)}})};
+        {passChooser(runs, run),
+         {.title = say("{}'s queries", run.client->name), .content = askedTable(run)}})};
   for (const Asked& asked : run.asked)
     if (asked.decisive)
       step.focus.push_back("asked:" + asked.topic());
@@ -99,10 +102,21 @@ Step askedStep(const Story& story, const std::vector<ClientRun>& runs, const Cli
 Scene changeList(std::vector<std::string> changes, Verdict verdict) {
   changes.resize(std::min(changes.size(), mostChangesListed));
   Checklist checklist;
-  for (const std::string& change : changes)
+  for (std::string& change : changes) {
+    // A line's number does not wrap alone.
+    change.replace(change.rfind(' '), 1, "\u00a0");
     checklist.items.push_back(
         {verdict, verdict == Verdict::Fails ? "no longer " + change : change});
+  }
   return {.content = checklist};
+}
+
+/// For versions that differ only in what their outlines leave out.
+Scene otherInstructions(const Snapshot& snapshot) {
+  ChecklistItem item{.text = counted(snapshot.others, "other instruction")};
+  if (snapshot.othersInLoops > 0)
+    item.text += say(", {} in loops", snapshot.othersInLoops);
+  return {.content = Checklist{{item}}};
 }
 
 std::string gist(const std::vector<std::string>& changes) {
@@ -137,13 +151,17 @@ std::string unchangedText(const ClientRun& run) {
 Step changeStep(const Story& story, const ClientRun& run) {
   const Comparison sides = compare(run.before, run.after, Tone::Orange, Tone::Green);
   const std::vector<std::string> changes = changesBetween(run.before, run.after);
+  const bool isElsewhere = changes.empty() && run.changes();
   return {.id = "change",
           .title = say(run.changes() ? "What {} does" : "{} changes nothing", run.client->name),
           .text = run.changes() ? changedText(run, changes) : unchangedText(run),
-          .columns = {story.column({{.title = "Before", .content = sides.left}}),
+          .columns = {story.column({{"Before", "only what uses memory", sides.left},
+                                    isElsewhere ? otherInstructions(run.before)
+                                                : changeList({}, Verdict::Holds)}),
                       story.column(
                           {{.title = say("After {}", run.client->name), .content = sides.right},
-                           changeList(changes, Verdict::Holds)})},
+                           isElsewhere ? otherInstructions(run.after)
+                                       : changeList(changes, Verdict::Holds)})},
           .controls = {"pass"}};
 }
 
@@ -158,7 +176,8 @@ std::vector<std::string> lostChanges(const ClientRun& run, const Snapshot& witho
 std::string lossText(const std::vector<std::string>& lost, bool differs) {
   if (!differs)
     return "The result is the same, so this answer alone bought nothing.";
-  return lost.empty() ? "The result differs in the tinted lines."
+  return lost.empty() ? "The result differs: in any lines that are tinted, or else in instructions "
+                        "that use no memory."
                       : say("It no longer {}. That is what this one answer bought.", gist(lost));
 }
 
@@ -188,8 +207,8 @@ const Asked* chooseForced(const Story& story, const ClientRun& run) {
   std::vector<Choice> choices;
   choices.reserve(definite.size());
   for (const Asked* asked : definite)
-    choices.push_back(
-        {asked->topic(), say("{}{}", asked->topic(), asked->decisive ? " (decisive)" : "")});
+    choices.push_back({asked->topic(), say("{} vs {}{}", asked->firstLabel, asked->secondLabel,
+                                           asked->decisive ? " (decisive)" : "")});
   const std::string chosen = story.job.settings.settle("force", choices.front().value, choices);
   return *std::ranges::find(definite, chosen, &Asked::topic);
 }

@@ -17,41 +17,50 @@ ChecklistItem note(std::string text, std::string detail) {
 }
 
 ChecklistItem conclusion(Effect effect) {
-  return {.text = "The answer", .detail = code(nameOf(effect)), .decisive = true};
+  return {.text = "The answer is " + nameOf(effect),
+          .detail = "it " + describe(effect),
+          .decisive = true};
 }
 
 ChecklistItem maskTest(const std::string& name, Effect mask) {
-  return test(mask != Effect::ModRef, say("{} is constant memory", name),
-              say("its mask is {}", nameOf(mask)));
+  return test(mask != Effect::ModRef, say("Is {} constant memory?", name),
+              mask == Effect::ModRef ? "it can be written" : "nothing here can write it");
 }
 
 std::string effectsText(const CallSummary& call) {
+  if (call.elsewhere == Effect::None)
+    return describe(call.onArguments) +
+           (call.onArguments == Effect::None ? "" : ", but only through arguments");
+  if (call.elsewhere == call.onArguments)
+    return describe(call.elsewhere) + " anywhere";
   return say("{} through arguments, {} elsewhere", nameOf(call.onArguments),
              nameOf(call.elsewhere));
 }
 
 ChecklistItem providersTest(const std::vector<Reply>& replies) {
   const Effect left = intersectionOf(replies);
-  return test(left != Effect::ModRef, "A provider rules something out",
-              "their intersection is " + nameOf(left));
+  return test(left != Effect::ModRef, "Does a provider rule anything out?",
+              "together they say " + nameOf(left));
 }
 
 std::vector<ChecklistItem> callTests(const EffectQuery& query, const Access& access, Effect mask) {
   const std::string name = brief(access.name, 22);
   const CallSummary& call = query.call;
   std::vector items{test(call.onArguments != Effect::ModRef || call.elsewhere != Effect::ModRef,
-                         "Its memory effects are limited", effectsText(call))};
+                         "Is the call known to be limited?", effectsText(call))};
   const Object& object = access.object;
   if (call.elsewhere != Effect::None && object.isIdentified() && !object.isGlobal())
-    items.push_back(test(!object.escapeLine, say("Only arguments can lead to {}", name),
+    items.push_back(test(!object.escapeLine, say("Can only arguments lead to {}?", name),
                          object.escapeLine
                              ? say("its address escapes on line {}", *object.escapeLine)
                              : "its address never escapes"));
   for (const PointerArgument& argument : call.arguments)
-    items.push_back(test(
-        argument.answer == Answer::No,
-        say("Argument {} cannot reach {}", brief(argument.name, 18), name),
-        say("{}; used for {}", nameOf(argument.answer), nameOf(argument.use & call.onArguments))));
+    items.push_back(test(argument.answer == Answer::No,
+                         say("Does argument {} miss {}?", brief(argument.name, 18), name),
+                         argument.answer == Answer::No
+                             ? nameOf(argument.answer)
+                             : say("{}, and the call {} there", nameOf(argument.answer),
+                                   describe(argument.use & call.onArguments))));
   items.push_back(providersTest(query.replies));
   if (intersectionOf(query.replies) != Effect::None)
     items.push_back(maskTest(name, mask));
@@ -73,18 +82,18 @@ std::vector<ChecklistItem> instructionTests(const Operation& operation, const Ef
                          "so at worst " + nameOf(own))};
   if (operation.kind != VaArg) {
     items.push_back(
-        test(!operation.synchronises, "It does not synchronise threads",
+        test(!operation.synchronises, "Does it leave other threads alone?",
              operation.ordering.empty() ? "not atomic" : "atomic, " + operation.ordering));
     if (operation.synchronises) {
-      items.back().explanation =
-          say("Anything stronger than {} forces ModRef, whatever the address.",
-              own == Effect::ModRef ? "monotonic" : "unordered");
+      items.back().explanation = say("LLVM takes any ordering stronger than `{}` as a point at "
+                                     "which other threads may read or write all memory.",
+                                     own == Effect::ModRef ? "monotonic" : "unordered");
       return items;
     }
   }
   const std::optional<Provider> decider = deciderOf(query.replies);
   items.push_back(test(query.answer == Answer::No,
-                       say("{} never overlaps {}", brief(operation.target, 22), name),
+                       say("Are {} and {} always apart?", brief(operation.target, 22), name),
                        nameOf(query.answer) + (decider ? ", from " + nameOf(*decider) : "")));
   if (query.answer != Answer::No && (operation.kind == Store || operation.kind == VaArg))
     items.push_back(maskTest(name, mask));
@@ -113,12 +122,12 @@ Checklist checklistFor(const Story& story, const CallQuery& query) {
                            !overlap(firstDoes | secondDoes, Effect::Mod);
   std::vector items{note(first, effectsText(query.firstCall)),
                     note(second, effectsText(query.secondCall)), providersTest(query.replies),
-                    test(areHarmless, "Both only read, or one uses no memory",
+                    test(areHarmless, "Is one memory-free, or do both only read?",
                          say("{} and {}", nameOf(firstDoes), nameOf(secondDoes)))};
   const bool viaSecond = query.secondCall.elsewhere == Effect::None;
   const CallSummary& confined = viaSecond ? query.secondCall : query.firstCall;
   if (!areHarmless) {
-    items.push_back(test(confined.elsewhere == Effect::None, "One uses only its arguments",
+    items.push_back(test(confined.elsewhere == Effect::None, "Does one use only its arguments?",
                          confined.elsewhere != Effect::None ? ""
                          : viaSecond                        ? second
                                                             : first));
@@ -126,8 +135,8 @@ Checklist checklistFor(const Story& story, const CallQuery& query) {
       for (const PointerArgument& argument : confined.arguments)
         items.push_back(test(argument.otherCall == Effect::None ||
                                  !overlap(argument.use | argument.otherCall, Effect::Mod),
-                             say("No conflict on {}", brief(argument.name, 18)),
-                             say("{} by this call, {} by the other", nameOf(argument.use),
+                             say("Is {} free of conflict?", brief(argument.name, 18)),
+                             say("{} by that call, {} by the other", nameOf(argument.use),
                                  nameOf(argument.otherCall)),
                              1));
   }

@@ -59,10 +59,14 @@ Step matrixStep(const Story& story, const EffectMatrix& matrix, const EffectMatr
   fillEffects(grid, matrix.effects, usual.effects, current);
   return {.id = "modref",
           .title = "Who may read or write what?",
-          .text = "Passes mostly ask a second kind of question, mod/ref: may this instruction "
-                  "modify (Mod) or read (Ref) that location? It builds on the alias answers, and "
-                  "also covers calls, atomics and fences, which have no single address." +
-                  changedCells(grid.flagged.size()),
+          .text =
+              say("Passes mostly ask a second kind of question, mod/ref: may a row's instruction "
+                  "modify (Mod) or read (Ref) a column's location? That covers calls too. In the "
+                  "outlined cell, {} {} {}.{}",
+                  brief(story.operations[current.row].text),
+                  describe(matrix.effects[current.row][current.column]),
+                  brief(story.accesses[matrix.locations[current.column].access].name),
+                  changedCells(grid.flagged.size())),
           .columns = presentGrid(story, "Instructions against locations", std::move(grid))};
 }
 
@@ -73,7 +77,7 @@ Scene replyChain(const Story& story, const std::vector<Reply>& replies, bool isA
   for (int index = 0; const Reply& reply : replies) {
     ChainCard& card = chain.cards[index++];
     card.value = isAboutCall ? nameOf(reply.effect) : nameOf(reply.answer);
-    card.tone = deciderOf({reply}) ? Tone::Blue : Tone::Plain;
+    card.tone = !deciderOf({reply}) ? Tone::Plain : isAboutCall ? Tone::Blue : toneOf(reply.answer);
   }
   return {"The providers",
           isAboutCall ? "only what all of them allow is left" : "on whether the two alias", chain};
@@ -88,8 +92,8 @@ std::vector<Scene> checklistScenes(const Story& story, Scene checklist,
 }
 
 std::string checklistAdvice(bool agrees) {
-  return agrees ? "LLVM assumes the worst, then looks for facts that rule out a read or a write. A "
-                  "tick marks a fact that holds here, and a cross one that does not."
+  return agrees ? "LLVM assumes the worst, then asks questions that could rule out a read or a "
+                  "write. A tick means yes."
                 : "The tests that this lab knows do not add up to that answer.";
 }
 
@@ -97,26 +101,30 @@ Step effectStep(const Story& story, const EffectQuery& query, const Location& lo
   const Operation& operation = story.operations[query.operation];
   const std::string& name = story.accesses[location.access].name;
   const bool agrees = query.effect == query.expected;
-  return {.id = "effect",
-          .title = "One cell: " + nameOf(query.effect),
-          .text = say("{} on line {} {} {}. {}", brief(operation.text), operation.line,
-                      describe(query.effect), brief(name), checklistAdvice(agrees)),
-          .evidence = agrees ? Evidence::Derived : Evidence::Unexplained,
-          .columns = {story.column(checklistScenes(
-              story, {.title = "LLVM's tests", .content = checklistFor(story, query, location)},
-              query.replies, operation.kind == Operation::Kind::Call))},
-          .focus = {operationEntity(query.operation), accessEntity(location.access)}};
+  return {
+      .id = "effect",
+      .title = "One cell: " + nameOf(query.effect),
+      .text = say("{} on line {} {} {}. {}", brief(operation.text), operation.line,
+                  describe(query.effect), brief(name), checklistAdvice(agrees)),
+      .evidence = agrees ? Evidence::Derived : Evidence::Unexplained,
+      .columns = {story.column(checklistScenes(
+          story,
+          {"LLVM's tests", say("{} against {}", shortened(operation.text, 30), shortened(name, 24)),
+           checklistFor(story, query, location)},
+          query.replies, operation.kind == Operation::Kind::Call))},
+      .focus = {operationEntity(query.operation), accessEntity(location.access)}};
 }
 
 std::string maskText(const std::vector<std::string>& unchanging) {
-  return say("A location's mask says which reads and writes of it can matter. {} "
+  return say("Whatever the instruction, a location's mask limits the answer: constant memory is "
+             "never written. {} "
              "The second column also ignores local variables, which no caller sees.",
-             unchanging.empty() ? "Constant memory cannot be written, but there is none here."
+             unchanging.empty() ? "Here nothing is constant."
                                 : say("Nothing here can write {}.", listed(unchanging, 3)));
 }
 
 Step maskStep(const Story& story, const EffectMatrix& matrix, const EffectMatrix& usual) {
-  Grid grid{.columns = {{"mask", "for any pass"}, {"IgnoreLocals", "as callers see it"}},
+  Grid grid{.columns = {{"mask", "for any pass"}, {"without locals", "as callers see it"}},
             .values = effectValues(
                 {"can be ignored", "never written here", "", "may be read and written"})};
   std::vector<std::string> limited;
@@ -132,11 +140,11 @@ Step maskStep(const Story& story, const EffectMatrix& matrix, const EffectMatrix
     };
   };
   fillCells(grid, masksOf(matrix), masksOf(usual));
-  return {
-      .id = "mask",
-      .title = "Is any of it constant?",
-      .text = maskText(limited),
-      .columns = {story.column({{"The mask of each location", "from getModRefInfoMask", grid}})}};
+  return {.id = "mask",
+          .title = "Is any of it constant?",
+          .text = maskText(limited),
+          .columns = {
+              story.column({{"The mask of each location", "what can happen to it at all", grid}})}};
 }
 
 } // namespace

@@ -23,8 +23,8 @@ std::string codeList(std::vector<std::string> names, std::size_t most) {
 std::string preparationText(const Preparation& preparation) {
   std::string text;
   if (const auto& names = preparation.promoted; !names.empty())
-    text += say(" {} {} in registers, where no pointer can reach.", codeList(names, 4),
-                names.size() == 1 ? "lives" : "live");
+    text += say(" {} {}, where no pointer can reach.", codeList(names, 4),
+                names.size() == 1 ? "lives in a register" : "live in registers");
   if (const auto& names = preparation.keptInMemory; !names.empty())
     text += say(" {} {} in memory, because {} needed.", codeList(names, 3),
                 names.size() == 1 ? "stays" : "stay",
@@ -45,18 +45,24 @@ std::string scopesText(const Access& access) {
   if (!access.scopes.empty())
     parts.push_back("in " + codeList(access.scopes, 2));
   if (!access.noaliasScopes.empty())
-    parts.push_back("not " + codeList(access.noaliasScopes, 2));
+    parts.push_back("outside " + codeList(access.noaliasScopes, 2));
   return parts.empty() ? "none" : join(parts, ", ");
 }
 
 Table accessTable(const Story& story) {
-  Table table{.headings = {"Line", "Access", "Pointer, in bytes", "Size", "Type tag", "Scopes"}};
+  Table table{.headings = {"Line", "Access", "Pointer + bytes", "Size", "Type tag", "Scopes"}};
   for (int index = 0; const Access& access : story.accesses)
     table.rows.push_back({.cells = {asText(access.line), access.verb + " " + brief(access.name, 24),
                                     brief(pointerText(access), 28), bytes(access.size),
                                     access.typePath.empty() ? "none" : brief(access.typeName(), 18),
                                     scopesText(access)},
                           .entity = accessEntity(index++)});
+  if (std::ranges::all_of(table.rows,
+                          [](const TableRow& row) { return row.cells.back() == "none"; })) {
+    table.headings.pop_back();
+    for (TableRow& row : table.rows)
+      row.cells.pop_back();
+  }
   return table;
 }
 
@@ -151,9 +157,10 @@ void tellAccesses(const Story& story, const Preparation& preparation, int functi
   report.step(
       {.id = "accesses",
        .title = counted(story.accesses.size(), "memory access", "memory accesses"),
-       .text = say("Alias analysis sees each access of {} as a memory location: a pointer, a "
-                   "size, and any tags that the compiler attached.{}",
-                   brief(story.function), preparationText(preparation)),
+       .text = say(
+           "Alias analysis sees each access in the function {} as a memory location: a pointer, a "
+           "size, and any tags that the compiler attached.{}",
+           brief(story.function), preparationText(preparation)),
        .columns = {story.column(accessScenes(story))},
        .raw = story.raw});
 }

@@ -76,7 +76,7 @@ Scene providerChain(const Subjects& s) {
 }
 
 Scene pairTable(const Subjects& s) {
-  Table table{.headings = {"Access", "Line", "Comes from", "Offset", "Size", "Type"}};
+  Table table{.headings = {"Access", "Line", "Comes from", "Offset", "Bytes", "Type"}};
   for (const Access* access : {&s.first, &s.second})
     table.rows.push_back(
         {.cells = {access->verb + " " + brief(access->name, 18), asText(access->line),
@@ -112,11 +112,11 @@ std::string chainText(const Subjects& s) {
 
 TreeNode nodeFor(const Question& question) {
   static constexpr std::array origins{"",
-                                      "GEP, without offsets: ",
-                                      "phi, on one path: ",
-                                      "phi, before the loop: ",
-                                      "phi, around the loop: ",
-                                      "select, one arm: "};
+                                      "without the offsets: ",
+                                      "on one path: ",
+                                      "before the loop: ",
+                                      "one trip later: ",
+                                      "in one case: "};
   const std::optional<Provider> decider = deciderOf(question.replies);
   return {.depth = question.depth,
           .text = say("{}{} and {}", origins[static_cast<int>(question.origin)],
@@ -137,11 +137,11 @@ Step nestedStep(const Subjects& s) {
     tree.nodes.push_back(nodeFor(questions[index]));
   if (questions.size() > mostNestedRows)
     tree.nodes.push_back({.text = say("and {} more", questions.size() - mostNestedRows)});
-  std::string text = say("BasicAA looks through each GEP, phi and select, and puts the simpler "
-                         "question to all the providers again: {} here.",
+  std::string text = say("BasicAA takes the pointers apart at each offset (GEP) and each choice "
+                         "(phi, select), and asks all the providers again: {}.",
                          counted(questions.size() - 1, "nested query", "nested queries"));
   if (std::ranges::any_of(questions, &Question::assumed))
-    text += " Around a loop it meets a question that is still open, and assumes NoAlias for now.";
+    text += " Around a loop it meets an open question, and assumes NoAlias.";
   if (std::ranges::any_of(questions, &Question::disproved))
     text += " That turns out wrong, so whatever relied on it is thrown away.";
   else if (std::ranges::any_of(questions, &Question::assumed))

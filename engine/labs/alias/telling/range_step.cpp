@@ -48,7 +48,8 @@ Listing scanListing(const Story& story, const EffectMatrix& matrix, const Range&
   const Block& block = story.blocks[story.operations[range.first].block];
   Listing listing;
   for (int index = block.begin; index < block.end; ++index) {
-    const std::string effect = nameOf(matrix.effects[index][range.location]);
+    const Effect found = matrix.effects[index][range.location];
+    const std::string effect = say("{} it ({})", describe(found), nameOf(found));
     const bool isInside = index >= range.first && index <= range.last;
     listing.lines.push_back({.text = shortened(story.operations[index].text, 44),
                              .margin = asText(story.operations[index].line),
@@ -97,7 +98,7 @@ void tellRange(const Story& story, const EffectMatrix& matrix, const Scan& scan)
   const Range& range = scan.range;
   const int stop = stopOf(matrix, range);
   const bool stops = stop <= range.last;
-  const std::string name = brief(story.accesses[matrix.locations[range.location].access].name);
+  const std::string& place = story.accesses[matrix.locations[range.location].access].name;
   const std::string verb = range.sought == Effect::Mod   ? "write"
                            : range.sought == Effect::Ref ? "read"
                                                          : "touch";
@@ -108,14 +109,16 @@ void tellRange(const Story& story, const EffectMatrix& matrix, const Scan& scan)
   story.job.report.step(
       {.id = "range",
        .title = "Scanning a range",
-       .text = say("May anything in this range {} {}? {} asks mod/ref of one instruction after "
-                   "another, until one may. {}, and returns {}.",
-                   verb, name, code(scan.function), outcome, code(scan.found ? "true" : "false")),
+       .text = say(
+           "May anything in this range {} {}? LLVM's {} asks mod/ref of one instruction after "
+           "another, until one may. {}, and returns {}.",
+           verb, brief(place), code(scan.function), outcome, code(scan.found ? "true" : "false")),
        .evidence = stops == scan.found ? Evidence::Derived : Evidence::Unexplained,
        .group = effectsGroup,
        .columns = {story.column(
-           {{"Block " + story.blocks[story.operations[range.first].block].name,
-             "its instructions that use memory", scanListing(story, matrix, range, stop)}})},
+           {{say("Does anything {} {}?", verb, shortened(place, 24)),
+             "in the basic block " + story.blocks[story.operations[range.first].block].name,
+             scanListing(story, matrix, range, stop)}})},
        .focus = {operationEntity(std::min(stop, range.last))},
        .controls = {"seek", "location", "block", "from", "to"},
        .raw = story.raw});

@@ -8,28 +8,35 @@
 namespace passwalk::alias {
 namespace {
 
-Scene typeTree(const Subjects& s) {
-  Graph graph;
-  for (const Access* access : {&s.first, &s.second}) {
-    int from = addAccess(graph, *access, s.toneOf(*access));
-    std::string label;
-    for (const TypeStop& stop : access->typePath) {
-      const int to = findOrAdd(graph, &stop == &access->typePath.back() ? "root" : stop.type);
-      graph.edges.push_back({.from = from,
-                             .to = to,
-                             .label = label,
-                             .tone = s.toneOf(*access),
-                             .dash = access == &s.first ? Dash::Solid : Dash::Dashed});
-      label = stop.isStruct ? say("at {}", stop.offset) : "";
-      from = to;
-    }
+/// The types from the root of the tree down to the access, which is the badge of the last.
+std::vector<TreeNode> branchOf(const Subjects& s, const Access& access) {
+  std::vector<TreeNode> branch;
+  for (auto stop = access.typePath.rbegin(); stop != access.typePath.rend(); ++stop) {
+    const std::string type = brief(stop->type, 24);
+    branch.push_back({.depth = static_cast<int>(branch.size()),
+                      .text = branch.empty() ? "the root"
+                              : stop->isStruct
+                                  ? say("at byte {} of a struct {}", stop->offset, type)
+                                  : type,
+                      .note = stop->type == "char" ? "may overlap any type" : ""});
   }
-  return {"The type tree", "each access's path to the root", layOut(graph, Flow::Rightward)};
+  branch.back().badge = shortened(access.verb + " " + access.name, 24);
+  branch.back().tone = s.toneOf(access);
+  return branch;
+}
+
+Scene typeTree(const Subjects& s) {
+  Tree tree{branchOf(s, s.first)};
+  const std::vector<TreeNode> second = branchOf(s, s.second);
+  const auto fork =
+      std::ranges::mismatch(tree.nodes, second, {}, &TreeNode::text, &TreeNode::text).in2;
+  tree.nodes.insert(tree.nodes.end(), std::min(fork, second.end() - 1), second.end());
+  return {"The type tree", "accesses on different branches never overlap", tree};
 }
 
 Scene scopeGrid(const Subjects& s) {
-  Grid grid{.values = {{"inside", "in", "the access belongs to the scope", Tone::Blue},
-                       {"noalias", "no", "it overlaps nothing that does", Tone::Green},
+  Grid grid{.values = {{"inside", "in", "it belongs to the scope", Tone::Blue},
+                       {"noalias", "no", "it overlaps nothing in the scope", Tone::Green},
                        {"no mark", "", "", Tone::Quiet}}};
   std::vector<std::string> scopes;
   for (const Access* access : {&s.first, &s.second}) {

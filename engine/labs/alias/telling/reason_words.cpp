@@ -20,6 +20,16 @@ std::string whereabouts(const Subjects& s, const Access& access) {
   return say("{} lies in {}", s.mention(access), origin(access));
 }
 
+/// AMD's GPUs and NVIDIA's agree on these numbers.
+std::string spaceOf(const Access& access) {
+  const unsigned space = access.addressSpace;
+  return say("address space {}{}", space,
+             space == 1   ? " (global memory)"
+             : space == 3 ? " (a work-group's own memory)"
+             : space == 5 ? " (a thread's own memory)"
+                          : "");
+}
+
 Wording constantDistance(const Subjects& s) {
   const bool ascends = *s.reason.least > 0;
   const Access& lower = ascends ? s.first : s.second;
@@ -101,9 +111,9 @@ std::optional<Wording> aboutTwoObjects(const Subjects& s) {
             other, origin(s.other), own)};
   case Rule::TooSmall:
     return Wording{"the object is too small",
-                   say("{} needs an object of at least {}, and all of {} is {}. Wherever that "
-                       "pointer leads, it is not there.",
-                       other, bytes(s.reason.amount), own, bytes(s.own.object.size))};
+                   say("{} needs an object of at least {}, and all of {} is {}. So wherever that "
+                       "pointer leads, it cannot be into {}.",
+                       other, bytes(s.reason.amount), own, bytes(s.own.object.size), own)};
   case Rule::SeparateStorage:
     return Wording{"declared to be separate",
                    say("A `separate_storage` assumption promises that {} and {} point into "
@@ -175,9 +185,10 @@ Wording aboutAnythingElse(const Subjects& s) {
   switch (s.reason.rule) {
   case Rule::EveryCase:
     return {"true in every case",
-            say("Where {} points depends on the path taken. BasicAA followed each possibility, "
+            say("Where {} points depends on the path taken{}. BasicAA followed each possibility, "
                 "and every one of them led to {}.",
-                objectOf(s.own), nameOf(s.query.answer()))};
+                objectOf(s.own), s.own.loop > 0 ? " into and around the loop" : "",
+                nameOf(s.query.answer()))};
   case Rule::MixedCases:
     return {"not true in every case",
             say("Where {} points depends on the path taken. A definite answer has to hold for "
@@ -185,8 +196,9 @@ Wording aboutAnythingElse(const Subjects& s) {
                 objectOf(s.own))};
   case Rule::Scopes:
     return {"the scopes exclude it",
-            say("{} is in a scope that {} is marked as staying out of. Such marks are what remains "
-                "of `restrict` parameters once their function has been inlined.",
+            say("When a function is inlined, each of its `restrict` parameters leaves a scope "
+                "behind, which holds the accesses through that parameter. {} is in a scope that {} "
+                "is marked as staying out of.",
                 own, other)};
   case Rule::Types:
     return types(s);
@@ -203,9 +215,9 @@ Wording aboutAnythingElse(const Subjects& s) {
                 own, other)};
   case Rule::AddressSpaces:
     return {"different address spaces",
-            say("{} is in address space {} and {} in address space {}. On this GPU those are "
-                "separate memories, which only the target's own provider knows.",
-                own, s.own.addressSpace, other, s.other.addressSpace)};
+            say("{} is in {} and {} in {}. On this GPU those are separate memories, which only the "
+                "target's own provider knows.",
+                own, spaceOf(s.own), other, spaceOf(s.other))};
   case Rule::Evolution:
     return {"they move in step",
             say("Scalar evolution writes each address as a formula of the iteration number. "

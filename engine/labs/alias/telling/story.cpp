@@ -55,7 +55,7 @@ std::string describe(const Object& object) {
                                     "a pointer parameter",
                                     "a pointer read from memory",
                                     "a pointer that a call returned",
-                                    "one of several pointers",
+                                    "a pointer that varies",
                                     "no object at all",
                                     "a computed pointer"};
   static_assert(kinds.size() == static_cast<std::size_t>(ObjectKind::Other) + 1);
