@@ -1,11 +1,13 @@
 // The DeLICM and expansion labs, against opt and against arithmetic.
 
 #include "app/library/examples.h"
+#include "tests/support/scenes.h"
 #include "tests/support/tracing.h"
 #include "tests/support/window_driver.h"
 
 #include <nlohmann/json.hpp>
 
+#include <QRegularExpression>
 #include <QTest>
 
 using namespace passwalk;
@@ -29,6 +31,10 @@ json resultOf(const std::string& lab, const std::string& file, const test::Optio
 
 std::string kernel(const std::string& body) {
   return "double A[6][6], x[6], y[6];\nvoid sink(double);\nvoid f(void) {\n" + body + "\n}\n";
+}
+
+QString captionOf(const Trace& trace, const std::string& step) {
+  return trace.findStep(step) ? qs(trace.findStep(step)->text) : QString();
 }
 
 const std::string rowSum =
@@ -73,6 +79,62 @@ private Q_SLOTS:
     const json result = resultOf("delicm", "still_needed.c");
     QVERIFY(result["rewritten"].empty());
     QVERIFY(qs(result["refused"][0]["reason"].get<std::string>()).contains("`x[0]`"));
+  }
+
+  void aConflictNamesWhatIsInTheCell() {
+    // The second trip of the first row reads x[0] again.
+    QVERIFY(captionOf(test::trace(example("delicm", "still_needed.c")), "scalar:s")
+                .contains("its old value, which `S2[0,1]` has yet to read"));
+    // Two running values, and one cell for them.
+    const Trace trace = test::trace(
+        "delicm",
+        kernel("for (int i = 0; i < 6; i++) { double s = 0, t = 1;\n"
+               "for (int k = 0; k < 6; k++) { s += A[i][k]; t *= A[k][i]; }\nx[i] = s + t; }"));
+    const bool sumStays = trace.findStep("scalar:s")->title == "s stays";
+    QVERIFY(captionOf(trace, sumStays ? "scalar:s" : "scalar:t")
+                .contains(QRegularExpression(sumStays ? "`t\\w*`, which moved in first"
+                                                      : "`s\\w*`, which moved in first")));
+  }
+
+  void eachPhiIsPlacedAtItsLoop() {
+    const Trace trace = test::trace("delicm", kernel("for (int i = 0; i < 6; i++) { double s = 0;\n"
+                                                     "for (int j = 0; j < 6; j++)\nfor (int k = 0; "
+                                                     "k < 6; k++)\ns += A[j][k];\nx[i] = s; }"));
+    const std::vector<TableRow>& rows = test::sceneOf<Table>(trace, "origin").rows;
+    for (const auto& [loop, line] : {std::pair{"`j` loop", 5}, {"`k` loop", 6}}) {
+      const auto row = std::ranges::find(rows, lineEntity(line), &TableRow::entity);
+      QVERIFY2(row != rows.end() && row->cells.back().ends_with(loop), loop);
+    }
+  }
+
+  void theFirstStepsFollowAnArrayThatIsExpanded() {
+    // `u` is overwritten more often than `t`, but two places write it.
+    const Trace trace =
+        test::trace("expand", kernel("double t, u;\nfor (int i = 0; i < 6; i++) {\n"
+                                     "u = x[i];\ny[i] += u;\nu = y[i];\nt = u;\nx[i] += t; }"));
+    QCOMPARE(qs(trace.findStep("conditions:u")->title), "u is refused");
+    QVERIFY(captionOf(trace, "overwrites").contains("writes `t`"));
+  }
+
+  void captionsShowOnlyTheDigitsThatMatter_data() {
+    QTest::addColumn<QString>("value");
+    QTest::addColumn<QString>("shown");
+    QTest::addColumn<double>("exact");
+    QTest::addRow("far apart") << "0.1 + 0.2" << "is 1 instead of 0.3." << 0.1 + 0.2;
+    QTest::addRow("close") << "1.0000000123456" << "is 1 instead of 1.00000001." << 1.0000000123456;
+  }
+
+  void captionsShowOnlyTheDigitsThatMatter() {
+    QFETCH(QString, value);
+    QFETCH(QString, shown);
+    QFETCH(double, exact);
+    // The pass expands `x` and never copies it back, so the 1 stays.
+    const Trace trace =
+        test::trace("expand", kernel("x[0] = 1; sink(0);\nfor (int i = 0; i < 6; i++) x[i] = " +
+                                     value.toStdString() + ";"));
+    QVERIFY2(captionOf(trace, "run").contains(shown), qPrintable(captionOf(trace, "run")));
+    const json first = test::resultOf(trace)["first_difference"];
+    QVERIFY(qs(first["original"].get<std::string>()).toDouble() == exact);
   }
 
   void aLoadedStartPastTheBoundLeavesOneTrip() {

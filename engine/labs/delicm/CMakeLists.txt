@@ -1,4 +1,5 @@
 passwalk_plain_library(passwalk_delicm_telling
+  telling/clash_words.cpp
   telling/lifetime_steps.cpp
   telling/reasons.cpp
   telling/rewrite_steps.cpp

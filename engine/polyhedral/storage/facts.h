@@ -16,7 +16,11 @@ struct Storage {
   Kind kind = Kind::Array;
   /// "MemRef_s__phi"
   std::string pollyName;
-  /// Where it is written, or else where it is first read.
+  /// Of a scalar, the variable whose value it holds: "s".
+  std::string variable;
+  /// Of a phi at the top of one of the region's loops, that loop. Otherwise -1.
+  int loop = -1;
+  /// Where it is written, or else where it is first read. For a phi, where its paths meet.
   int line = 0;
   bool isWritten = false;
   /// Code after the region may read it.

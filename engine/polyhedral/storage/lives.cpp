@@ -1,6 +1,7 @@
 #include "engine/polyhedral/storage/lives.h"
 
 #include "engine/polyhedral/telling/region_marks.h"
+#include "engine/trace/words.h"
 
 #include <algorithm>
 
@@ -62,6 +63,15 @@ std::vector<int> firstWrittenCells(const std::vector<Life>& lives, std::size_t m
 
 std::string labelOf(const Region& region, const Instance& instance) {
   return pointLabel(region.statements[instance.statement], instance.point);
+}
+
+std::string introduce(const Region& region, const Instance& instance) {
+  const Statement& statement = region.statements[instance.statement];
+  std::vector<std::string> counters = region.iterators(statement);
+  for (std::size_t depth = 0; depth < counters.size(); ++depth)
+    counters[depth] += say(" = {}", statement.points[instance.point][depth]);
+  const std::string label = code(labelOf(region, instance));
+  return counters.empty() ? label : say("{} ({})", label, join(counters, ", "));
 }
 
 std::string entityOf(const Region& region, const Instance& instance) {

@@ -32,6 +32,8 @@ std::vector<int> firstWrittenCells(const std::vector<Life>& lives, std::size_t m
 
 /// "S[2,0]"
 std::string labelOf(const polyhedral::Region& region, const Instance& instance);
+/// "`S[2,0]` (i = 2, j = 0)", for where a caption first uses such a label.
+std::string introduce(const polyhedral::Region& region, const Instance& instance);
 std::string entityOf(const polyhedral::Region& region, const Instance& instance);
 
 } // namespace passwalk::storage

@@ -82,11 +82,14 @@ struct Findings {
   std::vector<Remark> remarks;
 };
 
-/// An access that simplification removed.
-struct Removal {
+/// An access after DeLICM, and what simplification did with it.
+struct SimplifiedAccess {
   int statement = 0;
   bool writes = false;
   std::string cell;
+  /// The scalar that it touched before DeLICM, or -1.
+  int formerScalar = -1;
+  bool isRemoved = false;
 };
 
 } // namespace passwalk::delicm

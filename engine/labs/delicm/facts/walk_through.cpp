@@ -32,12 +32,17 @@ void compareWithPass(Findings& findings, const std::vector<Rewrite>& rewrites) {
 }
 
 /// Runs Polly's simplification, and drops from the view the statements that it deletes.
-std::vector<Removal> simplify(ScopView& view) {
-  std::vector<std::pair<const polly::MemoryAccess*, Removal>> accesses;
+std::vector<SimplifiedAccess> simplify(ScopView& view) {
+  std::vector<const polly::MemoryAccess*> originals;
+  std::vector<SimplifiedAccess> accesses;
   for (int index = 0; index < view.statements.size(); ++index)
-    for (const polly::MemoryAccess* access : *view.statements[index].polly)
+    for (const polly::MemoryAccess* access : *view.statements[index].polly) {
+      originals.push_back(access);
       accesses.push_back(
-          {access, {index, access->isWrite(), spellCell(view, access->getLatestAccessRelation())}});
+          {index, access->isWrite(), spellCell(view, access->getLatestAccessRelation()),
+           access->hasNewAccessRelation() ? view.arrayIndex(access->getOriginalScopArrayInfo())
+                                          : -1});
+    }
   polly::runSimplify(view.scop, 1);
 
   std::set<const void*> kept;
@@ -50,11 +55,9 @@ std::vector<Removal> simplify(ScopView& view) {
       view.statements.erase(view.statements.begin() + index);
       view.region.statements.erase(view.region.statements.begin() + index);
     }
-  std::vector<Removal> removals;
-  for (const auto& [access, removal] : accesses)
-    if (!kept.contains(access))
-      removals.push_back(removal);
-  return removals;
+  for (auto [original, access] : llvm::zip(originals, accesses))
+    access.isRemoved = !kept.contains(original);
+  return accesses;
 }
 
 void tellRegion(const Setting& setting, FunctionModel& model, ScopView& view,
@@ -82,14 +85,15 @@ void tellRegion(const Setting& setting, FunctionModel& model, ScopView& view,
   tellRewrites(stage, rewrites);
 
   report.phase("simplifying");
-  const std::vector<Removal> removals = simplify(view);
+  const std::vector<SimplifiedAccess> accesses = simplify(view);
+  const auto removed = std::ranges::count_if(accesses, &SimplifiedAccess::isRemoved);
   const Snapshot after(report, snapshot(view), "after:");
-  if (!rewrites.empty() || !removals.empty()) {
-    tellRemovals(stage, removals, after.region);
+  if (!rewrites.empty() || removed > 0) {
+    tellRemovals(stage, accesses, after.region);
     tellPayoff(stage, after);
   }
   addPayoff(result, stage, after);
-  result["removed"] = removals.size();
+  result["removed"] = removed;
   const evaluate::Comparison run = generateAndCompare(report, model, view);
   addRun(result, run, {});
   report.result(result);

@@ -23,52 +23,40 @@ public:
     chooseRuns(store, around);
     for (const int scalar : scalars) {
       TimelineTrack& track = timeline.tracks.emplace_back(TimelineTrack{stage.name(scalar)});
-      for (const Life& life : livesOf(region_, scalar))
-        if (!life.reads.empty()) {
-          TimelineSpan span = liveSpan(region_, life, Tone::Orange);
-          span.label = "live";
-          addSpan(track, span, timeline.axis);
-        }
+      for (const Life& life : livesInView(stage, scalar))
+        addSpan(track, scalarSpan(life, Tone::Orange), timeline.axis);
     }
     for (const Life& run : runs_)
       if (trackOfCell_.emplace(run.cell, timeline.tracks.size()).second)
         timeline.tracks.push_back(cellTrack(region_.arrays[store.array], run.cell));
   }
 
-  /// Outlines a scalar's lives on the cells that the store writes next.
-  void moveIn(const Stage& stage, const Fate& fate, Tone tone, bool withArrows) {
+  /// Draws a scalar's lives on the cells that the store writes next. Those of the scalar on the top
+  /// track get arrows, and are red if it does not fit.
+  void moveIn(const Stage& stage, const Fate& fate, bool isOnTop) {
+    const bool isPhi = stage.storage[fate.array].kind == Kind::Phi;
     std::set<int> pointedAt;
-    for (const Life& life : livesOf(region_, fate.array)) {
-      // A value that nobody reads still harms the cell that it is written to.
-      const bool isPhi = stage.storage[fate.array].kind == Kind::Phi;
-      if (!life.write || (life.reads.empty() && (isPhi || tone != Tone::Red)))
+    for (const Life& life : livesInView(stage, fate.array)) {
+      if (!life.write)
         continue;
       const int time = isPhi ? life.reads.front().time : life.write->time;
       const auto next =
           std::ranges::find_if(runs_, [&](const Life& run) { return run.write->time >= time; });
-      TimelineSpan span = liveSpan(region_, life, tone);
       if (next == runs_.end() || time <= previousRun_)
         continue;
-      const int track = trackOfCell_.at(next->cell);
-      span.fill = Fill::Outline;
-      span.dash = tone == Tone::Red ? Dash::Dashed : Dash::Solid;
+      TimelineSpan span = scalarSpan(life, isOnTop ? Tone::Orange : Tone::Quiet);
       span.help = stage.name(fate.array) + ": " + span.help;
+      if (fate.reason != Reason::Fits) {
+        span.tone = Tone::Red;
+        span.fill = Fill::Outline;
+      }
+      const int track = trackOfCell_.at(next->cell);
       addSpan(timeline.tracks[track], span, timeline.axis);
-      if (life.reads.empty())
-        addSpan(timeline.tracks.front(), liveSpan(region_, life, Tone::Orange), timeline.axis);
+      const bool isTelling = !life.reads.empty() || fate.reason != Reason::Fits;
       if (const double middle = (span.from + span.to) / 2;
-          withArrows && pointedAt.insert(track).second)
-        timeline.arrows.push_back({0, track, middle, middle, tone});
+          isOnTop && isTelling && pointedAt.insert(track).second)
+        timeline.arrows.push_back({0, track, middle, middle, span.tone});
     }
-  }
-
-  /// Outlines would strike through them.
-  void dropLabelsUnderOutlines() {
-    for (TimelineTrack& track : timeline.tracks)
-      for (const TimelineSpan& outline : track.spans)
-        for (TimelineSpan& span : track.spans)
-          if (outline.fill == Fill::Outline && span.from < outline.to && outline.from < span.to)
-            span.label.clear();
   }
 
   /// What the first cell does before its store.
@@ -91,6 +79,24 @@ public:
   Timeline timeline;
 
 private:
+  /// A value that nobody reads still harms the cell that it is written to. A phi's is not written.
+  std::vector<Life> livesInView(const Stage& stage, int scalar) const {
+    std::vector<Life> lives = livesOf(region_, scalar);
+    std::erase_if(lives, [&](const Life& life) {
+      const bool isLater =
+          life.write && !runs_.empty() && life.write->time > runs_.back().write->time;
+      return isLater ||
+             (life.reads.empty() && (!life.write || stage.storage[scalar].kind == Kind::Phi));
+    });
+    return lives;
+  }
+
+  TimelineSpan scalarSpan(const Life& life, Tone tone) const {
+    TimelineSpan span = liveSpan(region_, life, tone);
+    span.fill = life.reads.empty() ? Fill::Outline : Fill::Solid;
+    return span;
+  }
+
   void chooseRuns(const Store& store, int around) {
     constexpr std::size_t runsShown = 3;
     std::vector<Instance> ticks;
@@ -159,14 +165,14 @@ void tellIdleCells(const Stage& stage, const Findings& findings) {
   Step step{
       .id = "unused",
       .title = "When a cell is unused",
-      .text =
-          say("Time runs to the right. {} A scalar's value is live from its write to its "
-              "last read. If each orange bar lies above an unused stretch, the scalar may borrow "
-              "those cells, provided that none of its writes, read or not, lands on a cell in use.",
-              lodging.firstCellWords(store)),
+      .text = say(
+          "{} Each orange bar is one value of a scalar, live from its write to its last read; a "
+          "hollow one is never read. A scalar may borrow the cells if each of its bars lies "
+          "above an unused stretch of the cell that is stored next.",
+          lodging.firstCellWords(store)),
       .evidence = Evidence::Derived,
-      .columns = {{{stage.report().scene(
-          {.title = say("The first cells of {}", store.cell), .content = lodging.timeline})}}},
+      .columns = {{{stage.report().scene({say("The first cells of {}", store.cell),
+                                          "green: the cell is unused", lodging.timeline})}}},
       .focus = {lineEntity(store.line)}};
   if (choices.size() > 1)
     step.controls = {"store"};
@@ -178,18 +184,19 @@ std::string lodgingScene(const Stage& stage, const Findings& findings, const Fat
   const bool fits = fate.reason == Reason::Fits;
   const std::optional<Instance>& clash = fate.clash.instance;
   Lodging lodging(stage, store, {fate.array}, clash ? clash->time : 0);
-  for (const Fate* earlier = findings.fates.data(); !fits && earlier != &fate; ++earlier)
-    if (earlier->reason == Reason::Fits && earlier->store == fate.store)
-      lodging.moveIn(stage, *earlier, Tone::Quiet, false);
-  lodging.moveIn(stage, fate, fits ? Tone::Orange : Tone::Red, true);
-  lodging.dropLabelsUnderOutlines();
+  std::vector<std::string> tenants;
+  for (const Fate* tenant : fits ? std::vector<const Fate*>{} : tenantsBefore(findings, fate)) {
+    lodging.moveIn(stage, *tenant, false);
+    tenants.push_back(stage.name(tenant->array));
+  }
+  lodging.moveIn(stage, fate, true);
   if (clash)
     lodging.timeline.bands = {
         {clash->time + 0.5, clash->time + 0.5, "conflict at " + labelOf(stage.region(), *clash)}};
   return stage.report().scene(
       {say("{} {} {}", stage.name(fate.array), fits ? "moves into" : "does not fit in", store.cell),
-       fits ? "green: the cell is unused; outline: the scalar lives there"
-            : "purple, blue, grey outline: the cell is taken; dashed: the scalar needs it",
+       fits ? "each value goes to the cell that is stored next"
+            : "red: where it would go" + (tenants.empty() ? "" : "; grey: " + listed(tenants, 2)),
        lodging.timeline});
 }
 
@@ -200,18 +207,18 @@ void tellFate(const Stage& stage, const Findings& findings, const Fate& fate) {
   const std::string reason = explain(stage, findings, fate);
   Step step{.id = "scalar:" + name,
             .title = say(moves ? "{} moves in" : "{} stays", name),
-            .text = reason + (moves ? " So it moves in, and each cell holds the values of its own "
-                                      "iteration."
-                                    : " So it stays a scalar."),
+            .text = say("`{}` holds {}. {} So `{}` {}.", name, stage.role(fate.array), reason, name,
+                        moves ? "moves in" : "stays a scalar"),
             .evidence = fate.agrees ? Evidence::Derived : Evidence::Unexplained,
             .group = "Scalar by scalar",
             .focus = {lineEntity(line)}};
   if (fate.agrees && fate.reason >= Reason::Conflicts) {
     step.columns = {{{lodgingScene(stage, findings, fate)}}};
   } else {
-    const Checklist verdict{{{.verdict = moves ? Verdict::Holds : Verdict::Fails,
-                              .text = say("`{}`, line {}", name, line),
-                              .explanation = reason}}};
+    const Checklist verdict{
+        {{.verdict = moves ? Verdict::Holds : Verdict::Fails,
+          .text = say(moves ? "`{}` moves into an array" : "`{}` keeps its one cell", name),
+          .explanation = reason}}};
     step.columns = {{{stage.sourceScene(line), stage.report().scene({.content = verdict})}}};
   }
   if (!fate.clash.text.empty())

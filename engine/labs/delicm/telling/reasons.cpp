@@ -29,31 +29,13 @@ const std::map<std::string, std::string> orderRemarks{
     {"StoreAfterStore", "One statement stores to the same cell twice."},
     {"StoreInSubregion", "A cell is loaded and stored under a condition that is not affine."}};
 
-std::string clashWords(const Stage& stage, const Store& store, const Fate& fate) {
-  const Clash& clash = fate.clash;
-  const std::string scalar = code(stage.name(fate.array));
-  if (!clash.instance)
-    return say("At other sizes or in later iterations, {} and another value would both need the "
-               "same cell of `{}`.",
-               scalar, stage.name(store.array));
-  const std::string when = code(labelOf(stage.region(), *clash.instance));
-  std::string cell = stage.name(store.array);
-  for (const int subscript : clash.cell)
-    cell += say("[{}]", subscript);
-  switch (clash.kind) {
-  case Clash::Kind::Occupied:
-    return say("When {} runs, {} is live, but `{}` holds another value that is still needed.", when,
-               scalar, cell);
-  case Clash::Kind::Overwritten:
-    return say("{} writes `{}` while {} would still be living there.", when, cell, scalar);
-  case Clash::Kind::Destroys:
-    return say("Every write of the scalar would go to the cell. If {} wrote {} to `{}`, it would "
-               "destroy a value that is still needed.",
-               when, scalar, cell);
-  default:
-    return say("{} would write both {} and another value to `{}`, in no fixed order.", when, scalar,
-               cell);
-  }
+/// " It stops at `s`.", or nothing.
+std::string stopWords(const Stage& stage, const Findings& findings) {
+  std::vector<std::string> misfits;
+  for (const Fate& fate : findings.fates)
+    if (fate.store >= 0 && fate.reason != Reason::Fits && fate.reason != Reason::ReadOnly)
+      misfits.push_back(code(stage.name(fate.array)));
+  return misfits.empty() ? "" : say(" It stops at {}.", listed(misfits, 3));
 }
 
 } // namespace
@@ -66,11 +48,11 @@ std::string explain(const Stage& stage, const Findings& findings, const Fate& fa
                scalar);
   switch (fate.reason) {
   case Reason::NoStore:
-    return say("No store can lend its cells, so {} has nowhere to go.", scalar);
+    return say("No store can lend its cells, and {} has nowhere else to go.", scalar);
   case Reason::NotReached:
     return say("DeLICM walks back from a store only through scalars that fit, and that walk never "
-               "reaches {}.",
-               scalar);
+               "reaches {}.{}",
+               scalar, stopWords(stage, findings));
   case Reason::ReadOnly:
     return say("The loops only read {}, so it causes no dependence.", scalar);
   case Reason::Escapes:
@@ -87,7 +69,7 @@ std::string explain(const Stage& stage, const Findings& findings, const Fate& fa
   case Reason::UnknownIncoming:
     return say("Polly cannot work out which write each read of {} gets.", scalar);
   case Reason::Conflicts:
-    return clashWords(stage, findings.stores[fate.store], fate);
+    return clashWords(stage, findings, fate);
   default:
     return say("Whenever {} is live, the next cell {} to be stored is unused or holds the very "
                "same value.",
@@ -103,8 +85,8 @@ void tellStores(const Stage& stage, const Findings& findings) {
     const bool isUsable = store.objection.empty();
     usable += isUsable;
     list.items.push_back({.verdict = isUsable ? Verdict::Holds : Verdict::Fails,
-                          .text = say("`{}`, line {}", store.cell, store.line),
-                          .detail = store.objection,
+                          .text = say("The store to `{}`, line {}", store.cell, store.line),
+                          .detail = isUsable ? "" : "Polly's remark: " + store.objection,
                           .explanation = isUsable ? "It always happens, and its cell changes with "
                                                     "the iteration."
                                                   : storeRemarks.at(store.objection),
@@ -117,16 +99,18 @@ void tellStores(const Stage& stage, const Findings& findings) {
     remarks += say("line {}: {}: {}\n", remark.line, remark.name, remark.message);
     if (orderRemarks.contains(remark.name))
       list.items.push_back({.text = say("Line {}: {}", remark.line, orderRemarks.at(remark.name)),
-                            .detail = remark.name,
+                            .detail = "Polly's remark: " + remark.name,
                             .entity = lineEntity(remark.line)});
   }
   if (list.items.empty())
     list.items.push_back({Verdict::Fails, "These loops store to no array."});
-  step.text = say("Just before a store, a cell's old value is usually dead, so a scalar could live "
-                  "there for free. DeLICM tries each store as a target. {}",
+  step.text = say("Just before a store, the cell's old value is seldom needed, so a scalar could "
+                  "borrow the cell for free. DeLICM tries each store to an array in turn. {}",
                   usable == 0 ? "Here none qualifies, so every scalar stays where it is."
                               : say("Here {} can lend cells.", counted(usable, "store")));
-  step.columns = {{{stage.sourceScene(), stage.report().scene({.content = list})}}};
+  const int onlyLine = findings.stores.size() == 1 ? findings.stores.front().line : 0;
+  step.columns = {{{stage.sourceScene(onlyLine, usable > 0 ? Tone::Green : Tone::Red),
+                    stage.report().scene({.content = list})}}};
   step.raw = stage.raw("remarks", remarks.empty() ? "DeLICM makes no remark." : remarks);
   stage.report().step(step);
 }

@@ -67,6 +67,7 @@ void tellPartial(const Stage& stage, const std::vector<Rewrite>& partial) {
                     ? " Here the loop makes a single trip: its test is at the bottom, so the "
                       "first trip is forced."
                     : ""),
+            .group = rewriteGroup,
             .columns = {{{stage.report().scene(
                 {say("Runs of {}", statement.name),
                  say("dot: writes {}; cross: does not", rewrite.newCell), lattice})}}},
@@ -76,6 +77,30 @@ void tellPartial(const Stage& stage, const std::vector<Rewrite>& partial) {
   if (partial.size() > 1)
     step.controls.insert(step.controls.begin(), "access");
   stage.report().step(step);
+}
+
+/// Each statement's reads and then its writes, with those that are removed tinted.
+Listing accessListing(const Stage& stage, std::vector<SimplifiedAccess> accesses) {
+  std::ranges::stable_sort(accesses, {}, [](const SimplifiedAccess& access) {
+    return std::pair(access.statement, access.writes);
+  });
+  Listing listing;
+  for (int previous = -1; const SimplifiedAccess& access : accesses) {
+    const Statement& statement = stage.region().statements[access.statement];
+    std::vector<std::string> notes;
+    if (access.isRemoved)
+      notes.emplace_back("removed");
+    if (access.formerScalar >= 0)
+      notes.push_back("was " + stage.name(access.formerScalar));
+    listing.lines.push_back({.text = say("{} {}", access.writes ? "write" : "read ", access.cell),
+                             .margin = std::exchange(previous, access.statement) == access.statement
+                                           ? ""
+                                           : statement.name,
+                             .note = join(notes, "; "),
+                             .entity = statementId(statement),
+                             .tone = access.isRemoved ? Tone::Red : Tone::Plain});
+  }
+  return listing;
 }
 
 } // namespace
@@ -90,7 +115,8 @@ void tellRewrites(const Stage& stage, const std::vector<Rewrite>& rewrites) {
                    "relation: where a statement touched a scalar, it now touches the array cell "
                    "of its own iteration.",
                    counted(rewrites.size(), "access", "accesses")),
-       .columns = {{{stage.rewritesScene(rewrites)}}},
+       .group = rewriteGroup,
+       .columns = {stage.rewritesColumn(rewrites)},
        .raw = stage.rawRewrites(rewrites)});
   std::vector<Rewrite> partial;
   std::ranges::copy_if(rewrites, std::back_inserter(partial), &Rewrite::isPartial);
@@ -98,35 +124,23 @@ void tellRewrites(const Stage& stage, const std::vector<Rewrite>& rewrites) {
     tellPartial(stage, partial);
 }
 
-void tellRemovals(const Stage& stage, const std::vector<Removal>& removals, const Region& after) {
-  Checklist list;
-  int gone = 0;
-  for (int index = 0; index < stage.region().statements.size(); ++index) {
-    const Statement& statement = stage.region().statements[index];
-    std::vector<std::string> lost;
-    for (const Removal& removal : removals)
-      if (removal.statement == index)
-        lost.push_back(say("a {} of `{}`", removal.writes ? "write" : "read", removal.cell));
-    const bool stays = std::ranges::count(after.statements, statement.name, &Statement::name) > 0;
-    gone += !stays;
-    list.items.push_back({.verdict = !stays         ? Verdict::Fails
-                                     : lost.empty() ? Verdict::Holds
-                                                    : Verdict::Partly,
-                          .text = say("`{}`, line {}, {}", statement.name, statement.line,
-                                      !stays         ? "is deleted"
-                                      : lost.empty() ? "keeps its accesses"
-                                                     : "gets shorter"),
-                          .explanation = lost.empty() ? "" : say("It loses {}.", listed(lost)),
-                          .entity = statementId(statement)});
-  }
+void tellRemovals(const Stage& stage, const std::vector<SimplifiedAccess>& accesses,
+                  const Region& after) {
+  std::vector<std::string> gone;
+  for (const Statement& statement : stage.region().statements)
+    if (std::ranges::count(after.statements, statement.name, &Statement::name) == 0)
+      gone.push_back(code(statement.name));
+  const auto removed = std::ranges::count_if(accesses, &SimplifiedAccess::isRemoved);
   stage.report().step(
       {.id = "simplify",
        .title = "Simplification tidies up",
        .text = say("Once scalars share a cell, some statements only copy that cell onto itself, or "
-                   "write it twice. Polly's simplification looks for those, and here removes {} "
-                   "and {}.",
-                   counted(removals.size(), "access", "accesses"), counted(gone, "statement")),
-       .columns = {{{stage.report().scene({.content = list})}}},
+                   "write it twice. Polly's simplification looks for those, and here removes {}.{}",
+                   removed == 0 ? "no access" : counted(removed, "access", "accesses"),
+                   gone.empty() ? "" : say(" Nothing is left of {}.", listed(gone, 4))),
+       .group = rewriteGroup,
+       .columns = {{{stage.report().scene(
+           {"Each statement's accesses", "after DeLICM", accessListing(stage, accesses)})}}},
        .raw = {"command", "Simplification prints what it removed.",
                optCommand(stage.setting.options, "delicm;simplify-1", "-polly-print-simplify")}});
 }

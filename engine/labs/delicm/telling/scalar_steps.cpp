@@ -60,9 +60,11 @@ void tellPromotion(const Stage& stage, const Promotion& promotion) {
                               .margin = now < 0 ? "−" : "",
                               .tone = now < 0 ? Tone::Red : Tone::Plain});
     if (now >= 0)
-      after.lines.push_back({.text = promotion.after[now],
-                             .margin = old < 0 ? "+" : "",
-                             .tone = old < 0 ? Tone::Green : Tone::Plain});
+      after.lines.push_back(
+          {.text = promotion.after[now],
+           .margin = old < 0 ? "+" : "",
+           .note = trimmed(promotion.after[now]).starts_with("phi ") ? "from trip to trip" : "",
+           .tone = old < 0 ? Tone::Green : Tone::Plain});
   }
   Report& report = stage.report();
   const std::string& array = promotion.arrays.front();
@@ -80,22 +82,15 @@ void tellPromotion(const Stage& stage, const Promotion& promotion) {
        .offers = {{"Try without LICM", {"licm", "off"}}}});
 }
 
-std::string roleOf(const Storage& scalar) {
-  if (scalar.kind == Kind::Value)
-    return scalar.isWritten ? "a value that one statement computes for another"
-                            : "a value from before the loops";
-  return scalar.kind == Kind::Phi ? "a phi: the value that the next trip or branch starts from"
-                                  : "a phi that hands a value to the code after the loops";
-}
-
 void tellOrigin(const Stage& stage, const Promotion& promotion, const std::vector<int>& scalars) {
-  Table table{{"Scalar", "Line", "What it is"}};
+  Table table{{"Scalar", "What it holds"}};
   std::vector<std::string> names;
+  bool hasPhi = false;
   for (const int scalar : scalars) {
     const Storage& facts = stage.storage[scalar];
     names.push_back(code(stage.name(scalar)));
-    table.rows.push_back(
-        {{names.back(), asText(facts.line), roleOf(facts)}, lineEntity(facts.line)});
+    table.rows.push_back({{names.back(), stage.role(scalar)}, lineEntity(facts.line)});
+    hasPhi |= facts.kind != Kind::Value;
   }
   const char* source = promotion.before != promotion.after
                            ? "Once LICM has hoisted loads, your code"
@@ -104,17 +99,26 @@ void tellOrigin(const Stage& stage, const Promotion& promotion, const std::vecto
       {.id = "origin",
        .title = "Scalars in your code",
        .text = say("{} passes values between statements in registers. Polly knows only memory, so "
-                   "it treats each as an array of one cell: {}. All iterations share that cell.",
-                   source, listed(names, 4)),
+                   "it treats each as an array of one cell: {}. All iterations share that cell.{}",
+                   source, listed(names, 4),
+                   hasPhi ? " Wherever two paths bring a variable's value, LLVM adds a phi, which "
+                            "gets a cell too."
+                          : ""),
        .columns = {{{stage.sourceScene(), stage.report().scene({.content = table})}}}});
 }
 
 GraphNode nodeOf(const Stage& stage, const Statement& statement, int index) {
-  GraphNode node{.title = say("{}, line {}", statement.name, statement.line),
+  GraphNode node{.title = say("{}, {}", statement.name, stage.placeOf(statement)),
                  .entity = statementId(statement),
                  .tone = statementTone(index)};
-  for (const Access& access : statement.accesses)
-    if (isScalar(stage, access.array) || access.writes)
+  // Where the chain starts, its value comes from an array.
+  const bool starts = std::ranges::none_of(statement.accesses, [&](const Access& access) {
+    return !access.writes && isScalar(stage, access.array);
+  });
+  std::vector<Access> accesses = statement.accesses;
+  std::ranges::stable_sort(accesses, {}, &Access::writes);
+  for (const Access& access : accesses)
+    if (isScalar(stage, access.array) || access.writes || starts)
       node.lines.push_back(say("{} {}{}", access.writes ? "write" : "read ",
                                stage.name(access.array),
                                isScalar(stage, access.array) ? "" : "[…]"));
@@ -130,10 +134,12 @@ void tellChain(const Stage& stage) {
   for (const Dependence& dependence : region.dependences.all)
     if (!isReuse(dependence) && isScalar(stage, dependence.array))
       flows.emplace(dependence.from, dependence.to, dependence.array);
-  bool hasPhi = false;
+  std::string phiWords;
   for (const auto& [from, to, scalar] : flows) {
     const bool isPhi = stage.storage[scalar].kind == Kind::Phi;
-    hasPhi |= isPhi;
+    if (isPhi && phiWords.empty())
+      phiWords = say("Dashed arrows pass through a phi: `{}` holds {}. ", stage.name(scalar),
+                     stage.role(scalar));
     graph.edges.push_back({.from = from,
                            .to = to,
                            .label = stage.name(scalar),
@@ -146,9 +152,7 @@ void tellChain(const Stage& stage) {
        .title = "The chain of scalars",
        .text = say("Each box is a statement, and each arrow a value on its way through a scalar. "
                    "{}DeLICM will follow this chain backwards, starting from a store to an array.",
-                   hasPhi ? "Dashed arrows pass through a phi: whichever statement ran last "
-                            "writes it, and the top of the loop reads it. "
-                          : ""),
+                   phiWords),
        .columns = {{{stage.report().scene({.content = layOut(graph)})}}},
        .raw = {"command", "Scalar accesses are marked [Scalar: 1].",
                optCommand(stage.setting.options, "scops", "-polly-print-scops")}});
@@ -160,13 +164,13 @@ void tellFalseDependences(const Stage& stage) {
   };
   if (stage.before.count(onScalars) == 0)
     return;
-  Step step = stage.arrowStep(stage.before, onScalars);
+  Step step = stage.reuseStep(onScalars);
   step.id = "false-dependences";
   step.title = "One cell forces an order";
-  step.text = say("{}No value passes between the two, yet they cannot swap. The scalars cause {} "
-                  "such WAR and WAW arrows at these sizes. They are false dependences: with "
-                  "separate cells, those between outer iterations would vanish.",
-                  stage.reuseExample(onScalars), stage.before.count(onScalars));
+  step.text += say("The scalars cause {} such WAR and WAW arrows at these sizes. They are false "
+                   "dependences: with a cell for each outer iteration, those between outer "
+                   "iterations would vanish.",
+                   stage.before.count(onScalars));
   stage.report().step(step);
 }
 

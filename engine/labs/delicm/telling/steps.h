@@ -14,9 +14,13 @@ bool tellScalars(const storage::Stage& stage, const Promotion& promotion);
 void tellStores(const storage::Stage& stage, const Findings& findings);
 void tellFates(const storage::Stage& stage, const Findings& findings);
 void tellRewrites(const storage::Stage& stage, const std::vector<storage::Rewrite>& rewrites);
-void tellRemovals(const storage::Stage& stage, const std::vector<Removal>& removals,
+void tellRemovals(const storage::Stage& stage, const std::vector<SimplifiedAccess>& accesses,
                   const polyhedral::Region& after);
 
+/// The scalars that had moved into the store's cells by the time that this one was tried.
+std::vector<const Fate*> tenantsBefore(const Findings& findings, const Fate& fate);
+/// Where the scalar's conflict is, and with what.
+std::string clashWords(const storage::Stage& stage, const Findings& findings, const Fate& fate);
 /// Why a scalar moves or stays, in a sentence or two.
 std::string explain(const storage::Stage& stage, const Findings& findings, const Fate& fate);
 void addFindings(nlohmann::json& result, const storage::Stage& stage, const Findings& findings);

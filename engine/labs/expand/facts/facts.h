@@ -17,6 +17,7 @@ struct Decision {
 };
 
 struct Expansion {
+  /// One for each of the old arrays, under its index.
   std::vector<Decision> decisions;
   std::vector<storage::Rewrite> rewrites;
   /// Includes the new arrays.

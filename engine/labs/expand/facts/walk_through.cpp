@@ -97,8 +97,6 @@ void tellRegion(const Setting& setting, FunctionModel& model, ScopView& view,
         {Failure::Kind::Limit, "isl gave up on this region's dependences; try fewer loops"});
     return;
   }
-  const int focus = settleFocus(stage);
-  tellReuse(stage, focus);
 
   report.phase("expanding arrays");
   const Expansion expansion = runPass(model, view);
@@ -106,6 +104,8 @@ void tellRegion(const Setting& setting, FunctionModel& model, ScopView& view,
   addRewrites(result, stage, expansion.rewrites);
   addRefusals(result, stage, expansion);
   report.result(result);
+  const int focus = settleFocus(stage, expansion);
+  tellReuse(stage, expansion, focus);
   tellConditions(stage, expansion);
 
   report.phase("computing the new dependences");

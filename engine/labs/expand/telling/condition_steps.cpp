@@ -54,10 +54,11 @@ struct Condition {
 };
 
 std::vector<Condition> conditionsFor(Kind kind, const Usage& usage) {
-  const Condition fresh{"Every read gets a value written in these loops", "original",
-                        "Some read needs a value from before the loops, as `+=` does, but the new "
-                        "array starts empty.",
-                        usage.oldRead.empty(), usage.oldRead};
+  const Condition fresh{
+      "Every read gets a value written in these loops", "original",
+      say("{}, but the new array starts empty.",
+          usage.oldRead.empty() ? "Some read needs a value from before the loops" : usage.oldRead),
+      usage.oldRead.empty(), usage.oldRead};
   if (kind == Kind::Value)
     return {{"A register has exactly one write, so it always qualifies"}};
   if (kind == Kind::Phi)
@@ -122,18 +123,18 @@ void tellDecision(const Stage& stage, const Decision& decision) {
   const bool isExpanded = decision.expanded >= 0;
   const bool hasPlace = decision.refusal && facts.kind == Kind::Array && decision.refusal->line > 0;
   const int line = hasPlace ? decision.refusal->line : facts.line;
-  const std::string what = facts.kind == Kind::Array   ? ""
-                           : facts.kind == Kind::Value ? "the register "
-                                                       : "the phi ";
+  const std::string what =
+      facts.kind == Kind::Array ? "" : say("`{}` holds {}. ", name, stage.role(decision.array));
   stage.report().step(
       {.id = "conditions:" + name,
        .title = say(isExpanded ? "{} qualifies" : "{} is refused", name),
-       .text = isExpanded ? say("Every condition holds for {}`{}`, written on line {}, so the pass "
-                                "expands it. It does not ask whether that helps, nor whether "
-                                "later code needs the values.",
-                                what, name, line)
-                          : say("The pass refuses {}`{}` at line {}. {}", what, name, line,
-                                refusalWords(stage, decision)),
+       .text =
+           what + (isExpanded ? say("Every condition holds for `{}`, so the pass "
+                                    "expands it. It does not ask whether that helps, nor whether "
+                                    "later code needs the values.",
+                                    name)
+                              : say("The pass refuses `{}` at line {}. {}", name, line,
+                                    refusalWords(stage, decision))),
        .evidence = isExpanded || decision.refusal ? Evidence::Observed : Evidence::Unexplained,
        .group = "Array by array",
        .columns = {{{stage.sourceScene(line, isExpanded ? Tone::Green : Tone::Red),
@@ -148,11 +149,12 @@ void tellDecision(const Stage& stage, const Decision& decision) {
 void tellConditions(const Stage& stage, const Expansion& expansion) {
   Checklist overview;
   std::vector<std::string> readOnly;
-  int expanded = 0;
+  std::vector<std::string> expanded;
   for (const Decision& decision : expansion.decisions) {
     const std::string& name = stage.name(decision.array);
     const bool isExpanded = decision.expanded >= 0;
-    expanded += isExpanded;
+    if (isExpanded)
+      expanded.push_back(code(name));
     if (!stage.storage[decision.array].isWritten)
       readOnly.push_back(code(name));
     else
@@ -164,13 +166,14 @@ void tellConditions(const Stage& stage, const Expansion& expansion) {
   }
   if (!readOnly.empty())
     overview.items.push_back({.text = say("Only read, so left alone: {}", listed(readOnly))});
-  stage.report().step({.id = "arrays",
-                       .title = "What can be expanded?",
-                       .text = say("The pass looks at every array and every scalar. It expands one "
-                                   "only if it can tell, for each read, exactly which write made "
-                                   "the value. Here it expands {}. Click a row for its conditions.",
-                                   expanded == 0 ? "none" : asText(expanded)),
-                       .columns = {{{stage.report().scene({.content = overview})}}}});
+  stage.report().step(
+      {.id = "arrays",
+       .title = "What can be expanded?",
+       .text = say("The pass looks at every array and every scalar. It expands one "
+                   "only if it can tell, for each read, exactly which write made "
+                   "the value. Here it expands {}. Click a row for its conditions.",
+                   expanded.empty() ? "none" : listed(expanded, 4)),
+       .columns = {stage.underSource({.content = overview}, 2 * overview.items.size())}});
   for (const Decision& decision : expansion.decisions)
     if (stage.storage[decision.array].isWritten)
       tellDecision(stage, decision);

@@ -13,33 +13,45 @@ namespace {
 using namespace polyhedral;
 using namespace storage;
 
-/// The first values of the first few cells.
+bool isOldValueRead(const Life& life) {
+  return !life.write && !life.reads.empty();
+}
+
+/// The first few cells that are written, after one whose old value is read.
+std::vector<int> cellsToShow(const std::vector<Life>& lives) {
+  constexpr std::size_t most = 4;
+  std::vector<int> cells = firstWrittenCells(lives, most);
+  const auto old = std::ranges::find_if(lives, isOldValueRead);
+  if (old != lives.end() && std::ranges::count(cells, old->cell) == 0)
+    cells.insert(cells.begin(), old->cell);
+  cells.resize(std::min(cells.size(), most));
+  return cells;
+}
+
+/// The first values of a few cells.
 Timeline overwrites(const Region& region, int array, const std::vector<Life>& lives) {
-  constexpr std::size_t cellsShown = 4;
-  constexpr std::size_t valuesShown = 4;
-  const std::vector<int> cells = firstWrittenCells(lives, cellsShown);
+  constexpr int valuesShown = 4;
+  std::vector<TimelineTrack> tracks;
   std::vector<Instance> writes;
   int last = 0;
-  std::map<int, std::size_t> values;
-  for (const Life& life : lives)
-    if (life.write && std::ranges::count(cells, life.cell) > 0 &&
-        ++values[life.cell] <= valuesShown) {
-      writes.push_back(*life.write);
-      last = std::max(last, life.reads.empty() ? life.write->time : life.reads.back().time);
-    }
-  Timeline timeline{timeAxis(region, 0, last, writes)};
-  for (const int cell : cells) {
+  for (const int cell : cellsToShow(lives)) {
     TimelineTrack& track =
-        timeline.tracks.emplace_back(TimelineTrack{cellLabel(region.arrays[array], cell)});
+        tracks.emplace_back(TimelineTrack{cellLabel(region.arrays[array], cell)});
+    // Marks for the writes of every cell would crowd the axis.
+    const bool isMarked = writes.size() < valuesShown;
     int number = 0;
-    for (const Life& life : lives)
-      if (life.cell == cell && life.write) {
-        TimelineSpan span = liveSpan(region, life, number % 2 == 0 ? Tone::Orange : Tone::Blue);
-        span.label = say("value {}", ++number);
-        addSpan(track, span, timeline.axis);
-      }
+    for (const Life& life : lives) {
+      if (life.cell != cell || number == valuesShown || !(life.write || isOldValueRead(life)))
+        continue;
+      const Tone tone = !life.write ? Tone::Purple : number % 2 == 0 ? Tone::Orange : Tone::Blue;
+      track.spans.push_back(liveSpan(region, life, tone));
+      track.spans.back().label = life.write ? say("value {}", ++number) : "old";
+      last = std::max(last, life.reads.empty() ? life.write->time : life.reads.back().time);
+      if (life.write && isMarked)
+        writes.push_back(*life.write);
+    }
   }
-  return timeline;
+  return {timeAxis(region, 0, last, writes), tracks};
 }
 
 void tellOverwrites(const Stage& stage, int focus) {
@@ -54,13 +66,15 @@ void tellOverwrites(const Stage& stage, int focus) {
             .focus = {lineEntity(stage.storage[focus].line)},
             .controls = {"array"}};
   step.text = "Each bar is one value, from its write to its last read. ";
+  if (stage.storage[focus].kind == Kind::Phi)
+    step.text.insert(0, say("`{}` is a phi: it holds {}. ", stage.name(focus), stage.role(focus)));
   if (lost == lives.end())
     step.text += say("No cell of `{}` is written twice, so expanding it has little to gain.",
                      stage.name(focus));
   else
-    step.text += say("`{}` writes `{}`, and `{}` overwrites it. The values only take turns in one "
+    step.text += say("{} writes `{}`, and `{}` overwrites it. The values only take turns in one "
                      "cell, and that alone forces them into this order.",
-                     labelOf(region, *lost->write), cellLabel(region.arrays[focus], lost->cell),
+                     introduce(region, *lost->write), cellLabel(region.arrays[focus], lost->cell),
                      labelOf(region, *lost->overwrite));
   stage.report().step(step);
 }
@@ -79,16 +93,17 @@ void tellConstants(const Stage& stage, const Constants& constants) {
   stage.report().step(
       {.id = "constants",
        .title = "First, fix the sizes",
-       .text = say("The pass allocates one cell for each iteration, and can count them only if the "
-                   "loop bounds are constants. So we put {} into the IR before Polly sees it. "
-                   "Move a slider, and it all happens again with the new value.",
-                   listed(equations, 4)),
+       .text = say(
+           "Expansion gives each iteration a cell of its own, and can count the cells only if the "
+           "loop bounds are constants. So we put {} into the IR before Polly sees it. "
+           "Move a slider, and it all happens again with the new value.",
+           listed(equations, 4)),
        .columns = {{{stage.sourceScene(), stage.report().scene({.content = table})}}},
        .offers = {
-           {"See what happens without", {.option = "constants", .value = "off", .step = "run"}}}});
+           {"Try without fixed sizes", {.option = "constants", .value = "off", .step = "run"}}}});
 }
 
-int settleFocus(const Stage& stage) {
+int settleFocus(const Stage& stage, const Expansion& expansion) {
   std::vector<int> written;
   std::vector<Choice> choices;
   for (int array = 0; array < stage.storage.size(); ++array)
@@ -102,17 +117,13 @@ int settleFocus(const Stage& stage) {
     const auto onArray = [&](const Dependence& each) {
       return each.array == array && isReuse(each);
     };
-    // An array that starts from its old contents cannot be expanded.
-    const bool readsOld = std::ranges::any_of(livesOf(stage.region(), array), [](const Life& life) {
-      return !life.write && !life.reads.empty();
-    });
-    return std::pair(!readsOld, stage.before.count(onArray));
+    return std::pair(expansion.decisions[array].expanded >= 0, stage.before.count(onArray));
   });
   const std::string name = stage.setting.job.settings.settle("array", stage.name(busiest), choices);
   return written[std::ranges::find(choices, name, &Choice::value) - choices.begin()];
 }
 
-void tellReuse(const Stage& stage, int focus) {
+void tellReuse(const Stage& stage, const Expansion& expansion, int focus) {
   if (focus < 0)
     return;
   tellOverwrites(stage, focus);
@@ -120,15 +131,20 @@ void tellReuse(const Stage& stage, int focus) {
     return each.array == focus && isReuse(each);
   };
   const std::size_t arrows = stage.before.count(onFocus);
-  Step step = stage.arrowStep(stage.before, onFocus);
+  Step step = stage.reuseStep(onFocus);
   step.id = "reuse";
   step.title = arrows == 0 ? "No reuse, no arrows" : "Reuse forces an order";
-  step.text =
+  step.text +=
       arrows == 0
-          ? say("`{}` causes no WAR and no WAW dependence at these sizes.", stage.name(focus))
-          : say("{}No value passes between them, yet they cannot swap. `{}` causes {} such "
-                "WAR and WAW arrows. If each write had a cell of its own, all would go.",
-                stage.reuseExample(onFocus), stage.name(focus), arrows);
+          ? say("An arrow would join two runs that must keep their order because the second "
+                "overwrites a cell. `{}` causes no such WAR or WAW dependence at these sizes.",
+                stage.name(focus))
+          : say("`{}` causes {} such WAR and WAW arrows. If each write had a cell of its own, all "
+                "would go.",
+                stage.name(focus), arrows);
+  if (expansion.decisions[focus].expanded < 0)
+    step.text +=
+        say(" The pass will refuse to expand `{}`; the next steps say why.", stage.name(focus));
   step.controls.insert(step.controls.begin(), "array");
   stage.report().step(step);
 }

@@ -9,10 +9,10 @@
 namespace passwalk::expand {
 
 void tellConstants(const storage::Stage& stage, const Constants& constants);
-/// Settles the `array` option, by default the array with the most WAR and WAW arrows. -1 if
-/// nothing is written.
-int settleFocus(const storage::Stage& stage);
-void tellReuse(const storage::Stage& stage, int focus);
+/// Settles the `array` option: by default the array with the most WAR and WAW arrows, among those
+/// that are expanded if any is. -1 if nothing is written.
+int settleFocus(const storage::Stage& stage, const Expansion& expansion);
+void tellReuse(const storage::Stage& stage, const Expansion& expansion, int focus);
 void tellConditions(const storage::Stage& stage, const Expansion& expansion);
 void tellUnfolding(const storage::Stage& stage, const Expansion& expansion,
                    const storage::Snapshot& after, int focus);

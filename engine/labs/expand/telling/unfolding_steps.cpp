@@ -50,20 +50,26 @@ Timeline unfolding(const Region& before, const Region& after, const Decision& de
   return timeline;
 }
 
-void tellUnfold(const Stage& stage, const Snapshot& after, const Decision& decision) {
+void tellUnfold(const Stage& stage, const Snapshot& after, const Decision& decision, int focus) {
+  const std::string detour = decision.array == focus
+                                 ? ""
+                                 : say("`{}` is refused, so we follow `{}`. ", stage.name(focus),
+                                       stage.name(decision.array));
   const bool isPhi = stage.storage[decision.array].kind == Kind::Phi;
   const std::string& name = stage.name(decision.array);
   const std::string& newName = after.region.arrays[decision.expanded].name;
   stage.report().step(
       {.id = "unfold",
        .title = say("{} unfolds", name),
-       .text = say(isPhi ? "A phi has several writes but one read, so here the read of `{}` gets a "
+       .text = detour +
+               say(isPhi ? "A phi has several writes but one read, so here the read of `{}` gets a "
                            "cell for each of its iterations, in the new array `{}`. No value "
                            "overwrites another any more."
                          : "The write to `{}` gets a cell for each of its iterations, in the new "
                            "array `{}`. The subscripts simply count the trips of the loops around "
                            "it. Any values that took turns in one cell now lie side by side.",
                    name, newName),
+       .group = rewriteGroup,
        .columns = {{{stage.report().scene({say("{} becomes {}", name, newName),
                                            "the first values of one cell",
                                            unfolding(stage.region(), after.region, decision)})}}},
@@ -79,8 +85,9 @@ void tellRedirection(const Stage& stage, const Expansion& expansion, const Snaps
     return dependence.array == decision.array && !isReuse(dependence);
   });
   step.id = "redirect";
+  step.group = rewriteGroup;
   step.title = isPhi ? "Writes follow their arrows" : "Reads follow their arrows";
-  step.text = isPhi ? "For a phi it is the other way round: each write follows its RAW arrow "
+  step.text = isPhi ? "For a phi, each write follows its RAW arrow "
                       "forwards, and goes to the cell of the run that will read it."
                     : "Each read follows its RAW arrow back to the run that wrote the value, and "
                       "takes that run's cell.";
@@ -98,11 +105,13 @@ void tellRedirection(const Stage& stage, const Expansion& expansion, const Snaps
     step.selection = entityOf(after.region, used->reads.front());
   }
   Report& report = stage.report();
-  step.columns.push_back(
-      {{report.scene(
-           {.title = "The new array",
-            .content = plotArrays(report, after.region, {decision.expanded}, after.prefix)})},
-       2});
+  const std::string cells =
+      report.scene({"The new array", "R: read, W: written",
+                    plotArrays(report, after.region, {decision.expanded}, after.prefix)});
+  if (after.region.loops.size() == 1)
+    step.columns.front().scenes.push_back(cells);
+  else
+    step.columns.push_back({{cells}, 2});
   step.controls.insert(step.controls.begin(), "array");
   step.raw = stage.rawRewrites(expansion.rewrites);
   report.step(step);
@@ -125,14 +134,19 @@ void tellUnfolding(const Stage& stage, const Expansion& expansion, const Snapsho
   const Decision decision = std::ranges::max(expansion.decisions, {}, [&](const Decision& each) {
     return std::pair(each.expanded >= 0, each.array == focus);
   });
-  tellUnfold(stage, after, decision);
+  tellUnfold(stage, after, decision, focus);
   tellRedirection(stage, expansion, after, decision);
   stage.report().step({.id = "relations",
                        .title = "The accesses, before and after",
                        .text = say("The pass changes no instruction and no order. It only gives {} "
-                                   "a new access relation, which points into a new array.",
-                                   counted(expansion.rewrites.size(), "access", "accesses")),
-                       .columns = {{{stage.rewritesScene(expansion.rewrites)}}},
+                                   "a new access relation, which points into a new array.{}",
+                                   counted(expansion.rewrites.size(), "access", "accesses"),
+                                   std::ranges::any_of(expansion.rewrites, &Rewrite::isAmbiguous)
+                                       ? " Where it says “or”, the pass has given one access "
+                                         "several cells, and cannot tell which is right."
+                                       : ""),
+                       .group = rewriteGroup,
+                       .columns = {stage.rewritesColumn(expansion.rewrites)},
                        .raw = stage.rawRewrites(expansion.rewrites)});
 }
 
@@ -159,13 +173,15 @@ void tellPrice(const Stage& stage, const Expansion& expansion, const Snapshot& a
   stage.report().step(
       {.id = "price",
        .title = "The price in memory",
-       .text = say("The new arrays take {} on the heap. They grow with the number of iterations, "
-                   "not with the data: double every bound of a two-deep loop, and its array "
-                   "takes four times as much. DeLICM makes the opposite trade.",
-                   counted(total, "byte")),
+       .text =
+           say("Expansion costs {} on the heap. That grows with the number of iterations, "
+               "not with the data: double both bounds of two nested loops, and their array "
+               "takes four times as much. DeLICM, by contrast, borrows cells that already exist.",
+               counted(total, "byte")),
+       .group = outcomeGroup,
        .columns = {
            {{stage.report().scene({"Bytes before and after",
-                                   "before: the cells that the iterations shown touch", bars})}}}});
+                                   "blue: the old cells in use; orange: the new array", bars})}}}});
 }
 
 void addPrice(nlohmann::json& result, const Stage& stage, const Expansion& expansion) {

@@ -46,10 +46,23 @@ Storage describe(const polly::Scop& scop, const polly::ScopArrayInfo& array) {
                   .pollyName = array.getName(),
                   .outlivesRegion = outlivesRegion(scop, array),
                   .elementBytes = array.getElemSizeInBytes()};
+  if (!array.isArrayKind())
+    storage.variable = sourceName(*array.getBasePtr());
   for (unsigned axis = 0; !array.getBasePtr() && axis < array.getNumberOfDimensions(); ++axis)
     if (const auto* size = llvm::dyn_cast<llvm::SCEVConstant>(array.getDimensionSize(axis)))
       storage.sizes.push_back(size->getAPInt().getSExtValue());
   return storage;
+}
+
+/// A phi is written at the ends of several paths, so it is placed where they meet.
+void placePhi(Storage& storage, const ScopView& view, const polly::ScopStmt& reader,
+              int readerLine) {
+  const auto loop = std::ranges::find(view.loops, reader.getEntryBlock(), &llvm::Loop::getHeader);
+  if (loop != view.loops.end())
+    storage.loop = static_cast<int>(loop - view.loops.begin());
+  const int line = storage.loop < 0 ? readerLine : view.region.loops[storage.loop].line;
+  if (line > 0)
+    storage.line = line;
 }
 
 std::vector<int> pointsIn(const ScopView& view, int statement, const isl::set& runs) {
@@ -113,6 +126,11 @@ std::vector<Storage> describeStorage(ScopView& view) {
         storage.line = line > 0 ? line : statement.line;
       storage.isWritten |= access->isWrite();
     }
+  for (auto [own, statement] : llvm::zip(view.statements, view.region.statements))
+    for (const polly::MemoryAccess* access : *own.polly)
+      if (access->isOriginalPHIKind() && access->isRead())
+        placePhi(all[view.arrayIndex(access->getOriginalScopArrayInfo())], view, *own.polly,
+                 statement.line);
   return all;
 }
 

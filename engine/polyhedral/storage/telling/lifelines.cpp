@@ -17,7 +17,8 @@ double writeTime(int time) {
 }
 
 TimelineAxis timeAxis(const Region& region, int first, int last, std::vector<Instance> marked) {
-  TimelineAxis axis{"time, in runs of statements", static_cast<double>(first), last + 1.0};
+  TimelineAxis axis{"time: each mark is one run of a statement", static_cast<double>(first),
+                    last + 1.0};
   std::ranges::sort(marked, {}, &Instance::time);
   for (const Instance& instance : marked)
     if (instance.time >= first && instance.time <= last)
@@ -37,19 +38,8 @@ TimelineSpan liveSpan(const Region& region, const Life& life, Tone tone) {
   return span;
 }
 
-bool isOnAxis(const TimelineSpan& span, const TimelineAxis& axis) {
-  return span.to > axis.from && span.from < axis.to;
-}
-
 void addSpan(TimelineTrack& track, TimelineSpan span, const TimelineAxis& axis) {
-  constexpr double lettersAcross = 66;
-  const double share =
-      (std::min(span.to, axis.to) - std::max(span.from, axis.from)) / (axis.to - axis.from);
-  if (span.help.empty())
-    span.help = span.label;
-  if (share * lettersAcross < span.label.size())
-    span.label.clear();
-  if (isOnAxis(span, axis))
+  if (span.to > axis.from && span.from < axis.to)
     track.spans.push_back(std::move(span));
 }
 

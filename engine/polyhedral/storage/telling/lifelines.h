@@ -18,8 +18,7 @@ TimelineAxis timeAxis(const polyhedral::Region& region, int first, int last,
 /// From the write to the last read.
 TimelineSpan liveSpan(const polyhedral::Region& region, const Life& life, Tone tone);
 
-bool isOnAxis(const TimelineSpan& span, const TimelineAxis& axis);
-/// Leaves out what is off the axis, and a label that has no room.
+/// Leaves out what is off the axis.
 void addSpan(TimelineTrack& track, TimelineSpan span, const TimelineAxis& axis);
 
 } // namespace passwalk::storage

@@ -1,5 +1,6 @@
 #include "engine/polyhedral/storage/telling/outcome_steps.h"
 
+#include "engine/polyhedral/storage/telling/rounding.h"
 #include "engine/polyhedral/telling/region_marks.h"
 #include "engine/trace/words.h"
 
@@ -30,7 +31,7 @@ Table payoffTable(const Snapshot& before, const Snapshot& after) {
       return snapshot.region.dependences.parallel[index] ? "parallel" : "in order";
     };
     table.rows.push_back(
-        {{say("`{}`, line {}", loop.iterator, loop.line), verdict(before), verdict(after)},
+        {{say("loop `{}`, line {}", loop.iterator, loop.line), verdict(before), verdict(after)},
          lineEntity(loop.line)});
   }
   return table;
@@ -79,7 +80,7 @@ ChecklistItem verdictItem(const Comparison& run) {
     cells += array.count;
   if (run.verdict == Comparison::Verdict::Same)
     return {.verdict = Verdict::Holds,
-            .text = say("Same results: {}{}", counted(cells, "written cell"),
+            .text = say("Same results in {}{}", counted(cells, "written cell"),
                         run.returned ? " and the return value" : ""),
             .decisive = true};
   const bool differs = run.verdict == Comparison::Verdict::Different;
@@ -116,6 +117,7 @@ void tellPayoff(const Stage& stage, const Snapshot& after) {
     return;
   Step step = stage.arrowStep(after, [](const Dependence&) { return true; });
   step.id = "payoff";
+  step.group = outcomeGroup;
   step.title = "What the loops gain";
   const auto was = stage.before.count(isReuse);
   const auto is = after.count(isReuse);
@@ -124,13 +126,14 @@ void tellPayoff(const Stage& stage, const Snapshot& after) {
           was == is ? say("stay at {}", is) : say("go from {} to {}", was, is),
           gainWords(stage.region(), after.region));
   step.columns.push_back(
-      {{stage.report().scene({.content = payoffTable(stage.before, after)})}, 2});
+      {{stage.report().scene({.content = payoffTable(stage.before, after)})}, 1});
   stage.report().step(step);
 }
 
-void tellRun(const Stage& stage, const Comparison& run, const std::vector<Cause>& causes) {
+void tellRun(const Stage& stage, const Comparison& exact, const std::vector<Cause>& causes) {
+  const Comparison run = rounded(exact);
   Report& report = stage.report();
-  Step step{.id = "run", .evidence = Evidence::Executed};
+  Step step{.id = "run", .evidence = Evidence::Executed, .group = outcomeGroup};
   addWords(step, run, causes);
   Checklist findings{{verdictItem(run)}};
   if (run.verdict == Comparison::Verdict::Different)

@@ -19,7 +19,8 @@ struct Cause {
 /// Dependences and parallel loops, before and after.
 void tellPayoff(const Stage& stage, const Snapshot& after);
 /// `causes` are shown if the results differ.
-void tellRun(const Stage& stage, const evaluate::Comparison& run, const std::vector<Cause>& causes);
+void tellRun(const Stage& stage, const evaluate::Comparison& exact,
+             const std::vector<Cause>& causes);
 
 /// A result with empty lists, for code that has not been run.
 nlohmann::json emptyResult();

@@ -1,5 +1,6 @@
 #include "engine/polyhedral/storage/telling/stage.h"
 
+#include "engine/polyhedral/storage/lives.h"
 #include "engine/polyhedral/telling/region_marks.h"
 #include "engine/trace/words.h"
 
@@ -8,6 +9,66 @@
 namespace passwalk::storage {
 
 using namespace polyhedral;
+
+namespace {
+
+struct Arrow {
+  const Dependence* dependence = nullptr;
+  Instance from;
+  Instance to;
+  int cell = 0;
+};
+
+/// An arrow that is in view, and of those one that holds back the outermost loop.
+std::optional<Arrow> plainestArrow(const Stage& stage, const Filter& filter) {
+  const auto shows = [&](const Instance& end) {
+    const PlottedStatement& statement = stage.plotted[end.statement];
+    return stage.viewpoint.shows(statement, statement.points[end.point]);
+  };
+  const auto rank = [&](const Arrow& arrow) {
+    const Dependence& each = *arrow.dependence;
+    return std::tuple(!shows(arrow.from) || !shows(arrow.to), each.carrier < 0, each.carrier,
+                      each.kind);
+  };
+  std::optional<Arrow> best;
+  for (const Dependence& each : stage.region().dependences.all)
+    for (std::size_t index = 0; filter(each) && index < each.cells.size(); ++index) {
+      const Arrow arrow{&each,
+                        {.statement = each.from, .point = each.pairs[2 * index]},
+                        {.statement = each.to, .point = each.pairs[2 * index + 1]},
+                        each.cells[index]};
+      if (arrow.cell >= 0 && (!best || rank(arrow) < rank(*best)))
+        best = arrow;
+    }
+  return best;
+}
+
+/// The loop whose phis the statement starts, if it writes nothing else. Otherwise -1.
+int loopStartedBy(const Stage& stage, const Statement& statement) {
+  int loop = -1;
+  for (const Access& access : statement.accesses) {
+    if (!access.writes)
+      continue;
+    loop = stage.storage[access.array].loop;
+    if (loop < 0 || std::ranges::count(statement.loops, loop) > 0)
+      return -1;
+  }
+  return loop;
+}
+
+/// The statements of one line, except those that the line labels itself.
+std::string statementsOn(const Stage& stage, const ListingLine& line) {
+  std::vector<std::string> names;
+  for (const Statement& statement : stage.region().statements)
+    if (line.entity == lineEntity(statement.line) &&
+        !trimmed(line.text).starts_with(statement.name + ":"))
+      names.push_back(loopStartedBy(stage, statement) < 0
+                          ? statement.name
+                          : say("{} ({})", statement.name, stage.placeOf(statement)));
+  return names.empty() || stage.setting.options.isIr ? "" : "← " + listed(names, 3);
+}
+
+} // namespace
 
 bool isReuse(const Dependence& dependence) {
   return dependence.kind != DependenceKind::Raw;
@@ -41,12 +102,40 @@ RawText Stage::raw(const std::string& name, const std::string& text) const {
                          pass, pass, pass))};
 }
 
+std::string Stage::role(int scalar) const {
+  const Storage& facts = storage[scalar];
+  const std::string variable = code(facts.variable);
+  if (facts.kind == Kind::ExitPhi)
+    return variable + " on its way to the code after the loops";
+  if (facts.loop >= 0)
+    return say("{} at the start of each trip of {}", variable, loopName(region(), facts.loop));
+  if (facts.kind == Kind::Phi)
+    return say("{} where two paths meet, at line {}", variable, facts.line);
+  return facts.isWritten ? say("the value that line {} hands to a later statement", facts.line)
+                         : "a value from before the loops";
+}
+
+std::string Stage::placeOf(const Statement& statement) const {
+  const int loop = loopStartedBy(*this, statement);
+  return loop < 0 ? say("line {}", statement.line) : "before loop " + region().loops[loop].iterator;
+}
+
 std::string Stage::sourceScene(int line, Tone tone) const {
   Listing listing = setting.source.listing(region().firstLine, region().lastLine, setting.syntax());
-  for (ListingLine& each : listing.lines)
+  for (ListingLine& each : listing.lines) {
+    each.note = statementsOn(*this, each);
     if (each.entity == lineEntity(line))
       each.tone = tone;
+  }
   return report().scene({.content = listing});
+}
+
+Column Stage::underSource(Scene scene, std::size_t rows) const {
+  constexpr std::size_t mostRows = 15;
+  Column column{{report().scene(std::move(scene))}};
+  if (region().lastLine - region().firstLine + rows < mostRows)
+    column.scenes.insert(column.scenes.begin(), sourceScene());
+  return column;
 }
 
 Step Stage::arrowStep(const Snapshot& snapshot, const Filter& filter) const {
@@ -54,11 +143,9 @@ Step Stage::arrowStep(const Snapshot& snapshot, const Filter& filter) const {
   std::erase_if(remaining, [&](const PlottedStatement& statement) {
     return std::ranges::count(snapshot.region.statements, statement.name, &Statement::name) == 0;
   });
-  Step step{
-      .columns = {{{report().scene({.title = "Iterations", .content = plot(remaining, viewpoint)})},
-                   3}},
-      .links = snapshot.accessLinks,
-      .controls = viewpoint.controls};
+  Step step{.columns = {{{report().scene(plotScene("Iterations", remaining, viewpoint))}, 3}},
+            .links = snapshot.accessLinks,
+            .controls = viewpoint.controls};
   const Dependences& dependences = snapshot.region.dependences;
   for (std::size_t index = 0; index < dependences.all.size(); ++index)
     if (filter(dependences.all[index]))
@@ -71,24 +158,21 @@ Step Stage::arrowStep(const Snapshot& snapshot, const Filter& filter) const {
   return step;
 }
 
-std::string Stage::reuseExample(const Filter& filter) const {
-  const Dependence* best = nullptr;
-  const auto rank = [&](const Dependence& each) {
-    return std::pair(each.carrier < 0 ? region().loops.size() : each.carrier, each.kind);
-  };
-  for (const Dependence& each : region().dependences.all)
-    if (filter(each) && !each.cells.empty() && (!best || rank(each) < rank(*best)))
-      best = &each;
-  if (!best)
-    return {};
-  return say("`{}` {} `{}`, then `{}` overwrites it. ",
-             pointLabel(region().statements[best->from], best->pairs[0]),
-             best->kind == DependenceKind::War ? "reads" : "writes",
-             cellLabel(region().arrays[best->array], best->cells[0]),
-             pointLabel(region().statements[best->to], best->pairs[1]));
+Step Stage::reuseStep(const Filter& filter) const {
+  Step step = arrowStep(before, filter);
+  if (const std::optional<Arrow> arrow = plainestArrow(*this, filter)) {
+    step.text = say("{} {} `{}`, then `{}` overwrites it. No value passes between the two, yet "
+                    "they cannot swap. ",
+                    introduce(region(), arrow->from),
+                    arrow->dependence->kind == DependenceKind::War ? "reads" : "writes",
+                    cellLabel(region().arrays[arrow->dependence->array], arrow->cell),
+                    labelOf(region(), arrow->to));
+    step.selection = entityOf(region(), arrow->to);
+  }
+  return step;
 }
 
-std::string Stage::rewritesScene(const std::vector<Rewrite>& rewrites) const {
+Column Stage::rewritesColumn(const std::vector<Rewrite>& rewrites) const {
   Table table{{"Statement", "Before", "After"}};
   if (std::ranges::any_of(rewrites, &Rewrite::isPartial))
     table.headings.emplace_back("Only when");
@@ -100,7 +184,7 @@ std::string Stage::rewritesScene(const std::vector<Rewrite>& rewrites) const {
         statementId(statement)});
     row.cells.resize(table.headings.size());
   }
-  return report().scene({.content = table});
+  return underSource({.content = table}, table.rows.size() + 1);
 }
 
 RawText Stage::rawRewrites(const std::vector<Rewrite>& rewrites) const {

@@ -11,6 +11,10 @@ namespace passwalk::storage {
 /// The function as Polly's code generator leaves it.
 inline const std::string generatedFile = "generated.ll";
 
+/// The headings of the last steps.
+inline const std::string rewriteGroup = "The new accesses";
+inline const std::string outcomeGroup = "What comes of it";
+
 /// Picks out dependences.
 using Filter = std::function<bool(const polyhedral::Dependence&)>;
 /// WAR and WAW: those that exist only because a cell is used again.
@@ -39,14 +43,20 @@ struct Stage {
   const std::string& name(int array) const { return region().arrays[array].name; }
   /// What the pass prints of itself, and its remarks.
   RawText raw(const std::string& name, const std::string& text) const;
-  /// The region's lines, with `line` tinted.
+  /// What a scalar holds: "`s` at the start of each trip of the `k` loop".
+  std::string role(int scalar) const;
+  /// "line 5", or "before loop k" for a statement that only starts that loop's phis.
+  std::string placeOf(const polyhedral::Statement& statement) const;
+  /// The region's lines and the names of their statements, with `line` tinted.
   std::string sourceScene(int line = 0, Tone tone = Tone::Orange) const;
+  /// A scene of so many rows, under the source if there is room for both.
+  Column underSource(Scene scene, std::size_t rows) const;
   /// The iterations with these dependences as arrows. The caller adds the words.
   Step arrowStep(const Snapshot& snapshot, const Filter& filter) const;
-  /// "`S2[0]` reads `t`, then `S1[1]` overwrites it. ", or nothing.
-  std::string reuseExample(const Filter& filter) const;
+  /// The same for WAR and WAW arrows, with one selected and told: "`S2[0]` (i = 0) reads `t`, …".
+  Step reuseStep(const Filter& filter) const;
   /// The table of accesses before and after.
-  std::string rewritesScene(const std::vector<Rewrite>& rewrites) const;
+  Column rewritesColumn(const std::vector<Rewrite>& rewrites) const;
   RawText rawRewrites(const std::vector<Rewrite>& rewrites) const;
 
   const polyhedral::Setting& setting;
