@@ -79,8 +79,8 @@ Lettering letteringFor(const Grid& grid, const GridGeometry& geometry) {
 
 void paintCell(Canvas& canvas, Tone tone, const std::string& text, const QRectF& rect, int pixels) {
   canvas.box(rect.adjusted(1.5, 1.5, -1.5, -1.5), canvas.theme.tint(tone, 0.22), 4);
-  canvas.text(rect, qs(text), codeFont(pixels, QFont::DemiBold), canvas.theme.textColor(tone),
-              Qt::AlignHCenter);
+  canvas.text(rect, qs(text), codeFont(pixels, QFont::DemiBold),
+              tone == Tone::Quiet ? canvas.theme.muted : canvas.theme.ink, Qt::AlignHCenter);
 }
 
 void paintFlag(Canvas& canvas, const QRectF& cell) {

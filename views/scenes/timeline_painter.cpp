@@ -130,7 +130,7 @@ void paintSpans(Canvas& canvas, const Timeline& timeline, const Geometry& geomet
                                  [&](const TimelineSpan& under) { return overlap(under, span); });
     reach = std::max(reach, span.to);
     // What lies beneath a span shows along its edges.
-    const double inset = covers ? 4.5 : 0;
+    const double inset = !covers ? 0 : span.fill == Fill::Outline ? 7 : 3;
     const QRectF box = boxOf(geometry, span, track).adjusted(0, inset, 0, -inset);
     paintSpan(canvas, timeline.axis, span, box);
     if (!span.label.empty() && box.width() > pointLength)

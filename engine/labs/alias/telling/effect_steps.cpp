@@ -124,7 +124,7 @@ std::string maskText(const std::vector<std::string>& unchanging) {
 }
 
 Step maskStep(const Story& story, const EffectMatrix& matrix, const EffectMatrix& usual) {
-  Grid grid{.columns = {{"mask", "for any pass"}, {"without locals", "as callers see it"}},
+  Grid grid{.columns = {{"mask", "for any pass"}, {"no locals", "as callers see it"}},
             .values = effectValues(
                 {"can be ignored", "never written here", "", "may be read and written"})};
   std::vector<std::string> limited;

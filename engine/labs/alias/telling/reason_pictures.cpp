@@ -4,6 +4,7 @@
 #include "engine/trace/words.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace passwalk::alias {
 namespace {
@@ -11,14 +12,13 @@ namespace {
 /// The types from the root of the tree down to the access, which is the badge of the last.
 std::vector<TreeNode> branchOf(const Subjects& s, const Access& access) {
   std::vector<TreeNode> branch;
-  for (auto stop = access.typePath.rbegin(); stop != access.typePath.rend(); ++stop) {
-    const std::string type = brief(stop->type, 24);
+  for (const TypeStop& stop : std::views::reverse(access.typePath)) {
+    const std::string type = brief(stop.type, 24);
     branch.push_back({.depth = static_cast<int>(branch.size()),
-                      .text = branch.empty() ? "the root"
-                              : stop->isStruct
-                                  ? say("at byte {} of a struct {}", stop->offset, type)
-                                  : type,
-                      .note = stop->type == "char" ? "may overlap any type" : ""});
+                      .text = branch.empty()  ? "the root"
+                              : stop.isStruct ? say("at byte {} of a struct {}", stop.offset, type)
+                                              : type,
+                      .note = stop.type == "char" ? "may overlap any type" : ""});
   }
   branch.back().badge = shortened(access.verb + " " + access.name, 24);
   branch.back().tone = s.toneOf(access);

@@ -122,6 +122,7 @@ GraphNode nodeOf(const Stage& stage, const Statement& statement, int index) {
       node.lines.push_back(say("{} {}{}", access.writes ? "write" : "read ",
                                stage.name(access.array),
                                isScalar(stage, access.array) ? "" : "[…]"));
+  node.lines.erase(std::ranges::unique(node.lines).begin(), node.lines.end());
   return node;
 }
 

@@ -108,10 +108,7 @@ void tellRedirection(const Stage& stage, const Expansion& expansion, const Snaps
   const std::string cells =
       report.scene({"The new array", "R: read, W: written",
                     plotArrays(report, after.region, {decision.expanded}, after.prefix)});
-  if (after.region.loops.size() == 1)
-    step.columns.front().scenes.push_back(cells);
-  else
-    step.columns.push_back({{cells}, 2});
+  step.columns.push_back({{cells}, 2});
   step.controls.insert(step.controls.begin(), "array");
   step.raw = stage.rawRewrites(expansion.rewrites);
   report.step(step);

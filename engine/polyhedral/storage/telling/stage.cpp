@@ -131,7 +131,7 @@ std::string Stage::sourceScene(int line, Tone tone) const {
 }
 
 Column Stage::underSource(Scene scene, std::size_t rows) const {
-  constexpr std::size_t mostRows = 15;
+  constexpr std::size_t mostRows = 14;
   Column column{{report().scene(std::move(scene))}};
   if (region().lastLine - region().firstLine + rows < mostRows)
     column.scenes.insert(column.scenes.begin(), sourceScene());
