@@ -4,7 +4,7 @@ namespace passwalk {
 namespace {
 
 constexpr int wordBits = 32;
-constexpr double rowHeight = 100;
+constexpr double rowHeight = 108;
 constexpr double cellHeight = 30;
 
 void paintField(Canvas& canvas, std::uint64_t bits, const BitField& field, const QRectF& rect) {
@@ -17,15 +17,16 @@ void paintField(Canvas& canvas, std::uint64_t bits, const BitField& field, const
     const QRectF cell(cells.left() + index * cellWidth, cells.top(), cellWidth - 1.5, cellHeight);
     const bool isSet = (bits >> (high - index)) & 1;
     canvas.box(cell, theme.tint(field.tone, isSet ? 0.36 : 0.14), 3);
-    canvas.text(cell, isSet ? "1" : "0", codeFont(15), theme.ink, Qt::AlignCenter);
+    canvas.text(cell, isSet ? "1" : "0", codeFont(16), theme.ink, Qt::AlignCenter);
   }
-  const QRectF line(rect.left(), rect.top(), rect.width(), 19);
-  canvas.text(line, qs(field.name), textFont(field.width > 1 ? 13 : 11, QFont::DemiBold), color,
+  // The name of a single bit reaches over its neighbours, whose own names stand far off.
+  const QRectF line(rect.left() - 10, rect.top(), rect.width() + 20, 19);
+  canvas.text(line, qs(field.name), textFont(field.width > 1 ? 14 : 13, QFont::DemiBold), color,
               Qt::AlignCenter);
-  canvas.text(line.translated(0, 19), qs(field.meaning), codeFont(13), theme.ink, Qt::AlignCenter);
-  const QString range =
-      field.width > 1 ? QStringLiteral("%1–%2").arg(high).arg(field.low) : QString::number(high);
-  canvas.text(line.translated(0, 42 + cellHeight), range, textFont(12), theme.muted,
+  canvas.text(line.translated(0, 19), qs(field.meaning), codeFont(15), theme.ink, Qt::AlignCenter);
+  const QString range = field.width > 1 ? QStringLiteral("bits %1–%2").arg(high).arg(field.low)
+                                        : QString::number(high);
+  canvas.text(line.translated(0, 42 + cellHeight), range, textFont(13), theme.muted,
               Qt::AlignCenter);
   canvas.hit(rect, {}, {}, field.help);
 }
@@ -36,7 +37,7 @@ Extent measure(const BitFields& encoding, const Subject& /*subject*/, double /*w
   int words = 0;
   for (const BitField& field : encoding.fields)
     words = std::max(words, field.low / wordBits + 1);
-  return {.size = {wordBits * 21.0, words * rowHeight - 8}};
+  return {.size = {wordBits * 18.0, words * rowHeight - 8}};
 }
 
 void paint(const BitFields& encoding, Canvas& canvas, const QRectF& area) {

@@ -14,6 +14,9 @@ constexpr double textGap = 14;
 constexpr double arrowRoom = 20;
 constexpr double slantedArrowRoom = 32;
 constexpr double plainRoom = 8;
+/// Above a labelled row that follows unlabelled ones, which belong to the label before.
+constexpr double chapterRoom = 22;
+constexpr double largestScale = 1.7;
 /// How far cells and the room between rows may grow in a large pane.
 constexpr double widestPitch = 104;
 constexpr double mostExtraRoom = 26;
@@ -23,7 +26,11 @@ QFont cellFont() {
 }
 
 QFont noteFont() {
-  return codeFont(12);
+  return codeFont(13);
+}
+
+QFont headingFont() {
+  return textFont(13);
 }
 
 QFont badgeFont() {
@@ -31,7 +38,7 @@ QFont badgeFont() {
 }
 
 double roomAbove(const LaneRow& row, const LaneRow& above) {
-  double room = plainRoom;
+  double room = !row.label.empty() && above.label.empty() ? chapterRoom : plainRoom;
   for (const LaneCell& cell : row.cells) {
     if (!cell.note.empty())
       room = std::max(room, arrowRoom);
@@ -47,8 +54,13 @@ double roomAbove(const LaneRow& row, const LaneRow& above) {
 class Geometry {
 public:
   explicit Geometry(const Lanes& lanes) : lanes_(lanes) {
-    for (const std::string& heading : lanes.headings)
-      pitch_ = std::max(pitch_, textWidth(qs(heading), textFont(12)) + cellGap);
+    // A heading may reach over its column's edge where its neighbour is short.
+    double before = 0;
+    for (const std::string& heading : lanes.headings) {
+      const double width = textWidth(qs(heading), headingFont());
+      pitch_ = std::max({pitch_, width - cellGap, (before + width) / 2 + 2 * cellGap});
+      before = width;
+    }
     for (const LaneRow& row : lanes.rows)
       makeRoomFor(row);
   }
@@ -135,7 +147,7 @@ void paintArrows(Canvas& canvas, const Geometry& geometry, const LaneCell& cell,
   for (const int source : cell.sources) {
     const QRectF from = geometry.rectOf(above.cells.at(source), aboveTop);
     // Arrows that converge land side by side, so that their heads stay apart.
-    const double reach = rect.width() / 2 - 4;
+    const double reach = cell.sources.size() > 1 ? rect.width() / 2 - 4 : rect.width() / 5;
     const double lean = std::clamp((from.center().x() - rect.center().x()) / 6, -reach, reach);
     canvas.arrow({from.center().x(), from.bottom() + 2}, {rect.center().x() + lean, rect.top() - 2},
                  canvas.pen(Tone::Quiet, 1.2));
@@ -153,12 +165,24 @@ void paintNote(Canvas& canvas, const LaneCell& cell, const QRectF& rect, double 
               canvas.theme.textColor(Tone::Green));
 }
 
+/// One band lies behind a labelled row and the unlabelled rows of its entity that follow it.
+void paintBands(Canvas& canvas, const Geometry& geometry, const std::vector<LaneRow>& rows) {
+  const double width = geometry.size().width() + 8;
+  for (std::size_t first = 0, last = 0; first < rows.size(); first = ++last) {
+    const std::string& entity = rows[first].entity;
+    while (last + 1 < rows.size() && rows[last + 1].label.empty() &&
+           rows[last + 1].entity == entity)
+      ++last;
+    const double top = geometry.topOf(first) - 2;
+    const QRectF band(-4, top, width, geometry.topOf(last) + cellHeight + 2 - top);
+    if (canvas.highlight.lights(entity))
+      canvas.box(band, canvas.theme.tint(Tone::Blue, 0.08));
+    canvas.hit(band, entity);
+  }
+}
+
 void paintRow(Canvas& canvas, const Geometry& geometry, const LaneRow& row, double top) {
   const Theme& theme = canvas.theme;
-  const QRectF band(-4, top - 2, geometry.size().width() + 8, cellHeight + 4);
-  if (canvas.highlight.lights(row.entity))
-    canvas.box(band, theme.tint(Tone::Blue, 0.08));
-  canvas.hit(band, row.entity);
   canvas.text({0, top, geometry.textLeft(), cellHeight}, qs(row.label), codeFont(13), theme.muted);
   const Markup text(row.text, textFont(15));
   canvas.paragraph(text, {geometry.textLeft(), top + (cellHeight - text.size().height()) / 2},
@@ -188,16 +212,17 @@ Extent measure(const Lanes& lanes, const Subject& subject, double /*width*/) {
 void paint(const Lanes& lanes, Canvas& canvas, const QRectF& area) {
   Geometry geometry(lanes);
   const QSizeF least = geometry.size();
-  const double scale =
-      std::clamp(std::min(area.width() / least.width(), area.height() / least.height()), 1.0, 1.45);
+  const double scale = std::clamp(
+      std::min(area.width() / least.width(), area.height() / least.height()), 1.0, largestScale);
   geometry.growInto(area.size() / scale);
   canvas.painter.save();
   const QSizeF spare = area.size() - geometry.size() * scale;
   canvas.painter.translate(area.left() + spare.width() / 2, area.top() + spare.height() / 3);
   canvas.painter.scale(scale, scale);
   for (std::size_t column = 0; column < lanes.headings.size(); ++column)
-    canvas.text({geometry.centreOf(column) - geometry.pitch() / 2, 0, geometry.pitch(), 18},
-                qs(lanes.headings[column]), textFont(12), canvas.theme.muted, Qt::AlignCenter);
+    canvas.text({geometry.centreOf(column) - geometry.pitch(), 0, 2 * geometry.pitch(), 18},
+                qs(lanes.headings[column]), headingFont(), canvas.theme.muted, Qt::AlignCenter);
+  paintBands(canvas, geometry, lanes.rows);
   for (std::size_t index = 0; index < lanes.rows.size(); ++index) {
     const LaneRow& row = lanes.rows[index];
     const double top = geometry.topOf(index);

@@ -23,10 +23,10 @@ struct Columns {
       texts = std::max(texts, expanded(line.text).size());
       if (!line.note.empty()) {
         notedTexts = std::max(notedTexts, expanded(line.text).size());
-        notes = std::max(notes, textWidth(qs(line.note), textFont(13)) + 16);
+        notes = std::max(notes, textWidth(qs(line.note), textFont(14)) + 16);
       }
     }
-    marginEnd = padding + margins * character + (margins > 0 ? 10 : 0);
+    marginEnd = padding + margins * character + (margins > 0 ? 10 : 4);
     noteStart = marginEnd + notedTexts * character + 16;
     width = std::max(marginEnd + texts * character, noteStart - 16 + notes) + padding;
   }
@@ -75,8 +75,8 @@ void paint(const Listing& listing, Canvas& canvas, const QRectF& area) {
                 codeFont(13), theme.muted, Qt::AlignRight);
     paintCode(canvas, rect.adjusted(columns.marginEnd, 0, 0, 0), expanded(line.text),
               listing.syntax, codeFont(14), line.tone == Tone::Quiet);
-    canvas.text(rect.adjusted(columns.noteStart, 0, 0, 0), qs(line.note), textFont(13),
-                theme.textColor(isTinted(line) ? line.tone : Tone::Quiet));
+    canvas.text(rect.adjusted(columns.noteStart, 0, 0, 0), qs(line.note), textFont(14),
+                isTinted(line) || lit ? theme.ink : theme.muted);
     canvas.hit(rect, line.entity, line.action, line.help);
   }
 }

@@ -8,19 +8,19 @@ namespace {
 constexpr double trackHeight = 68;
 /// From a track's top down to its line.
 constexpr double lineDepth = 22;
-constexpr double longestLabel = 170;
+constexpr double longestLabel = 185;
 
 double titleWidth(const Ruler& ruler) {
   double width = 0;
   for (const RulerTrack& track : ruler.tracks)
     width = std::max({width, textWidth(qs(track.title), textFont(14, QFont::DemiBold)),
-                      textWidth(qs(track.subtitle), textFont(12))});
+                      textWidth(qs(track.subtitle), textFont(13))});
   return width > 0 ? std::min(width, 220.0) + 14 : 0;
 }
 
 double labelWidth(const RulerPin& pin) {
-  return 10 + std::max(std::min(textWidth(qs(pin.label), codeFont(12)), longestLabel),
-                       textWidth(QString::number(pin.position), textFont(13, QFont::DemiBold)));
+  return 10 + std::max(std::min(textWidth(qs(pin.label), codeFont(13)), longestLabel),
+                       textWidth(QString::number(pin.position), textFont(14, QFont::DemiBold)));
 }
 
 /// In proportion to their positions, then pushed apart as far as their labels need and room allows.
@@ -89,7 +89,7 @@ private:
       canvas_.painter.setPen(QPen(canvas_.theme.faint, 1.2));
       canvas_.painter.drawLine(QPointF(x, y_ - 4), QPointF(x, y_ + 4));
       if (const QRectF rect(x - 20, y_ + 9, 40, 16); claim(rect))
-        canvas_.text(rect, QString::number(tick), textFont(12), canvas_.theme.muted,
+        canvas_.text(rect, QString::number(tick), textFont(13), canvas_.theme.muted,
                      Qt::AlignCenter);
     }
   }
@@ -99,9 +99,9 @@ private:
     const double width = places_[span.to] - left;
     if (span.isBand) {
       canvas_.box({left, y_ - 6, width, 12}, canvas_.theme.tint(span.tone, 0.3), 3);
-      const double room = textWidth(qs(span.label), textFont(12));
+      const double room = textWidth(qs(span.label), textFont(13));
       canvas_.text({std::max(left + (width - room) / 2, rect_.left()), rect_.top(), room, 14},
-                   qs(span.label), textFont(12), canvas_.theme.textColor(span.tone));
+                   qs(span.label), textFont(13), canvas_.theme.textColor(span.tone));
       return;
     }
     canvas_.painter.setPen(canvas_.pen(span.tone, isLit(span.from) && isLit(span.to) ? 2.6 : 1.4));
@@ -111,7 +111,7 @@ private:
   void paintLabel(std::size_t index) {
     const RulerPin& pin = track_.pins[index];
     const QString number = QString::number(positionOf(pin));
-    const QFont font = textFont(13, isLit(index) ? QFont::DemiBold : QFont::Normal);
+    const QFont font = textFont(14, isLit(index) ? QFont::DemiBold : QFont::Normal);
     const auto centred = [&](double width, double top) {
       return QRectF(places_[index] - width / 2, top, width, 15);
     };
@@ -120,7 +120,7 @@ private:
       return;
     canvas_.text(rect, number, font, canvas_.theme.ink, Qt::AlignCenter);
     if (rect = centred(labelWidth(pin) - 4, y_ + 26); !pin.label.empty() && claim(rect))
-      canvas_.text(rect, qs(pin.label), codeFont(12), canvas_.theme.muted, Qt::AlignCenter);
+      canvas_.text(rect, qs(pin.label), codeFont(13), canvas_.theme.muted, Qt::AlignCenter);
   }
 
   void paintPin(std::size_t index) {
@@ -137,7 +137,7 @@ private:
   void paintHandle(std::size_t index) {
     const RulerPin& pin = track_.pins[index];
     const QString text = QStringLiteral("%1  %2").arg(qs(pin.label)).arg(positionOf(pin));
-    const QFont font = textFont(13, QFont::DemiBold);
+    const QFont font = textFont(14, QFont::DemiBold);
     QRectF rect(0, 0, textWidth(text, font) + 16, 20);
     rect.moveCenter({places_[index], y_ + (index % 2 ? 19 : -14)});
     claim(rect);
@@ -179,7 +179,7 @@ void paint(const Ruler& ruler, Canvas& canvas, const QRectF& area) {
       continue;
     const QRectF title(rect.left(), rect.top() + lineDepth - 10, titles - 12, 20);
     canvas.text(title, qs(track.title), textFont(14, QFont::DemiBold), canvas.theme.ink);
-    canvas.text(title.translated(0, 18), qs(track.subtitle), textFont(12), canvas.theme.muted);
+    canvas.text(title.translated(0, 18), qs(track.subtitle), textFont(13), canvas.theme.muted);
     TrackPainter(canvas, track, rect.adjusted(titles, 0, 0, 0)).paint();
   }
 }
