@@ -149,6 +149,41 @@ private Q_SLOTS:
              "100 0 0 0 | 101 2 3 4 | 106 8 10 12 | 115 18 10 12 | 155");
   }
 
+  void aLongRunIsToldInTwoPictures() {
+    const Trace result =
+        trace(loopOver("int", "100", "s += a[i] > 0;"), {{"target", "avx2"}, {"param.n", "70"}});
+    QVERIFY2(lanesOf(result, "lanes").endsWith("| 164"), qPrintable(lanesOf(result, "lanes")));
+    QCOMPARE(lanesOf(result, "lanes-remainder"), "164 | 164 0 0 0 | 165 1 1 1 | 168 | 169 | 170");
+  }
+
+  void theLoopIsListedInTheUsersNames() {
+    const auto listing = [](const std::string& source) {
+      const Trace result = trace(source, fourLanes);
+      QString text;
+      for (const ListingLine& line : sceneOf<Listing>(result, "loop").lines)
+        text += qs(line.text) + '\n';
+      return text;
+    };
+    QVERIFY(listing(sum).contains("%s = phi i32 [ 100, %before ], [ %s.next, %loop ]"));
+    // A name that the source uses keeps its meaning.
+    const QString clashing =
+        listing("void f(int *p, int done) { for (int i = 0; i < 999; i++) *p++ = done; }");
+    QVERIFY2(clashing.contains("[ %p.start, %before ]") && !clashing.contains("%done = "),
+             qPrintable(clashing));
+  }
+
+  void doublesShowAsFewDigitsAsTellThemApart() {
+    // In order, the third is added to 1e12 and keeps 13 bits: 2731 / 8192 = 0.333374.
+    const Trace result =
+        trace(loopOver("double", "0", "s += a[i];"), {{"width", "2"},
+                                                      {"interleave", "1"},
+                                                      {"fast-math", "on"},
+                                                      {"param.n", "4"},
+                                                      {"data.a", "1e12 0.3333333333 -1e12 0"}});
+    QVERIFY(qs(stepOf(result, "results").text).contains("is 0.33333 instead of 0.33337."));
+    QVERIFY(field(result, "run_detail").endsWith("is 0.3333333333 instead of 0.3333740234375"));
+  }
+
   void twoReductionsKeepTheirOwnLanes() {
     const std::string source =
         "int f(int *a, int n) { int s = 7, m = 5; for (int i = 0; i < n; i++) "

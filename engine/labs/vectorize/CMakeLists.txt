@@ -3,6 +3,7 @@ passwalk_llvm_library(passwalk_vectorize_facts
   facts/chain.cpp
   facts/configuration.cpp
   facts/loop_description.cpp
+  facts/loop_listing.cpp
   facts/phis.cpp
   facts/preparation.cpp
   facts/prepared_function.cpp
@@ -28,6 +29,7 @@ passwalk_plain_library(passwalk_lab_vectorize
   telling/lane_steps.cpp
   telling/loop_steps.cpp
   telling/memory_lanes.cpp
+  telling/numbers.cpp
   telling/reduction_lanes.cpp
   telling/reduction_words.cpp
   telling/refusal_steps.cpp

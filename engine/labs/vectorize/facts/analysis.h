@@ -16,6 +16,7 @@ class Pipeline;
 namespace passwalk::vectorize {
 
 LoopFacts describeLoop(llvm::Loop& loop, Pipeline& pipeline);
+std::vector<IrLine> listBody(const llvm::Loop& loop);
 /// In the order of the header's phis.
 std::vector<Phi> classifyPhis(llvm::Loop& loop, Pipeline& pipeline);
 /// With `isBroken`, also looks for the link that keeps the phi from being a reduction.

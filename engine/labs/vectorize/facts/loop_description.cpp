@@ -3,52 +3,15 @@
 #include "engine/labs/vectorize/facts/analysis.h"
 #include "engine/labs/vectorize/facts/source_terms.h"
 #include "engine/passes/pipeline.h"
-#include "engine/trace/words.h"
 
 #include <llvm/Analysis/LoopAccessAnalysis.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Module.h>
-#include <llvm/IR/ModuleSlotTracker.h>
-#include <llvm/Support/Regex.h>
 
 namespace passwalk::vectorize {
 namespace {
-
-/// Without alignments, metadata and no-wrap flags, which say nothing about lanes.
-std::string plainText(const llvm::Instruction& instruction, llvm::ModuleSlotTracker& slots) {
-  static const llvm::Regex clutter(
-      "(, (align|!).*$)|( (nsw|nuw|nneg|inbounds|samesign|noundef|tail))|( #[0-9]+)");
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  instruction.print(stream, slots);
-  while (clutter.match(text))
-    text = clutter.sub("", text);
-  return "  " + trimmed(text);
-}
-
-std::vector<IrLine> listBody(const llvm::Loop& loop) {
-  const llvm::Function& function = *loop.getHeader()->getParent();
-  llvm::ModuleSlotTracker slots(function.getParent(), /*ShouldInitializeAllMetadata=*/false);
-  slots.incorporateFunction(function);
-  std::vector<IrLine> lines;
-  int phis = 0;
-  for (const llvm::BasicBlock& block : function) {
-    if (!loop.contains(&block))
-      continue;
-    lines.push_back(
-        {(block.hasName() ? block.getName().str() : asText(slots.getLocalSlot(&block))) + ":"});
-    for (const llvm::Instruction& instruction : block) {
-      const bool isCarried = &block == loop.getHeader() && llvm::isa<llvm::PHINode>(instruction);
-      const bool isPlumbing = instruction.isTerminator() || instruction.isCast() ||
-                              llvm::isa<llvm::GetElementPtrInst>(instruction);
-      lines.push_back({plainText(instruction, slots), isPlumbing ? "" : expression(instruction),
-                       userLine(instruction), isCarried ? phis++ : -1});
-    }
-  }
-  return lines;
-}
 
 std::optional<int> distanceBetween(llvm::Instruction& first, llvm::Instruction& second,
                                    llvm::ScalarEvolution& evolution) {

@@ -70,10 +70,14 @@ struct Phi {
 
 struct IrLine {
   std::string text;
+  /// The same, with the names of the source's variables in place of LLVM's.
+  std::string renamed;
   std::string meaning;
   int line = 0;
   /// The header phi that this line is, or -1.
   int phi = -1;
+  /// The header phi that takes this line's value in the next iteration, or -1.
+  int feeds = -1;
 };
 
 /// Two accesses, in different iterations, that limit or forbid vectorizing.

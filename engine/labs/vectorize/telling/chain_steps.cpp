@@ -24,6 +24,8 @@ GraphNode nodeFor(const Phi& phi, int index) {
   const Link& link = chain.links[index];
   GraphNode node{shortened(link.text, 40), {link.opcode}, linkEntity(index)};
   std::string& remark = node.lines.front();
+  if (link.opcode == "getelementptr")
+    remark = "address";
   if (link.role == Part::Start) {
     remark = "start value";
     node.tone = Tone::Orange;
@@ -106,6 +108,18 @@ std::string operationCaption(const Phi& phi, const Link& link) {
                                   "what lets each lane work on its own share.");
 }
 
+/// Says what the first of LLVM's own functions in a link does.
+std::string glossOf(const Link& link) {
+  if (link.opcode == "fmuladd")
+    return " `fmuladd` is a multiply and an add in one.";
+  for (const std::string name : {"smax", "smin", "umax", "umin"})
+    if (link.text.find(name + "(") != std::string::npos)
+      return say(" {} picks the {} of two {} integers, with no branch.", code(name),
+                 name.ends_with("max") ? "larger" : "smaller",
+                 name.starts_with("s") ? "signed" : "unsigned");
+  return "";
+}
+
 class ChainTeller {
 public:
   explicit ChainTeller(const Story& story)
@@ -185,10 +199,7 @@ private:
     for (int index = 2; index <= std::min(chain_.last, mostOperationSteps + 1); ++index)
       step(say("chain-link-{}", index - 1),
            say("Link {}: {}", index - 1, chain_.links[index].opcode),
-           operationCaption(phi_, chain_.links[index]) +
-               (chain_.links[index].opcode == "fmuladd"
-                    ? " `fmuladd` is a multiply and an add in one."
-                    : ""),
+           operationCaption(phi_, chain_.links[index]) + glossOf(chain_.links[index]),
            {linkEntity(index)});
     step("chain-back-edge", "Round the back edge",
          say("{} is the loop-exit instruction: the last link, and the only one whose value may "

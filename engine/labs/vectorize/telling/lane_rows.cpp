@@ -8,6 +8,7 @@ namespace passwalk::vectorize {
 namespace {
 
 constexpr int mostColumns = 12;
+constexpr std::size_t mostRows = 7;
 
 /// "a[7]" gives "a" and 7.
 std::pair<std::string, std::optional<int>> splitSubscript(const std::string& cell) {
@@ -89,6 +90,23 @@ std::vector<const Iteration*> selection(const Stage& stage, std::size_t most) {
       chosen.push_back(&stage.iterations.back());
   }
   return chosen;
+}
+
+std::optional<Lanes> splitOffRest(Lanes& lanes) {
+  const auto first = std::ranges::find_if(lanes.rows, [](const LaneRow& row) {
+    return row.label == epilogueLabel || row.label == scalarLabel;
+  });
+  if (first == lanes.rows.begin() || first == lanes.rows.end() ||
+      first[-1].entity == remainderRows ||
+      (lanes.rows.size() <= mostRows && first->label != epilogueLabel))
+    return std::nullopt;
+  // A value that is handed on stands in both pictures.
+  const bool handsOn = !first->cells.empty() && !first->cells.front().sources.empty();
+  Lanes rest{.rows = {first - handsOn, lanes.rows.end()}};
+  for (LaneCell& cell : rest.rows.front().cells)
+    cell = {cell.text, cell.column, cell.tone};
+  lanes.rows.erase(first, lanes.rows.end());
+  return rest;
 }
 
 std::string gapText(const Stage& stage, std::size_t most) {

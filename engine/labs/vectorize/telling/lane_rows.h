@@ -13,6 +13,10 @@ inline const std::string combineRows = "rows:combine";
 inline const std::string reduceRows = "rows:reduce";
 inline const std::string remainderRows = "rows:remainder";
 
+/// The labels of the rows that follow the main vector loop.
+inline const std::string epilogueLabel = "epilogue";
+inline const std::string scalarLabel = "scalar loop";
+
 /// Gives each lane of each part a column. When they are too many, the middle lanes become "…".
 class LaneColumns {
 public:
@@ -51,6 +55,10 @@ std::string gapText(const Stage& stage, std::size_t most);
 Lanes reductionLanes(const Story& story, const Execution& execution);
 /// What each iteration reads and writes.
 Lanes memoryLanes(const Story& story, const Execution& execution);
+
+/// A picture that would be crowded loses the rows after the main vector loop, which are returned
+/// as a picture of their own.
+std::optional<Lanes> splitOffRest(Lanes& lanes);
 
 /// "+" for `s += a[i]`; empty unless the update is one operator applied to one load.
 std::string plainOperator(const Story& story);

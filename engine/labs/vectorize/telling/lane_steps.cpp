@@ -29,7 +29,7 @@ std::string vectorCaption(const Story& story, const Execution& execution, bool s
                "element at a time."));
   const int lanes = LaneColumns(story.outcome).laneCount();
   std::string text = capitalized(say("{}the vector body runs {}, {} elements at a time. ",
-                                     story.atSizes(), counted(main.count, "time"), lanes));
+                                     story.atSizes(), times(main.count), lanes));
   if (!showsReduction)
     text += "One instruction reads or writes all its lanes together, and each lane does what one "
             "scalar iteration did.";
@@ -53,13 +53,20 @@ std::string reduceCaption(const Story& story, const Finish& finish) {
                          words.verb, brief(finish.reduced));
   if (words.family == ReductionWords::Family::AnyOf)
     text += say(" That answer chooses between the two values that {} can have: {}.",
-                snippet(story.reduction()->name), finish.result);
+                snippet(story.reduction()->name), brief(finish.result));
   else if (words.family == ReductionWords::Family::Search)
     text += finish.result == finish.reduced
                 ? " That is not the sentinel, so it is the index of a match."
                 : say(" The result is {}: with only the sentinel left, the start value stands.",
-                      finish.result);
+                      brief(finish.result));
   return text;
+}
+
+std::string epilogueCaption(const Execution& execution) {
+  return execution.main.count > 0 && execution.epilogue.count > 0
+             ? say("After the main vector loop, the narrower epilogue runs {}. ",
+                   times(execution.epilogue.count))
+             : "";
 }
 
 std::string remainderCaption(const Story& story, const Execution& execution) {
@@ -72,7 +79,8 @@ std::string remainderCaption(const Story& story, const Execution& execution) {
   std::vector<std::string> resumes;
   resumes.reserve(remainder.starts.size());
   for (const auto& [phi, start] : remainder.starts)
-    resumes.push_back(say("{} = {}", snippet(story.loop.phis[phi].name), brief(start.front())));
+    resumes.push_back(
+        code(say("{} = {}", shortened(story.loop.phis[phi].name, 36), brief(start.front()))));
   return say("The scalar loop picks up at {}, and does {} one at a time.", listed(resumes, 4),
              execution.main.count + execution.epilogue.count > 0
                  ? say("the last {}", counted(remainder.count, "iteration"))
@@ -107,6 +115,8 @@ void tellLanes(const Story& story, const Execution& execution) {
     return;
   if (showsReduction)
     addVerdict(lanes.rows.back(), execution.comparison);
+  const std::optional<Lanes> rest =
+      story.outcome.find(Role::ScalarLoop) ? splitOffRest(lanes) : std::nullopt;
   const auto has = [&](const std::string& entity) {
     return std::ranges::count(lanes.rows, entity, &LaneRow::entity) > 0;
   };
@@ -142,9 +152,12 @@ void tellLanes(const Story& story, const Execution& execution) {
       has(reduceRows) && last.finishes.contains(story.phi))
     tell("lanes-reduce", "The lanes become one value",
          reduceCaption(story, last.finishes.at(story.phi)), reduceRows);
+  if (rest)
+    step.columns = story.showing({showsReduction ? title : "What is still read and written",
+                                  "after the main vector loop", *rest});
   if (story.outcome.find(Role::ScalarLoop))
-    tell("lanes-remainder", "The remainder picks up", remainderCaption(story, execution),
-         remainderRows);
+    tell("lanes-remainder", "The remainder picks up",
+         epilogueCaption(execution) + remainderCaption(story, execution), remainderRows);
 }
 
 } // namespace passwalk::vectorize

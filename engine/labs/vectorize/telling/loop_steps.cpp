@@ -19,30 +19,41 @@ Tone toneOf(const Phi& phi) {
   return tones.at(phi.category);
 }
 
+/// A phi, and the line that makes its next value, have the colour of its kind.
+ListingLine bodyLine(const Story& story, const IrLine& line) {
+  ListingLine shown{.text = story.isIr ? shortened(line.text, 90) : shortened(line.renamed, 66),
+                    .margin = line.line > 0 ? asText(line.line) : "",
+                    .note = story.isIr ? "" : shortened(line.meaning, 26),
+                    .help = line.text,
+                    .entity = line.line > 0 ? lineEntity(line.line) : ""};
+  const int index = line.phi >= 0 ? line.phi : line.feeds;
+  if (index < 0 || index >= story.loop.phis.size())
+    return shown;
+  const Phi& phi = story.loop.phis[index];
+  shown.tone = toneOf(phi);
+  if (line.phi >= 0) {
+    shown.entity = phiEntity(index);
+    if (!story.isIr)
+      shown.note = shortened(say("{}, at first {}", phi.name, phi.start), 26);
+  }
+  return shown;
+}
+
 Listing bodyListing(const Story& story) {
   Listing listing{Syntax::Ir};
   for (const IrLine& line : story.loop.body)
-    listing.lines.push_back({.text = shortened(line.text, 72),
-                             .margin = line.line > 0 ? asText(line.line) : "",
-                             .note = story.isIr ? "" : shortened(line.meaning, 26),
-                             .help = line.text,
-                             .entity = line.line > 0 ? lineEntity(line.line) : "",
-                             .tone = line.phi >= 0 && line.phi < story.loop.phis.size()
-                                         ? toneOf(story.loop.phis[line.phi])
-                                         : Tone::Plain});
+    listing.lines.push_back(bodyLine(story, line));
   return listing;
 }
 
-std::string carriedValues(const LoopFacts& loop) {
-  if (loop.phis.empty())
+/// Explains phis by the one in focus.
+std::string carriedValues(const Story& story) {
+  if (story.loop.phis.empty())
     return "No phi carries a value from one iteration to the next.";
-  std::vector<std::string> names;
-  names.reserve(loop.phis.size());
-  for (const Phi& phi : loop.phis)
-    names.push_back(snippet(phi.name));
-  return say("The tinted {} {} from one iteration to the next.",
-             names.size() == 1 ? "line, a phi, carries" : "lines, each a phi, carry",
-             listed(names, 3));
+  const Phi& phi = story.loop.phis[std::max(story.phi, 0)];
+  return say("Each `%` name is assigned on one line only (SSA), so a variable that changes needs "
+             "a phi: {} is {} at first, and then the previous iteration's {}.",
+             snippet(phi.name), snippet(phi.start), snippet(phi.next));
 }
 
 std::string decision(const Story& story) {
@@ -98,7 +109,7 @@ std::string phiCaption(const Story& story) {
   std::string text =
       "Each lane of a vector runs one iteration, all at once, so every phi must fit a pattern.";
   for (const auto& [category, members] : names)
-    text += say(" {} ({}).", meanings.at(category), listed(members, 2));
+    text += say(" {} ({}).", meanings.at(category), listed(members, 3));
   return text;
 }
 
@@ -149,10 +160,11 @@ void tellLoop(const Story& story, const std::vector<LostLoop>& lost) {
                   story.isIr ? "" : "LLVM's IR, part-way through `-O2`, for ", loop.line,
                   loop.tripCount.empty() ? "Its trip count is not known when it starts."
                                          : say("Its trip count is {}.", snippet(loop.tripCount)),
-                  carriedValues(loop), decision(story)),
-      .columns = story.showing({say("The loop at line {}", loop.line),
-                                story.isIr ? "" : "source line on the left, meaning on the right",
-                                bodyListing(story)}),
+                  carriedValues(story), decision(story)),
+      .columns = story.showing(
+          {say("The loop at line {}", loop.line),
+           story.isIr ? "" : "in your names, with its meaning on the right; hover for LLVM's names",
+           bodyListing(story)}),
       .controls = {"target", "width", "interleave", "fast-math", "fold-tail"},
       .raw = story.before};
   if (!lost.empty()) {

@@ -68,13 +68,13 @@ Lanes memoryLanes(const Story& story, const Execution& execution) {
   for (const Iteration& iteration : execution.epilogue.iterations)
     if (!iteration.accesses.empty())
       addAccessRows(scene, story, iteration,
-                    columns.single(iteration.accesses.back().values.size()),
-                    {.label = "epilogue", .entity = vectorRows});
+                    LaneColumns(1, static_cast<int>(iteration.accesses.back().values.size())),
+                    {.label = epilogueLabel, .entity = vectorRows});
   if (!execution.remainder.iterations.empty()) {
     const auto count =
         static_cast<int>(std::min<std::int64_t>(execution.remainder.iterations.size(), 31));
     addAccessRows(scene, story, sideBySide(execution.remainder, count), LaneColumns(1, count),
-                  {.label = "scalar loop", .entity = remainderRows});
+                  {.label = scalarLabel, .entity = remainderRows});
   }
   return scene;
 }

@@ -21,9 +21,8 @@ public:
         columns_(story.outcome), scene_(columns_.emptyScene()) {
     if (execution.main.starts.contains(phi_))
       addVectorLoop(execution.main, columns_, {"vector.ph", "vector.body", "middle.block"}, 4);
-    if (const Stage& epilogue = execution.epilogue; epilogue.starts.contains(phi_))
-      addVectorLoop(epilogue, columns_.single(epilogue.starts.at(phi_).size()),
-                    {"epilogue", "epilogue", "epilogue"}, 3);
+    if (execution.epilogue.starts.contains(phi_))
+      addEpilogue(execution.epilogue);
     if (execution.remainder.starts.contains(phi_))
       addScalarLoop(execution.remainder);
   }
@@ -115,6 +114,13 @@ private:
       addFinish(stage.finishes.at(phi_), start.size(), labels.middle);
   }
 
+  void addEpilogue(const Stage& stage) {
+    columns_ = LaneColumns(1, static_cast<int>(stage.starts.at(phi_).size()));
+    if (scene_.rows.empty())
+      scene_ = columns_.emptyScene();
+    addVectorLoop(stage, columns_, {epilogueLabel, epilogueLabel, epilogueLabel}, 3);
+  }
+
   void addFinish(const Finish& finish, std::size_t lanes, const std::string& label) {
     if (!finish.combined.empty() && finish.combined.size() < lanes)
       add(label, "combine the parts",
@@ -136,7 +142,7 @@ private:
       add("scalar.ph", "start", lone(stage.starts.at(phi_).front(), Tone::Orange), remainderRows);
     }
     for (const Iteration* iteration : selection(stage, most))
-      add("scalar loop", iteration ? intake(*iteration) : gapText(stage, most),
+      add(scalarLabel, iteration ? intake(*iteration) : gapText(stage, most),
           iteration
               ? lone(iteration->phis.at(phi_).front(), Tone::Blue, notes(*iteration, 1).front())
               : lone("…", Tone::Plain),

@@ -78,7 +78,7 @@ Refusal explainBreak(const Phi& phi, const Configuration& configuration) {
     return {say("{} needs the running value of {} in every iteration, but a lane would hold only "
                 "its own share",
                 link, name),
-            "Use the result only after the loop."};
+            "To vectorize the loop, use the result only after it."};
   case Breakage::EarlyValueUsedAfter:
     return {
         say("Code after the loop uses a value of {} from before the last link, which no lane holds",

@@ -23,12 +23,14 @@ Lanes sideBySide(std::span<const Cell> cells) {
   Lanes lanes{.rows = {{.text = "scalar"}, {.text = "vector"}}};
   for (const Cell& cell : cells.subspan(first, std::min(cells.size() - first, cellsShown))) {
     const auto column = static_cast<double>(lanes.headings.size());
-    const bool inFull = cell.differs || cells.size() == 1;
+    const int digits = digitsToTellApart(cell.original, cell.transformed);
+    const auto shown = [&](const std::string& number) {
+      return cell.differs || cells.size() == 1 ? rounded(number, digits) : brief(number);
+    };
     lanes.headings.push_back((cell.differs ? "≠ " : "") + cell.name);
-    lanes.rows[0].cells.push_back(
-        {inFull ? cell.original : brief(cell.original), column, Tone::Plain});
-    lanes.rows[1].cells.push_back({inFull ? cell.transformed : brief(cell.transformed), column,
-                                   cell.differs ? Tone::Red : Tone::Green});
+    lanes.rows[0].cells.push_back({shown(cell.original), column, Tone::Plain});
+    lanes.rows[1].cells.push_back(
+        {shown(cell.transformed), column, cell.differs ? Tone::Red : Tone::Green});
   }
   return lanes;
 }
@@ -63,6 +65,13 @@ Column resultScenes(const Story& story, const Comparison& comparison) {
   return {{story.report.scene({"No results to compare", "", std::move(note)})}};
 }
 
+std::string differenceOf(const Cell& cell) {
+  const int digits = digitsToTellApart(cell.original, cell.transformed);
+  return say("{} is {} instead of {}",
+             cell.name.find(' ') == std::string::npos ? code(cell.name) : "the " + cell.name,
+             rounded(cell.transformed, digits), rounded(cell.original, digits));
+}
+
 std::string resultCaption(const Story& story, const Comparison& comparison) {
   const bool regroups = std::ranges::any_of(story.loop.phis, &Phi::regroupsFloats);
   if (comparison.verdict == Comparison::Verdict::Same)
@@ -76,9 +85,9 @@ std::string resultCaption(const Story& story, const Comparison& comparison) {
       std::ranges::any_of(story.loop.phis, &Phi::needsExactMath))
     return say("{}{}. Even without fast-math, LLVM takes a pragma or metadata that asks for "
                "vectors as leave to regroup floats.",
-               story.atSizes(), comparison.reason);
+               story.atSizes(), differenceOf(*comparison.firstDifference));
   if (comparison.verdict == Comparison::Verdict::Different)
-    return say("{}{}. {}", story.atSizes(), comparison.reason,
+    return say("{}{}. {}", story.atSizes(), differenceOf(*comparison.firstDifference),
                regroups || story.configuration.fastMath
                    ? "That is no compiler bug: fast-math let LLVM regroup the operations, and "
                      "floats round at every step."
@@ -109,7 +118,7 @@ std::string termName(const Story& story, std::size_t index) {
   const std::vector<Iteration>& iterations = story.preview.iterations;
   const bool isPlain = index < iterations.size() && !plainOperator(story).empty() &&
                        iterations[index].accesses.size() == 1;
-  return isPlain ? iterations[index].accesses.front().values.front() : say("x{}", index);
+  return isPlain ? brief(iterations[index].accesses.front().values.front()) : say("x{}", index);
 }
 
 /// "((start + x0) + x4) + …": every `step`th term from `first`, up to `end`.
@@ -128,7 +137,7 @@ std::string grouping(const Story& story, std::size_t first, std::size_t step, st
   return text;
 }
 
-/// Each lane's own result, in full, beside the scalar loop's at the same point.
+/// Each lane's own result, beside the scalar loop's at the same point.
 void tellRounding(const Story& story, const Execution& execution) {
   const Stage& main = execution.main;
   if (!story.reduction() || !story.reduction()->regroupsFloats() ||
@@ -141,15 +150,21 @@ void tellRounding(const Story& story, const Execution& execution) {
     return code(grouping(story, first, step, covered));
   };
   const auto scalar = std::ranges::find(story.preview.iterations, covered, &Iteration::number);
+  const std::string& total = main.finishes.at(story.phi).result;
   Table table{.headings = {"", "order", say("after {} terms", covered)}};
-  if (scalar != story.preview.iterations.end())
+  int digits = briefDigits;
+  if (scalar != story.preview.iterations.end()) {
+    const std::string& inOrder = scalar->phis.at(story.phi).front();
+    digits = digitsToTellApart(inOrder, total);
     table.rows.push_back(
-        {{"scalar loop", order(0, 1), code(scalar->phis.at(story.phi).front())}, "order:total"});
+        {{"scalar loop", order(0, 1), code(rounded(inOrder, digits))}, "order:total"});
+  }
   for (std::size_t lane = 0; lane < std::min<std::size_t>(lanes.size(), 8); ++lane)
-    table.rows.push_back({{say("lane {}", lane), order(lane, lanes.size()), code(lanes[lane])}});
-  table.rows.push_back({{"vector loop", say("all {} lanes together", lanes.size()),
-                         code(main.finishes.at(story.phi).result)},
-                        "order:total"});
+    table.rows.push_back(
+        {{say("lane {}", lane), order(lane, lanes.size()), code(rounded(lanes[lane], digits))}});
+  table.rows.push_back(
+      {{"vector loop", say("all {} lanes together", lanes.size()), code(rounded(total, digits))},
+       "order:total"});
   story.report.step(
       {.id = "rounding",
        .title = "Why the floats differ",

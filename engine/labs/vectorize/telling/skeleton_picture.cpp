@@ -12,8 +12,8 @@ constexpr double nodeWidth = 250;
 constexpr double idealHeight = 410;
 constexpr double leastRowGap = 20;
 constexpr double mostRowGap = 44;
-/// Between the columns, for the labels of the bypasses.
-constexpr double columnGap = 240;
+/// Between the columns, unless a label needs more.
+constexpr double leastColumnGap = 200;
 constexpr double detourGap = 16;
 constexpr double arrowLength = 9;
 /// With more rows than this, nodes shrink to one line.
@@ -79,20 +79,30 @@ std::string resumedValue(const Execution& execution, const Jump& jump, const Res
   return resume.value;
 }
 
+/// From the middle block, the edge to the scalar side runs between the columns.
+bool crossesGap(const Jump& jump) {
+  return jump.from == Role::Middle || jump.from == Role::EpilogueMiddle;
+}
+
 std::string labelOf(const Story& story, const Jump& jump, const Execution* execution) {
   if (execution && !takes(*execution, jump))
     return "";
   std::vector<std::string> parts;
-  parts.reserve(jump.resumes.size());
-  for (const Resume& resume : jump.resumes)
-    parts.push_back(say("{}={}", story.loop.phis[resume.phi].name,
-                        execution ? resumedValue(*execution, jump, resume) : resume.value));
+  std::vector<std::string> advanced;
+  for (const Resume& resume : jump.resumes) {
+    const std::string& name = story.loop.phis[resume.phi].name;
+    const std::string value = execution ? resumedValue(*execution, jump, resume) : resume.value;
+    if (value == "after n.vec")
+      advanced.push_back(name);
+    else
+      parts.push_back(say("{}={}", name, value));
+  }
+  if (!advanced.empty())
+    parts.push_back(join(advanced, ", ") + " after n.vec");
   // Each block that can leave for the scalar side asks a question.
   const bool answers = jump.to == Role::ScalarPreheader &&
                        std::ranges::count(story.outcome.jumps, jump.from, &Jump::from) > 1;
-  // The last of these edges must fit between the columns.
-  const bool isShort = jump.from == Role::Middle || jump.from == Role::EpilogueMiddle;
-  return shortened((answers ? "no: " : "") + join(parts, ", "), isShort ? 29 : 44);
+  return shortened((answers ? "no: " : "") + join(parts, ", "), crossesGap(jump) ? 36 : 44);
 }
 
 /// Straight segments, as the cubic curve that an edge takes.
@@ -152,6 +162,16 @@ Tone toneOf(Role role) {
   return role == Role::ScalarLoop ? Tone::Orange : Tone::Plain;
 }
 
+/// The same with and without a run where it can be, so that the blocks stay in place.
+double columnGapOf(const Story& story, const Execution* execution) {
+  double gap = leastColumnGap;
+  for (const Jump& jump : story.outcome.jumps)
+    if (crossesGap(jump))
+      gap = std::max({gap, 2 * halfWidthOf(labelOf(story, jump, nullptr)) + 26,
+                      2 * halfWidthOf(labelOf(story, jump, execution)) + 26});
+  return gap;
+}
+
 void addNodes(Graph& graph, const Story& story, const Execution* execution) {
   const std::vector<Block>& blocks = story.outcome.blocks;
   const auto rows = blocks.size() - std::ranges::count_if(blocks, isScalarSide, &Block::role);
@@ -159,6 +179,7 @@ void addNodes(Graph& graph, const Story& story, const Execution* execution) {
   const double height = isTall ? 2 * graphLineHeight + 5 : graphLineHeight + 5;
   const double rowGap = std::clamp(idealHeight / rows - height, leastRowGap, mostRowGap);
   const double left = 2 * detourGap + 6 + nodeWidth / 2;
+  const double columnGap = columnGapOf(story, execution);
   int row = 0;
   for (const Block& block : blocks) {
     GraphNode& node = graph.nodes.emplace_back(purposeOf(story, block));

@@ -77,13 +77,22 @@ std::string preheaderCaption(const Story& story, bool foldsTail) {
              rounding);
 }
 
+bool mentionsVectorCount(const Outcome& outcome) {
+  return std::ranges::any_of(outcome.jumps, [](const Jump& jump) {
+    return std::ranges::any_of(
+        jump.resumes, [](const Resume& resume) { return resume.value.ends_with("n.vec"); });
+  });
+}
+
 std::string resumeCaption(const Story& story) {
   const bool hasBypass = std::ranges::any_of(story.outcome.jumps, [](const Jump& jump) {
     return jump.to == Role::ScalarPreheader && jump.from < Role::Body;
   });
   return say("The original loop is kept to do the remainder. It carries on from where the vector "
-             "code stopped{}. The label on {} arrow gives the values that it starts with.",
-             hasBypass ? ", or from the beginning after a bypass" : "", hasBypass ? "each" : "the");
+             "code stopped{}. The label on {} arrow gives the values that it starts with.{}",
+             hasBypass ? ", or from the beginning after a bypass" : "", hasBypass ? "each" : "the",
+             mentionsVectorCount(story.outcome) ? " `n.vec` counts the iterations already done."
+                                                : "");
 }
 
 std::vector<Stop> stops(const Story& story) {
@@ -151,12 +160,11 @@ std::string pathCaption(const Execution& execution) {
       bypass != path.end() && failures.contains(*(bypass - 1)))
     return say("{}. Control takes the bypass, and the scalar loop does all {}.",
                failures.at(*(bypass - 1)), counted(execution.remainder.count, "iteration"));
-  std::vector<std::string> parts{
-      execution.main.count > 0
-          ? say("the vector body runs {}", counted(execution.main.count, "time"))
-          : "the main vector loop is skipped"};
+  std::vector<std::string> parts{execution.main.count > 0
+                                     ? say("the vector body runs {}", times(execution.main.count))
+                                     : "the main vector loop is skipped"};
   if (execution.epilogue.count > 0)
-    parts.push_back(say("the epilogue runs {}", counted(execution.epilogue.count, "time")));
+    parts.push_back(say("the epilogue runs {}", times(execution.epilogue.count)));
   if (path.back() != Role::Exit)
     return say("{}, but then {}.", listed(parts), execution.comparison.reason);
   parts.push_back(

@@ -1,8 +1,5 @@
 #include "engine/labs/vectorize/telling/story.h"
 
-#include <array>
-#include <charconv>
-
 namespace passwalk::vectorize {
 
 const Phi* Story::reduction() const {
@@ -34,22 +31,8 @@ std::string blockEntity(Role role) {
   return say("block:{}", static_cast<int>(role));
 }
 
-std::string brief(const std::string& number) {
-  static const std::map<std::string, std::string> names{{asText(INT32_MIN), "MIN"},
-                                                        {asText(INT64_MIN), "MIN"},
-                                                        {asText(INT32_MAX), "MAX"},
-                                                        {asText(INT64_MAX), "MAX"},
-                                                        {"undefined", "?"}};
-  if (const auto name = names.find(number); name != names.end())
-    return name->second;
-  double value = 0;
-  const char* end = number.data() + number.size();
-  if (number.find('.') == std::string::npos ||
-      std::from_chars(number.data(), end, value).ptr != end)
-    return number;
-  std::array<char, 32> text{};
-  return {text.data(),
-          std::to_chars(text.begin(), text.end(), value, std::chars_format::general, 5).ptr};
+std::string times(std::int64_t count) {
+  return count == 1 ? "once" : counted(count, "time");
 }
 
 std::string snippet(const std::string& expression) {

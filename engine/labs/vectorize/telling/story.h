@@ -3,6 +3,7 @@
 #include "engine/labs/vectorize/facts/configuration.h"
 #include "engine/labs/vectorize/facts/execution.h"
 #include "engine/labs/vectorize/facts/loop_facts.h"
+#include "engine/labs/vectorize/telling/numbers.h"
 #include "engine/trace/words.h"
 
 namespace passwalk::vectorize {
@@ -55,8 +56,8 @@ struct Story {
 
 std::string phiEntity(int phi);
 std::string blockEntity(Role role);
-/// Fit for a small cell: five digits of a float, and MIN or MAX for an integer's extremes.
-std::string brief(const std::string& number);
+/// "once", "3 times".
+std::string times(std::int64_t count);
 /// Program text that is short enough for a caption.
 std::string snippet(const std::string& expression);
 std::string capitalized(std::string text);

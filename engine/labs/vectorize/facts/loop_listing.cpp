@@ -1,0 +1,141 @@
+// A loop's IR, line by line, for a reader who knows only the source.
+
+#include "engine/frontend/lines.h"
+#include "engine/labs/vectorize/facts/analysis.h"
+#include "engine/labs/vectorize/facts/source_terms.h"
+#include "engine/trace/words.h"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/ModuleSlotTracker.h>
+#include <llvm/IR/ValueSymbolTable.h>
+#include <llvm/Support/Regex.h>
+
+namespace passwalk::vectorize {
+namespace {
+
+/// Without alignments, metadata and no-wrap flags, which say nothing about lanes.
+std::string plainText(const llvm::Instruction& instruction, llvm::ModuleSlotTracker& slots) {
+  static const llvm::Regex clutter(
+      "(, (align|!).*$)|( (nsw|nuw|nneg|inbounds|samesign|noundef|tail))|( #[0-9]+)");
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  instruction.print(stream, slots);
+  while (clutter.match(text))
+    text = clutter.sub("", text);
+  return "  " + trimmed(text);
+}
+
+/// Gives `%indvars.iv` the name `%i`, and `%for.body.preheader` the name `%before`.
+class Aliases {
+public:
+  Aliases(const llvm::Loop& loop, llvm::ModuleSlotTracker& slots)
+      : symbols_(*loop.getHeader()->getParent()->getValueSymbolTable()), slots_(slots) {
+    offer(loop.getHeader(), "loop");
+    offer(loop.getLoopPredecessor(), "before");
+    offer(loop.getUniqueExitBlock(), "after");
+    for (const llvm::PHINode& phi : loop.getHeader()->phis())
+      namePhi(phi, loop);
+    if (const llvm::ICmpInst* test = loop.getLatchCmpInst())
+      nameTest(*test, loop);
+  }
+
+  std::string nameOf(const llvm::Value& value) const {
+    return value.hasName() ? value.getName().str() : asText(slots_.getLocalSlot(&value));
+  }
+  std::string aliasOf(const std::string& name) const {
+    return aliases_.contains(name) ? aliases_.at(name) : name;
+  }
+  std::string applyTo(llvm::StringRef text) const {
+    static const llvm::Regex local("%([-a-zA-Z$._0-9]+)");
+    std::string renamed;
+    for (llvm::SmallVector<llvm::StringRef, 2> found; local.match(text, &found);) {
+      const std::size_t start = found[1].data() - text.data();
+      renamed += text.take_front(start).str() + aliasOf(found[1].str());
+      text = text.drop_front(start + found[1].size());
+    }
+    return renamed + text.str();
+  }
+
+private:
+  /// No two values may end up with one name.
+  void offer(const llvm::Value* value, const std::string& alias) {
+    static const llvm::Regex word("^[a-zA-Z_][a-zA-Z._0-9]*$");
+    const bool isFree = (!symbols_.lookup(alias) || aliases_.contains(alias)) &&
+                        !llvm::is_contained(llvm::make_second_range(aliases_), alias);
+    if (value && isFree && word.match(alias))
+      aliases_.emplace(nameOf(*value), alias);
+  }
+
+  void namePhi(const llvm::PHINode& phi, const llvm::Loop& loop) {
+    const std::string name = expression(phi);
+    offer(llvm::dyn_cast_if_present<llvm::Argument>(symbols_.lookup(name)), name + ".start");
+    offer(&phi, name);
+    for (const llvm::Value* incoming : phi.incoming_values())
+      if (!loop.isLoopInvariant(incoming) && !llvm::isa<llvm::LoadInst, llvm::PHINode>(incoming))
+        offer(incoming, name + ".next");
+  }
+
+  void nameTest(const llvm::ICmpInst& test, const llvm::Loop& loop) {
+    const llvm::BasicBlock* ifTrue = loop.getLoopLatch()->getTerminator()->getSuccessor(0);
+    offer(&test, loop.contains(ifTrue) ? "again" : "done");
+    for (const llvm::Value* bound : test.operands())
+      if (llvm::isa<llvm::ZExtInst, llvm::SExtInst>(bound) && loop.isLoopInvariant(bound))
+        offer(bound, expression(*bound) + ".wide");
+  }
+
+  const llvm::ValueSymbolTable& symbols_;
+  llvm::ModuleSlotTracker& slots_;
+  std::map<std::string, std::string> aliases_;
+};
+
+std::string meaningOf(const llvm::Instruction& instruction, const llvm::Loop& loop) {
+  if (instruction.isTerminator() && loop.isLoopExiting(instruction.getParent()))
+    return instruction.getParent() == loop.getLoopLatch() ? "leave, or go round"
+                                                          : "leave, or go on";
+  // LLVM steps a pointer in bytes, whatever it points to.
+  if (const auto* address = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction);
+      address && address->getSourceElementType()->isIntegerTy(8) && address->getNumIndices() == 1)
+    return say("{} + {} bytes", expression(*address->getOperand(0)),
+               expression(*address->getOperand(1)));
+  return instruction.isTerminator() ? "" : expression(instruction);
+}
+
+/// The index of the first header phi that satisfies `test`, or -1.
+int findPhi(const llvm::Loop& loop, llvm::function_ref<bool(const llvm::PHINode&)> test) {
+  for (const auto [index, phi] : llvm::enumerate(loop.getHeader()->phis()))
+    if (test(phi))
+      return static_cast<int>(index);
+  return -1;
+}
+
+} // namespace
+
+std::vector<IrLine> listBody(const llvm::Loop& loop) {
+  const llvm::Function& function = *loop.getHeader()->getParent();
+  llvm::ModuleSlotTracker slots(function.getParent(), /*ShouldInitializeAllMetadata=*/false);
+  slots.incorporateFunction(function);
+  const Aliases aliases(loop, slots);
+  std::vector<IrLine> lines;
+  for (const llvm::BasicBlock& block : function) {
+    if (!loop.contains(&block))
+      continue;
+    const std::string label = aliases.nameOf(block);
+    lines.push_back({.text = label + ":", .renamed = aliases.aliasOf(label) + ":"});
+    for (const llvm::Instruction& instruction : block) {
+      const std::string text = plainText(instruction, slots);
+      lines.push_back(
+          {.text = text,
+           .renamed = aliases.applyTo(text),
+           .meaning = meaningOf(instruction, loop),
+           .line = userLine(instruction),
+           .phi = findPhi(loop, [&](const llvm::PHINode& phi) { return &phi == &instruction; }),
+           .feeds = findPhi(loop, [&](const llvm::PHINode& phi) {
+             return llvm::is_contained(phi.incoming_values(), &instruction);
+           })});
+    }
+  }
+  return lines;
+}
+
+} // namespace passwalk::vectorize
