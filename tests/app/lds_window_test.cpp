@@ -85,10 +85,9 @@ private Q_SLOTS:
     QTest::mouseRelease(&driver.picture(), Qt::LeftButton, {}, target);
     driver.settle();
     QCOMPARE(driver.walk().request().options.at("offset-b"), "360");
-    const QString compiled =
-        qs(test::sceneOf<Listing>(*driver.walk().trace(), "explorer").lines.back().text);
-    QVERIFY2(compiled.startsWith("ds_read2st64_b32") && compiled.endsWith("offset1:5"),
-             qPrintable(compiled));
+    const auto& compiled = test::sceneOf<Listing>(*driver.walk().trace(), "explorer").lines;
+    QVERIFY(compiled.at(compiled.size() - 2).text.starts_with("ds_read2st64_b32"));
+    QVERIFY(compiled.back().text.ends_with("offset1:5"));
   }
 
   void aLongWalkHasShortCuts() {

@@ -8,6 +8,8 @@ namespace passwalk::lds {
 namespace {
 
 const std::string group = "The machine code";
+/// As many characters as fit on one side of the smallest window.
+constexpr std::size_t longestLine = 48;
 
 /// Registers differ between the two sides, so lines are matched by what they do and come from.
 std::vector<std::string> alignmentKeys(const Kernel& kernel, const Assembly& assembly) {
@@ -40,6 +42,8 @@ ComparedLine comparedLine(const Story& story, bool withPass, int index) {
   for (const int number : sourceLinesOf(story.kernel, line))
     linked.push_back(lineEntity(number));
   story.report.group(std::move(linked));
+  std::vector<std::string> details = sourceDetails(story, line);
+  details.push_back("MIR: " + code(line.origin.mir));
   return {{.text = line.text,
            .note = line.hexBytes(),
            .help = instructionHelp(line.mnemonic()) + (line.isDs() ? " Click for its bits." : ""),
@@ -47,7 +51,32 @@ ComparedLine comparedLine(const Story& story, bool withPass, int index) {
            .tone = toneOf(story.kernel, line, withPass),
            .action = line.isDs() ? Action{.option = "instruction", .value = choice, .step = "bits"}
                                  : Action{}},
-          originDetails(story, line)};
+          std::move(details)};
+}
+
+/// Takes the end off a line that is too long, since that is where its offsets stand.
+ComparedLine breakOffEnd(ComparedLine& compared) {
+  std::string& text = compared.line.text;
+  const std::size_t space = std::min(text.find(" offset"), text.rfind(' ', longestLine));
+  if (text.size() <= longestLine || space == std::string::npos)
+    return {};
+  ComparedLine end = compared;
+  end.line.text = "   " + text.substr(space);
+  text.resize(space);
+  compared.line.note.clear();
+  compared.details.clear();
+  return end;
+}
+
+void addRow(Comparison& comparison, ComparedLine left, ComparedLine right) {
+  ComparedLine leftEnd = breakOffEnd(left);
+  ComparedLine rightEnd = breakOffEnd(right);
+  comparison.left.lines.push_back(std::move(left));
+  comparison.right.lines.push_back(std::move(right));
+  if (leftEnd.line.text.empty() && rightEnd.line.text.empty())
+    return;
+  comparison.left.lines.push_back(std::move(leftEnd));
+  comparison.right.lines.push_back(std::move(rightEnd));
 }
 
 std::string summaryOf(const Assembly& assembly) {
@@ -65,18 +94,19 @@ std::string change(int before, int after) {
 std::string captionFor(const Story& story) {
   const Assembly& before = story.withoutPass;
   const Assembly& after = story.kernel.assembly;
-  const std::string hint = "Hover over a line for help, or click it for its MIR and source; a DS "
-                           "line opens into its bits.";
+  const bool usesLds = before.dsCount() > 0;
+  const std::string hint = say("Hover over a line for help, or click it for its source{}.",
+                               usesLds ? "; a DS line opens into its bits" : "");
   if (std::ranges::equal(before.lines, after.lines, {}, &AssemblyLine::text, &AssemblyLine::text))
-    return "The two sides are the same: the pass makes no difference to this kernel. DS "
-           "instructions are the ones that use LDS. " +
-           hint;
-  return say(
-      "With the pass, DS (LDS) instructions {}, all instructions {}, and code bytes {}. {}{}",
-      change(before.dsCount(), after.dsCount()),
-      change(before.instructionCount(), after.instructionCount()),
-      change(before.byteCount(), after.byteCount()),
-      story.kernel.merges.empty() ? "" : "Blue and orange lines merge into green ones. ", hint);
+    return "The two sides are the same: the pass makes no difference to this kernel. " + hint;
+  return say("With the pass, {}instructions {}, and code bytes {}. {}{}",
+             usesLds ? say("DS instructions, which use LDS, {}, all ",
+                           change(before.dsCount(), after.dsCount()))
+                     : "",
+             change(before.instructionCount(), after.instructionCount()),
+             change(before.byteCount(), after.byteCount()),
+             story.kernel.merges.empty() ? "" : "Blue and orange lines merge into green ones. ",
+             hint);
 }
 
 } // namespace
@@ -96,12 +126,12 @@ std::vector<int> sourceLinesOf(const Kernel& kernel, const AssemblyLine& line) {
   return {lines.begin(), lines.end()};
 }
 
-std::vector<std::string> originDetails(const Story& story, const AssemblyLine& line) {
-  std::vector<std::string> details{"MIR: " + code(line.origin.mir)};
+std::vector<std::string> sourceDetails(const Story& story, const AssemblyLine& line) {
+  std::vector<std::string> details;
   for (const int number : sourceLinesOf(story.kernel, line))
     details.push_back(
         say("Line {}: {}", number, code(shortened(trimmed(story.source.at(number)), 100))));
-  if (details.size() == 1)
+  if (details.empty())
     details.emplace_back("No one source line asks for this instruction.");
   return details;
 }
@@ -113,10 +143,9 @@ void tellAssembly(const Story& story) {
                         {"Without the pass", summaryOf(before)},
                         {"With the pass", summaryOf(after)}};
   for (const AlignedLines& row :
-       alignLines(alignmentKeys(story.kernel, before), alignmentKeys(story.kernel, after))) {
-    comparison.left.lines.push_back(comparedLine(story, false, row.before));
-    comparison.right.lines.push_back(comparedLine(story, true, row.after));
-  }
+       alignLines(alignmentKeys(story.kernel, before), alignmentKeys(story.kernel, after)))
+    addRow(comparison, comparedLine(story, false, row.before),
+           comparedLine(story, true, row.after));
   RawText raw{.name = "assembly", .command = story.command("-show-mc-encoding")};
   for (const AssemblyLine& line : after.lines)
     raw.text += (line.isLabel() ? "" : "  ") + line.text + "\n";

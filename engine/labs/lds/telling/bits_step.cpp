@@ -93,17 +93,20 @@ Step bitsStep(const Story& story, const AssemblyLine& line) {
   cutRegisters(cutter, line);
 
   Checklist origin;
-  for (const std::string& detail : originDetails(story, line))
+  for (const std::string& detail : sourceDetails(story, line))
     origin.items.push_back({.text = detail});
   return {
       .id = "bits",
       .title = say("The 64 bits of {}", mnemonic),
-      .text =
-          say("{} A DS instruction has just 16 bits for offsets. {}", instructionHelp(mnemonic),
-              isPair ? "A pair splits them into two fields of 8, which is why each stops at 255."
-                     : "This one uses them as a single field; a pair splits them in two."),
-      .columns = story.stack({{line.text, "bytes " + line.hexBytes(), std::move(cutter.encoding)},
-                              {.content = std::move(origin)}}),
+      .text = say(
+          "{} A DS instruction has just 16 bits for offsets. {} The second row names registers: "
+          "`addr` holds the base, `data0` and `data1` what is written, and `vdst` what is read.",
+          instructionHelp(mnemonic),
+          isPair ? "A pair splits them into two fields of 8, which is why each stops at 255."
+                 : "This one uses them as a single field; a pair splits them in two."),
+      .columns = story.stack(
+          {{line.text, say("bytes {}, lowest first", line.hexBytes()), std::move(cutter.encoding)},
+           {.content = std::move(origin)}}),
       .offers = {{"Back to the assembly", {.step = "isa"}}},
       .raw = {"MIR", line.origin.mir, story.command("-show-mc-encoding")}};
 }

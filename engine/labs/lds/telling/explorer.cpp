@@ -88,11 +88,18 @@ Ruler rulerFor(const Experiment& experiment) {
   return {{track}};
 }
 
+/// The column is narrow, so a pair's offsets get a line of their own.
 Listing listingOf(const Kernel& compiled) {
   Listing listing{.syntax = Syntax::Assembly};
-  for (const AssemblyLine& line : compiled.assembly.lines)
-    if (line.isDs() || line.text.starts_with("v_add"))
-      listing.lines.push_back({.text = line.text, .help = instructionHelp(line.mnemonic())});
+  for (const AssemblyLine& line : compiled.assembly.lines) {
+    if (!line.isDs() && !line.text.starts_with("v_add"))
+      continue;
+    const std::string help = instructionHelp(line.mnemonic());
+    const std::size_t offsets = std::min(line.text.find(" offset0"), line.text.find(" offset1"));
+    listing.lines.push_back({.text = line.text.substr(0, offsets), .help = help});
+    if (offsets != std::string::npos)
+      listing.lines.push_back({.text = "   " + line.text.substr(offsets), .help = help});
+  }
   return listing;
 }
 

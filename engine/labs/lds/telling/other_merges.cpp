@@ -39,7 +39,7 @@ Checklist checklistFor(const Gpu& gpu, const Access& low, const Access& high, bo
                             .decisive = !holds});
   };
   const int end = low.offset + low.width;
-  test(low.base == high.base, "They have the same base", code(low.base));
+  test(low.base == high.base, "They have the same base", code(mainBase(low)));
   test(end == high.offset, "One ends where the other starts",
        say("{} + {} {} {}", low.offset, low.width, end == high.offset ? "=" : "≠", high.offset));
   test(low.offset % 4 == 0, "They start on a 4-byte word", say("byte {}", low.offset));

@@ -89,17 +89,23 @@ Table basesTable(const Encoding& chosen, int width) {
 }
 
 std::string whyThisBase(const Encoding& encoding, int width, int sharers) {
+  if (encoding.lowestBase() == encoding.low)
+    return say("Only one base reaches both elements{}: the smaller offset itself, element {}. So "
+               "LLVM has no choice, and adds {} bytes.",
+               encoding.stride() > 1 ? " in strides of 64" : "", encoding.base,
+               encoding.base * width);
   const std::string simpler =
       encoding.base == encoding.low
           ? "Here that is also the smaller offset."
           : say("Taking the smaller offset as the base would add {} bytes and leave offsets 0 and "
                 "{}.",
                 encoding.low * width, encoding.offset1() - encoding.offset0());
-  return say(
-      "Of the bases that reach both elements{}, LLVM takes {}, which ends in the most zero bits. "
-      "Nearby pairs then tend to pick the same one{}, and can share the addition. {}",
-      encoding.stride() > 1 ? " in strides of 64" : "", encoding.base,
-      sharers > 0 ? say(" ({} here)", counted(sharers, "other does", "others do")) : "", simpler);
+  return say("Of the bases that reach both elements{}, LLVM takes {}, the roundest: it ends in the "
+             "most zero bits. "
+             "Nearby pairs then tend to pick the same one{}, and can share the addition. {}",
+             encoding.stride() > 1 ? " in strides of 64" : "", encoding.base,
+             sharers > 0 ? say(" ({} here)", counted(sharers, "other does", "others do")) : "",
+             simpler);
 }
 
 int pairsSharingBase(const Kernel& kernel, const Merge& merge) {
@@ -120,7 +126,7 @@ Step pairStep(const Story& story, Rulers& rulers, const Merge& merge, int number
   Step step{
       .title = say("Pair {}: {}s at bytes {} and {}", number, verbOf(low), low.offset, high.offset),
       .text =
-          say("{} share the base {}, and become one {}. {}",
+          say("{} share the base register {}, and become one {}. {}",
               capitalised(nameBoth(kernel[merge.low], kernel[merge.high])), code(low.base),
               code(shortOpcode(kernel[merge.merged])),
               understood ? howItFits(encoding, low.width)

@@ -75,7 +75,7 @@ private:
 Step emptyOverview(const Story& story) {
   const Checklist advice{{
       {.verdict = Verdict::Fails,
-       .text = "The function reads or writes LDS",
+       .text = "The function neither reads nor writes LDS",
        .explanation = "LDS is `local` memory in OpenCL, `__shared__` in HIP and CUDA, and "
                       "`addrspace(3)` in IR.",
        .decisive = true},
@@ -112,12 +112,13 @@ Step overview(const Story& story, const Plan& plan, const Rulers& rulers) {
                              "bytes from a base register; each row has its own scale",
                              rulers.whole()}};
   if (rulers.whole().tracks.size() <= 3)
-    scenes.push_back({"In program order", "", std::move(listing)});
+    scenes.push_back({"In program order", "machine instructions, where a name with % is a register",
+                      std::move(listing)});
   return {.id = "accesses",
           .title = say("The pass meets {}", counted(accesses.size(), "LDS access", "LDS accesses")),
-          .text = say("LDS is the GPU's shared memory. This pass joins two reads, or two writes, "
-                      "into one instruction if they use one base register and their constant "
-                      "offsets fit. Here it {}. Click any mark to see why.",
+          .text = say("LDS is the GPU's shared memory. A pass in LLVM's back end joins two reads, "
+                      "or two writes, into one instruction if they use one base register and their "
+                      "constant offsets fit. Here it {}. Click any mark to see why.",
                       listed(outcomes)),
           .columns = story.stack(std::move(scenes)),
           .raw = story.mir(accesses, false)};

@@ -3,13 +3,18 @@
 namespace passwalk::lds {
 namespace {
 
-/// More than this on one track would be too close to click.
-constexpr std::size_t mostPins = 16;
+/// More than this on one track would leave no room for their numbers.
+constexpr std::size_t mostPins = 12;
 
-/// Tells apart the tracks of one base. A block's name helps only where there are several.
-std::string whereabouts(const Kernel& kernel, int id) {
+bool spansBlocks(const Kernel& kernel) {
+  const std::vector<int> ids = ldsAccesses(kernel);
+  return std::ranges::any_of(ids, [&](int id) { return kernel[id].block != kernel[ids[0]].block; });
+}
+
+/// Tells apart the tracks of one base.
+std::string whereabouts(const Kernel& kernel, int id, bool namesBlock) {
   std::vector<std::string> parts;
-  if (kernel.blockNames.size() > 1)
+  if (namesBlock)
     parts.push_back("in " + kernel.blockNames[kernel[id].block]);
   if (const int above = lineOfCut(kernel, id, -1); above > 0)
     parts.push_back(say("after line {}", above));
@@ -28,7 +33,8 @@ int lineOfCut(const Kernel& kernel, int access, int direction) {
   return 0;
 }
 
-Rulers::Rulers(const Story& story, const std::map<int, std::string>& stepOf) : story_(story) {
+Rulers::Rulers(const Story& story, const std::map<int, std::string>& stepOf)
+    : story_(story), spansBlocks_(spansBlocks(story.kernel)) {
   for (const AccessList& list : sortIntoLists(story.kernel, ldsAccesses(story.kernel))) {
     AccessList part;
     for (const int id : list) {
@@ -47,7 +53,8 @@ void Rulers::addTrack(const AccessList& list, bool continues,
   const Kernel& kernel = story_.kernel;
   const Access& first = kernel.access(list.front());
   RulerTrack track{.title = say("{}s, base {}", capitalised(verbOf(first)), first.base),
-                   .subtitle = continues ? "continued" : whereabouts(kernel, list.front())};
+                   .subtitle =
+                       continues ? "continued" : whereabouts(kernel, list.front(), spansBlocks_)};
   for (const int id : list) {
     const Access& access = kernel.access(id);
     const Merge* merge = mergeOf(kernel, id);

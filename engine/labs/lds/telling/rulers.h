@@ -24,6 +24,7 @@ private:
   void addTrack(const AccessList& list, bool continues, const std::map<int, std::string>& stepOf);
 
   const Story& story_;
+  bool spansBlocks_;
   Ruler whole_;
   std::map<int, int> trackOf_;
   std::map<std::set<int>, std::string> scenes_;

@@ -28,8 +28,8 @@ void tellAssembly(const Story& story);
 void tellOneInstruction(const Story& story, int rowLength);
 /// That option's value for a line of the assembly with or without the pass.
 std::string instructionChoice(bool withPass, std::size_t line);
-/// The line's MIR and source, in caption markup.
-std::vector<std::string> originDetails(const Story& story, const AssemblyLine& line);
+/// The line's source, in caption markup.
+std::vector<std::string> sourceDetails(const Story& story, const AssemblyLine& line);
 std::vector<int> sourceLinesOf(const Kernel& kernel, const AssemblyLine& line);
 
 Step bitsStep(const Story& story, const AssemblyLine& line);

@@ -91,6 +91,10 @@ std::string shortOpcode(const Instruction& instruction) {
   return name;
 }
 
+std::string mainBase(const Access& access) {
+  return access.base.substr(0, access.base.find(','));
+}
+
 std::string spell(const Instruction& instruction) {
   if (!instruction.access)
     return shortOpcode(instruction);
@@ -98,8 +102,7 @@ std::string spell(const Instruction& instruction) {
   const std::string offsets = access.form == Access::Form::Pair
                                   ? say("offset0:{} offset1:{}", access.offset0, access.offset1)
                                   : say("offset:{}", access.offset);
-  // A buffer's address has several parts, of which the first tells accesses apart.
-  const std::string base = access.base.substr(0, access.base.find(','));
+  const std::string base = mainBase(access);
   if (!access.writes)
     return say("{} = {} {} {}", access.data, shortOpcode(instruction), base, offsets);
   return say("{} {}, {} {}", shortOpcode(instruction), base, access.data, offsets);

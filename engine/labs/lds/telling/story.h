@@ -40,6 +40,8 @@ void linkToSource(const Story& story);
 
 /// "read" or "write" for LDS, "load" or "store" otherwise.
 std::string verbOf(const Access& access);
+/// A buffer's address has several parts, of which the first tells accesses apart.
+std::string mainBase(const Access& access);
 /// In caption markup: "`s[t + 8]`", or "the read on line 4".
 std::string nameOf(const Instruction& instruction);
 /// Both in one phrase, which an unrolled loop would otherwise make the same twice.
