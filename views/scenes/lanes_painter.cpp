@@ -167,14 +167,14 @@ void paintNote(Canvas& canvas, const LaneCell& cell, const QRectF& rect, double 
 
 /// One band lies behind a labelled row and the unlabelled rows of its entity that follow it.
 void paintBands(Canvas& canvas, const Geometry& geometry, const std::vector<LaneRow>& rows) {
-  const double width = geometry.size().width() + 8;
+  const double width = geometry.size().width() + 5.5;
   for (std::size_t first = 0, last = 0; first < rows.size(); first = ++last) {
     const std::string& entity = rows[first].entity;
     while (last + 1 < rows.size() && rows[last + 1].label.empty() &&
            rows[last + 1].entity == entity)
       ++last;
     const double top = geometry.topOf(first) - 2;
-    const QRectF band(-4, top, width, geometry.topOf(last) + cellHeight + 2 - top);
+    const QRectF band(-3.5, top, width, geometry.topOf(last) + cellHeight + 2 - top);
     if (canvas.highlight.lights(entity))
       canvas.box(band, canvas.theme.tint(Tone::Blue, 0.08));
     canvas.hit(band, entity);

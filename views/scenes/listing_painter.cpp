@@ -58,6 +58,8 @@ Extent measure(const Listing& listing, const Subject& subject, double /*width*/)
 void paint(const Listing& listing, Canvas& canvas, const QRectF& area) {
   const Columns columns(listing);
   const Theme& theme = canvas.theme;
+  // On a stronger tint, the dark theme's keywords would fade.
+  const double strength = theme.isDark ? 0.12 : 0.2;
   const QRectF visible = canvas.visible();
   canvas.box(area, theme.well, 8);
   QRectF rect(area.left(), area.top() + padding - lineHeight, area.width(), lineHeight);
@@ -68,7 +70,7 @@ void paint(const Listing& listing, Canvas& canvas, const QRectF& area) {
     const bool lit = canvas.highlight.lights(line.entity);
     if (lit || isTinted(line))
       canvas.box(rect.adjusted(3, 0.5, -3, -0.5),
-                 theme.tint(isTinted(line) ? line.tone : Tone::Blue, 0.2), 4);
+                 theme.tint(isTinted(line) ? line.tone : Tone::Blue, strength), 4);
     if (lit)
       canvas.box({rect.left() + 2, rect.top(), 3.5, lineHeight}, theme.accent(), 1);
     canvas.text({rect.left(), rect.top(), columns.marginEnd - 10, lineHeight}, qs(line.margin),

@@ -26,6 +26,14 @@ std::string plainText(const llvm::Instruction& instruction, llvm::ModuleSlotTrac
   return "  " + trimmed(text);
 }
 
+/// `1.500000e+00` becomes `1.5`.
+std::string withShortFloats(std::string text) {
+  static const llvm::Regex padded(R"(([0-9]\.([0-9]*[1-9]|0))0*e\+00)");
+  while (padded.match(text))
+    text = padded.sub("\\1", text);
+  return text;
+}
+
 /// Gives `%indvars.iv` the name `%i`, and `%for.body.preheader` the name `%before`.
 class Aliases {
 public:
@@ -126,7 +134,7 @@ std::vector<IrLine> listBody(const llvm::Loop& loop) {
       const std::string text = plainText(instruction, slots);
       lines.push_back(
           {.text = text,
-           .renamed = aliases.applyTo(text),
+           .renamed = withShortFloats(aliases.applyTo(text)),
            .meaning = meaningOf(instruction, loop),
            .line = userLine(instruction),
            .phi = findPhi(loop, [&](const llvm::PHINode& phi) { return &phi == &instruction; }),

@@ -101,6 +101,10 @@ std::string operationCaption(const Phi& phi, const Link& link) {
   if (link.opcode == "trunc" || link.opcode.ends_with("ext"))
     return say("This {} only changes how many bits {} has, so the chain runs on through it.",
                code(link.opcode), name);
+  if (phi.regroupsFloats())
+    return say("{} folds one more value into the {}. Another grouping may round differently, but "
+               "fast-math allows it, so each lane can work on its own share.",
+               text, words.noun);
   return say("{} folds one more value into the {}. {}", text, words.noun,
              phi.needsExactMath ? "Floats round at every step, so another grouping could give "
                                   "another result. LLVM notes that this link must stay in order."

@@ -62,6 +62,12 @@ std::string reduceCaption(const Story& story, const Finish& finish) {
   return text;
 }
 
+std::string remainderTitle(const Execution& execution) {
+  const bool isDone = execution.main.count > 0 && !execution.comparison.stop &&
+                      execution.epilogue.count + execution.remainder.count == 0;
+  return isDone ? "Nothing is left over" : "The remainder picks up";
+}
+
 std::string epilogueCaption(const Execution& execution) {
   return execution.main.count > 0 && execution.epilogue.count > 0
              ? say("After the main vector loop, the narrower epilogue runs {}. ",
@@ -98,11 +104,15 @@ void addVerdict(LaneRow& row, const evaluate::Comparison& comparison) {
     row.cells.front().tone = row.badgeTone;
 }
 
-std::string subtitleOf(const Story& story) {
-  return say("width {}{}{}", story.width(),
+std::string subtitleOf(const Story& story, const Lanes& lanes) {
+  const bool hasNotes = std::ranges::any_of(lanes.rows, [](const LaneRow& row) {
+    return !row.cells.empty() && !row.cells.front().note.empty();
+  });
+  return say("width {}{}{}{}", story.width(),
              story.outcome.isScalable ? say(" with vscale {}", evaluate::Inputs().vscale) : "",
              story.outcome.interleave > 1 ? say(", {} interleaved parts", story.outcome.interleave)
-                                          : "");
+                                          : "",
+             hasNotes ? "; beside each arrow, the value read" : "");
 }
 
 } // namespace
@@ -126,7 +136,7 @@ void tellLanes(const Story& story, const Execution& execution) {
           : "What each lane reads and writes";
   Step step{.evidence = Evidence::Executed,
             .group = "Running it",
-            .columns = story.showing({title, subtitleOf(story), lanes}),
+            .columns = story.showing({title, subtitleOf(story, lanes), lanes}),
             .controls = {"width", "interleave"},
             .raw = story.after};
   if (!story.controls.data.empty())
@@ -156,7 +166,7 @@ void tellLanes(const Story& story, const Execution& execution) {
     step.columns = story.showing({showsReduction ? title : "What is still read and written",
                                   "after the main vector loop", *rest});
   if (story.outcome.find(Role::ScalarLoop))
-    tell("lanes-remainder", "The remainder picks up",
+    tell("lanes-remainder", remainderTitle(execution),
          epilogueCaption(execution) + remainderCaption(story, execution), remainderRows);
 }
 

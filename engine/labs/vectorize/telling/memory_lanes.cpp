@@ -28,7 +28,9 @@ void addAccessRows(Lanes& scene, const Story& story, const Iteration& iteration,
   for (const auto& [phi, numbers] : iteration.phis)
     if (story.loop.phis[phi].category == Phi::Category::Recurrence &&
         scene.rows.size() - first < mostAccessRows - 1)
-      add(say("{}, shifted", snippet(story.loop.phis[phi].name)), numbers, Tone::Sky);
+      add(say(model.entity == vectorRows ? "{}, shifted" : "{}",
+              snippet(story.loop.phis[phi].name)),
+          numbers, Tone::Sky);
   const std::size_t write = scene.rows.size();
   addAccesses(true, mostAccessRows);
   if (write > first && write < scene.rows.size())

@@ -29,7 +29,7 @@ std::string behaviourOf(const Phi& phi) {
   case Phi::Category::Induction:
     return say("starts at {} and steps by {}", snippet(phi.start), snippet(phi.step));
   case Phi::Category::Reduction:
-    return say("is a {} that starts at {}", wordsFor(phi).noun, snippet(phi.start));
+    return say("starts at {} and is a {}", snippet(phi.start), wordsFor(phi).noun);
   case Phi::Category::Recurrence:
     return say("starts at {}, then holds the previous iteration's {}", snippet(phi.start),
                snippet(phi.next));
