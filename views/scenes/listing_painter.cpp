@@ -23,10 +23,10 @@ struct Columns {
       texts = std::max(texts, expanded(line.text).size());
       if (!line.note.empty()) {
         notedTexts = std::max(notedTexts, expanded(line.text).size());
-        notes = std::max(notes, textWidth(qs(line.note), textFont(13)) + 16);
+        notes = std::max(notes, textWidth(qs(line.note), textFont(14)) + 16);
       }
     }
-    marginEnd = padding + margins * character + (margins > 0 ? 10 : 0);
+    marginEnd = padding + margins * character + (margins > 0 ? 10 : 4);
     noteStart = marginEnd + notedTexts * character + 16;
     width = std::max(marginEnd + texts * character, noteStart - 16 + notes) + padding;
   }
@@ -58,6 +58,8 @@ Extent measure(const Listing& listing, const Subject& subject, double /*width*/)
 void paint(const Listing& listing, Canvas& canvas, const QRectF& area) {
   const Columns columns(listing);
   const Theme& theme = canvas.theme;
+  // On a stronger tint, the dark theme's keywords would fade.
+  const double strength = theme.isDark ? 0.12 : 0.2;
   const QRectF visible = canvas.visible();
   canvas.box(area, theme.well, 8);
   QRectF rect(area.left(), area.top() + padding - lineHeight, area.width(), lineHeight);
@@ -68,15 +70,15 @@ void paint(const Listing& listing, Canvas& canvas, const QRectF& area) {
     const bool lit = canvas.highlight.lights(line.entity);
     if (lit || isTinted(line))
       canvas.box(rect.adjusted(3, 0.5, -3, -0.5),
-                 theme.tint(isTinted(line) ? line.tone : Tone::Blue, 0.2), 4);
+                 theme.tint(isTinted(line) ? line.tone : Tone::Blue, strength), 4);
     if (lit)
       canvas.box({rect.left() + 2, rect.top(), 3.5, lineHeight}, theme.accent(), 1);
     canvas.text({rect.left(), rect.top(), columns.marginEnd - 10, lineHeight}, qs(line.margin),
                 codeFont(13), theme.muted, Qt::AlignRight);
     paintCode(canvas, rect.adjusted(columns.marginEnd, 0, 0, 0), expanded(line.text),
               listing.syntax, codeFont(14), line.tone == Tone::Quiet);
-    canvas.text(rect.adjusted(columns.noteStart, 0, 0, 0), qs(line.note), textFont(13),
-                theme.textColor(isTinted(line) ? line.tone : Tone::Quiet));
+    canvas.text(rect.adjusted(columns.noteStart, 0, 0, 0), qs(line.note), textFont(14),
+                isTinted(line) || lit ? theme.ink : theme.muted);
     canvas.hit(rect, line.entity, line.action, line.help);
   }
 }

@@ -28,7 +28,9 @@ void addAccessRows(Lanes& scene, const Story& story, const Iteration& iteration,
   for (const auto& [phi, numbers] : iteration.phis)
     if (story.loop.phis[phi].category == Phi::Category::Recurrence &&
         scene.rows.size() - first < mostAccessRows - 1)
-      add(say("{}, shifted", snippet(story.loop.phis[phi].name)), numbers, Tone::Sky);
+      add(say(model.entity == vectorRows ? "{}, shifted" : "{}",
+              snippet(story.loop.phis[phi].name)),
+          numbers, Tone::Sky);
   const std::size_t write = scene.rows.size();
   addAccesses(true, mostAccessRows);
   if (write > first && write < scene.rows.size())
@@ -68,13 +70,13 @@ Lanes memoryLanes(const Story& story, const Execution& execution) {
   for (const Iteration& iteration : execution.epilogue.iterations)
     if (!iteration.accesses.empty())
       addAccessRows(scene, story, iteration,
-                    columns.single(iteration.accesses.back().values.size()),
-                    {.label = "epilogue", .entity = vectorRows});
+                    LaneColumns(1, static_cast<int>(iteration.accesses.back().values.size())),
+                    {.label = epilogueLabel, .entity = vectorRows});
   if (!execution.remainder.iterations.empty()) {
     const auto count =
         static_cast<int>(std::min<std::int64_t>(execution.remainder.iterations.size(), 31));
     addAccessRows(scene, story, sideBySide(execution.remainder, count), LaneColumns(1, count),
-                  {.label = "scalar loop", .entity = remainderRows});
+                  {.label = scalarLabel, .entity = remainderRows});
   }
   return scene;
 }
