@@ -29,7 +29,9 @@ add_library(passwalk_views STATIC
   scenes/listing_painter.cpp
   scenes/region_map_painter.cpp
   scenes/ruler_painter.cpp
+  scenes/space_camera.cpp
   scenes/space_painter.cpp
+  scenes/space_solids.cpp
   scenes/table_painter.cpp
   scenes/timeline_painter.cpp
   scenes/tree_painter.cpp
