@@ -23,6 +23,7 @@ add_library(passwalk_views STATIC
   scenes/lattice_backdrop.cpp
   scenes/lattice_drags.cpp
   scenes/lattice_geometry.cpp
+  scenes/lattice_labels.cpp
   scenes/lattice_legend.cpp
   scenes/lattice_painter.cpp
   scenes/lattice_placement.cpp

@@ -1,5 +1,8 @@
 #include "views/scenes/lattice_backdrop.h"
 
+#include "views/scenes/lattice_labels.h"
+
+#include <QFontMetricsF>
 #include <QPainterPath>
 
 #include <cmath>
@@ -15,22 +18,36 @@ std::size_t labelStride(double needed, double unit) {
   return 100;
 }
 
+/// Text on a patch of the card's colour.
+void paintClear(Canvas& canvas, const QRectF& rect, const QString& text, const QFont& font,
+                const QColor& color, Qt::Alignment alignment = Qt::AlignLeft) {
+  const int flags = static_cast<int>(alignment | Qt::AlignVCenter);
+  if (!text.isEmpty())
+    canvas.painter.fillRect(
+        QFontMetricsF(font).boundingRect(rect, flags, text).adjusted(-1, 2, 1, -2),
+        canvas.theme.card);
+  canvas.text(rect, text, font, color, alignment);
+}
+
 void paintTicks(Canvas& canvas, const PanelView& view) {
-  const auto& [frame, grid] = view.geometry;
+  const auto& [frame, grid, sharesRows] = view.geometry;
   const LatticeAxis& across = view.panel.across;
   const LatticeAxis& down = view.panel.down;
-  const QFont font = codeFont(view.unit < 20 ? 11 : 13);
+  const QFont font = codeFont(view.unit < 20 ? 11 : view.unit < 44 ? 13 : 15);
   double widest = 0;
   for (std::size_t tick = 0; tick < across.ticks.size(); ++tick)
     widest = std::max(widest, textWidth(tickLabel(across, tick), font));
   for (std::size_t tick = 0; tick < across.ticks.size(); tick += labelStride(widest + 4, view.unit))
-    canvas.text({grid.left() + (tick + 0.5) * view.unit - 50, grid.top() - latticeLabelHeight, 100,
-                 latticeLabelHeight - 2},
-                tickLabel(across, tick), font, canvas.theme.muted, Qt::AlignHCenter);
-  for (std::size_t tick = 0; tick < down.ticks.size(); tick += labelStride(13, view.unit))
-    canvas.text({frame.left() - 20, grid.top() + tick * view.unit, grid.left() - frame.left() + 14,
-                 view.unit},
-                tickLabel(down, tick), font, canvas.theme.muted, Qt::AlignRight);
+    paintClear(canvas,
+               {grid.left() + (tick + 0.5) * view.unit - 50, grid.top() - latticeLabelHeight, 100,
+                latticeLabelHeight - 2},
+               tickLabel(across, tick), font, canvas.theme.muted, Qt::AlignHCenter);
+  for (std::size_t tick = 0; tick < down.ticks.size() && !sharesRows;
+       tick += labelStride(12, view.unit))
+    paintClear(canvas,
+               {frame.left() - 20, grid.top() + tick * view.unit, grid.left() - frame.left() + 14,
+                view.unit},
+               tickLabel(down, tick), font, canvas.theme.muted, Qt::AlignRight);
 }
 
 void paintNames(Canvas& canvas, const PanelView& view, const QString& title) {
@@ -39,14 +56,15 @@ void paintNames(Canvas& canvas, const PanelView& view, const QString& title) {
   const QRectF top(frame.topLeft(), QSizeF(frame.width(), latticeTitleHeight));
   const bool isOneSet = panel.layers.size() == 1 && !holdsCells(panel, canvas.trace);
   const Tone tone = isOneSet ? canvas.trace.marks.at(panel.layers[0].marks).tone : Tone::Plain;
-  canvas.text(top, title, codeFont(14, QFont::Bold), canvas.theme.textColor(tone));
+  paintClear(canvas, top, title, codeFont(14, QFont::Bold), canvas.theme.textColor(tone));
   if (panel.layers.size() == 1)
     canvas.hit(top, panel.layers[0].marks);
   if (!panel.across.name.empty())
-    canvas.text(top, qs(panel.across.name + " →"), codeFont(15), canvas.theme.ink, Qt::AlignRight);
-  if (!panel.down.name.empty())
-    canvas.text(top.translated(0, frame.height() - latticeTitleHeight), qs(panel.down.name + " ↓"),
-                codeFont(15), canvas.theme.ink);
+    paintClear(canvas, top, qs(panel.across.name + " →"), codeFont(15), canvas.theme.ink,
+               Qt::AlignRight);
+  if (!panel.down.name.empty() && !view.geometry.sharesRows)
+    paintClear(canvas, top.translated(0, frame.height() - latticeTitleHeight),
+               qs(panel.down.name + " ↓"), codeFont(15), canvas.theme.ink);
 }
 
 void paintEmptyGrid(Canvas& canvas, const PanelView& view) {
@@ -118,9 +136,12 @@ bool holdsCells(const LatticePanel& panel, const Trace& trace) {
   return !panel.layers.empty() && trace.marks.at(panel.layers.front().marks).glyph == Glyph::Cell;
 }
 
-void paintBackdrop(Canvas& canvas, const PanelView& view, const QString& title) {
+void paintAxes(Canvas& canvas, const PanelView& view, const QString& title) {
   paintNames(canvas, view, title);
   paintTicks(canvas, view);
+}
+
+void paintBackdrop(Canvas& canvas, const PanelView& view) {
   canvas.painter.setOpacity(canvas.transition.progress);
   for (const LatticeShape& shape : view.panel.shapes)
     paintShape(canvas, view, shape);
@@ -129,29 +150,18 @@ void paintBackdrop(Canvas& canvas, const PanelView& view, const QString& title) 
 }
 
 void paintShapeLabels(Canvas& canvas, const PanelView& view, const QRectF& area) {
-  const QFont font = codeFont(15, QFont::DemiBold);
-  const QRectF downName(
-      view.geometry.frame.bottomLeft() - QPointF(0, latticeTitleHeight),
-      QSizeF(textWidth(qs(view.panel.down.name + " ↓"), font), latticeTitleHeight));
-  std::vector<QRectF> taken{downName};
   for (const LatticeShape& shape : view.panel.shapes) {
     if (shape.label.empty() || shape.points.size() < 2)
       continue;
-    // Past the line's right or lower end, where it covers neither marks nor ticks.
+    // At the line's right or lower end, away from the ticks.
     QLineF line(view.place(shape.points.front()), view.place(shape.points.back()));
     if (line.dx() + line.dy() < 0)
       line = {line.p2(), line.p1()};
-    if (line.isNull())
-      continue;
-    const QLineF along = line.unitVector();
-    QRectF rect(0, 0, textWidth(qs(shape.label), font) + 16, 26);
-    rect.moveCenter(line.p2() +
-                    QPointF(along.dx() * (rect.width() / 2 + 2), along.dy() * rect.height() / 2));
-    rect.moveLeft(std::max(std::min(rect.left(), area.right() - rect.width()), area.left()));
-    while (std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(rect); }))
-      rect.translate(rect.width() / 4, 0);
-    taken.push_back(rect);
-    canvas.pill(rect.center(), qs(shape.label), font, shape.tone);
+    if (!line.isNull())
+      paintLabel(canvas,
+                 {qs(shape.label), codeFont(15, QFont::DemiBold), shape.tone, line.p2(),
+                  line.p2() - line.p1()},
+                 area.adjusted(0, 0, 0, 4));
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// What lies behind a panel's marks: title, axes, the empty grid, hulls and bounds.
+// What lies behind a panel's marks: the empty grid, hulls and bounds, title and axes.
 
 #include "views/scenes/lattice_geometry.h"
 
@@ -15,7 +15,9 @@ struct PanelView {
 };
 
 bool holdsCells(const LatticePanel& panel, const Trace& trace);
-void paintBackdrop(Canvas& canvas, const PanelView& view, const QString& title);
+void paintBackdrop(Canvas& canvas, const PanelView& view);
+/// Painted over the arrows, so that none strikes a name or a number through.
+void paintAxes(Canvas& canvas, const PanelView& view, const QString& title);
 /// Painted last, over the marks.
 void paintShapeLabels(Canvas& canvas, const PanelView& view, const QRectF& area);
 

@@ -39,6 +39,16 @@ double length(const LatticeAxis& axis, double unit) {
   return std::max<std::size_t>(axis.ticks.size(), 1) * unit;
 }
 
+PanelGeometry frameOf(const LatticePanel& panel, Surround around, double unit, bool sharesRows) {
+  if (sharesRows)
+    around.margins.setLeft(0);
+  const QRectF grid(around.margins.left(), around.margins.top(), length(panel.across, unit),
+                    length(panel.down, unit));
+  QRectF frame = grid + around.margins;
+  frame.setWidth(std::max(frame.width(), around.leastWidth));
+  return {frame, grid, sharesRows};
+}
+
 /// Grids in one row start at the same height, so that equal values line up.
 void finishRow(std::span<PanelGeometry> row, LatticeGeometry& geometry) {
   double gridTop = 0;
@@ -58,18 +68,20 @@ LatticeGeometry flow(const Lattice& lattice, const std::vector<Surround>& around
   std::size_t rowStart = 0;
   double left = 0;
   for (std::size_t index = 0; index < around.size(); ++index) {
-    const auto& [margins, leastWidth] = around[index];
-    QRectF grid(margins.left(), margins.top(), length(lattice.panels[index].across, unit),
-                length(lattice.panels[index].down, unit));
-    QRectF frame = grid + margins;
-    frame.setWidth(std::max(frame.width(), leastWidth));
-    if (left > 0 && left + frame.width() > width) {
+    const LatticePanel& panel = lattice.panels[index];
+    const bool continues =
+        index > 0 && !panel.down.name.empty() && panel.down == lattice.panels[index - 1].down;
+    PanelGeometry placed = frameOf(panel, around[index], unit, continues);
+    if (left > 0 && left + placed.frame.width() > width) {
       finishRow(std::span(geometry.panels).subspan(rowStart), geometry);
       rowStart = index;
       left = 0;
+      placed = frameOf(panel, around[index], unit, false);
     }
-    geometry.panels.push_back({frame.translated(left, 0), grid.translated(left, 0)});
-    left += frame.width() + panelGap + std::min(unit / 3, 14.0);
+    placed.frame.translate(left, 0);
+    placed.grid.translate(left, 0);
+    geometry.panels.push_back(placed);
+    left += placed.frame.width() + panelGap + std::min(unit / 3, 14.0);
   }
   finishRow(std::span(geometry.panels).subspan(rowStart), geometry);
   return geometry;

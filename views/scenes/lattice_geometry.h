@@ -10,6 +10,8 @@ struct PanelGeometry {
   /// The panel with its title and labels, and the part that holds the grid.
   QRectF frame;
   QRectF grid;
+  /// The panel to its left has the same rows, and labels them for both.
+  bool sharesRows = false;
 };
 
 struct LatticeGeometry {

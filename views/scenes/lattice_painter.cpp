@@ -126,20 +126,22 @@ void paint(const Lattice& lattice, Canvas& canvas, const QRectF& area) {
   };
 
   for (std::size_t panel = 0; panel < titles.size(); ++panel)
-    paintBackdrop(canvas, view(panel), titles[panel]);
+    paintBackdrop(canvas, view(panel));
   PlacedLayers layers = placeLayers(lattice, geometry, canvas);
   const DragNote dragNote = followDrags(canvas, lattice, geometry, layers);
   const std::optional<int> now = currentRank(canvas);
   if (now)
     paintTrail(canvas, layers, *now);
   const QString note = paintArrows(canvas, layers, geometry.unit);
+  for (std::size_t panel = 0; panel < titles.size(); ++panel)
+    paintAxes(canvas, view(panel), titles[panel]);
   for (const auto& [id, layer] : layers)
     paintMarks(canvas, id, layer, now);
   paintTouched(canvas, layers);
   paintSelection(canvas, layers);
-  paintArrowLabels(canvas, layers, area);
+  paintArrowLabels(canvas, layers, plot);
   for (std::size_t panel = 0; panel < titles.size(); ++panel)
-    paintShapeLabels(canvas, view(panel), area);
+    paintShapeLabels(canvas, view(panel), plot);
   dragNote.paint(canvas);
   legend.paint(canvas, plot.bottomLeft(), note);
 }
