@@ -1,5 +1,7 @@
 #include "views/scenes/lattice_arrows.h"
 
+#include "views/scenes/lattice_labels.h"
+
 #include <QPainterPath>
 
 #include <cmath>
@@ -164,11 +166,10 @@ void paintArrowLabels(Canvas& canvas, const PlacedLayers& layers, const QRectF& 
     // The selection is spelled out beside the plot, where it covers nothing.
     if (arrows.size() > 1 || canvas.highlight.mark())
       return;
-    const QString text = qs(layer.set->label(index));
-    const double half = textWidth(text, codeFont(14)) / 2 + 8;
-    const double side = away.y() == 0 ? (away.x() < 0 ? -1 : 1) : (away.y() < 0 ? -1 : 1);
-    const double x = std::max(std::min(place.x(), area.right() - half), area.left() + half);
-    canvas.pill({x, place.y() + side * (layer.radius + 17)}, text, codeFont(14), layer.set->tone);
+    paintLabel(
+        canvas,
+        {qs(layer.set->label(index)), codeFont(14), layer.set->tone, place, away, layer.radius + 4},
+        area);
   };
   for (const auto& [arrow, tone] : arrows) {
     const QPointF span = arrow.to->place(arrow.toIndex) - arrow.from->place(arrow.fromIndex);
