@@ -25,8 +25,8 @@ void paintTrail(Canvas& canvas, const PlacedLayers& layers, int now) {
 
 void paintRank(Canvas& canvas, const PlacedLayer& layer, int index, bool hasRun) {
   const QString number = QString::number(layer.set->ranks[index] + 1);
-  const int pixels = std::min<int>(14, layer.radius * (number.size() > 2 ? 0.95 : 1.15));
-  if (pixels >= 9 && number.size() < 4)
+  const int pixels = std::min<int>(14, layer.radius * (1.65 - 0.23 * number.size()));
+  if (pixels >= 10 && number.size() < 4)
     canvas.text(QRectF(layer.shown[index] - QPointF(20, 10), QSizeF(40, 20)), number,
                 textFont(pixels, QFont::DemiBold), hasRun ? canvas.theme.card : canvas.theme.muted,
                 Qt::AlignHCenter);
@@ -80,9 +80,12 @@ void paintTouched(Canvas& canvas, const PlacedLayers& layers) {
     canvas.painter.setPen(Qt::NoPen);
     canvas.painter.setBrush(canvas.theme.color(look.first));
     canvas.glyph(layer.set->glyph, place, radius);
-    const int pixels = std::min<int>(15, radius * (look.second.size() > 1 ? 0.95 : 1.3));
-    if (pixels >= 7)
-      canvas.text(QRectF(place - QPointF(20, 10), QSizeF(40, 20)), look.second,
+    // A small cell that is read and written has room only for the letter of its colour.
+    const QString badge = radius < 10.6 ? look.second.right(1) : look.second;
+    const int pixels =
+        std::min<int>(15, badge.size() > 1 ? radius * 0.95 : std::max(radius * 1.4, 10.0));
+    if (radius >= 5.4)
+      canvas.text(QRectF(place - QPointF(20, 10), QSizeF(40, 20)), badge,
                   textFont(pixels, QFont::Bold), canvas.theme.card, Qt::AlignHCenter);
   }
 }
