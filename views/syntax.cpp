@@ -1,5 +1,7 @@
 #include "views/syntax.h"
 
+#include "engine/trace/request.h"
+
 #include <QRegularExpression>
 
 #include <array>
@@ -22,15 +24,25 @@ const QRegularExpression& pattern(Syntax syntax) {
       R"re(unreachable)\b)|("[^"]*"|(?<![\w%@!.#])-?\d[\w.+]*))re");
   static const QRegularExpression assembly(
       R"re((;.*|//.*)|(^\s*[a-z]\w*(?=\s|$))|((?<![\w\[])-?\d\w*\b(?!\])))re");
-  return syntax == Syntax::C ? c : syntax == Syntax::Ir ? ir : assembly;
+  // isl's notation counts as plain text, but for its comments.
+  static const QRegularExpression plain(R"re((^\s*#.*|(?<=\s)#\s.*))re");
+  return syntax == Syntax::C       ? c
+         : syntax == Syntax::Ir    ? ir
+         : syntax == Syntax::Plain ? plain
+                                   : assembly;
 }
 
 } // namespace
 
+Syntax syntaxOf(const std::string& path) {
+  const std::optional<Language> language = languageOf(path);
+  if (language == Language::Ir || language == Language::Bitcode)
+    return Syntax::Ir;
+  return language == Language::Isl ? Syntax::Plain : Syntax::C;
+}
+
 std::vector<SyntaxSpan> syntaxSpans(const QString& line, Syntax syntax) {
   std::vector<SyntaxSpan> spans;
-  if (syntax == Syntax::Plain)
-    return spans;
   for (const QRegularExpressionMatch& match : pattern(syntax).globalMatch(line))
     spans.push_back({static_cast<int>(match.capturedStart()),
                      static_cast<int>(match.capturedLength()),

@@ -4,6 +4,7 @@
 
 #include <QString>
 
+#include <string>
 #include <vector>
 
 namespace passwalk {
@@ -13,6 +14,9 @@ struct SyntaxSpan {
   int length = 0;
   Tone tone = Tone::Plain;
 };
+
+/// By the file's extension.
+Syntax syntaxOf(const std::string& path);
 
 /// The coloured parts of one line, in order. A block comment may run on to the end of the line.
 std::vector<SyntaxSpan> syntaxSpans(const QString& line, Syntax syntax);

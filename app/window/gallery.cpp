@@ -2,6 +2,7 @@
 
 #include "app/editor/code_editor.h"
 #include "app/window/style.h"
+#include "views/syntax.h"
 
 #include <QGridLayout>
 #include <QListWidget>
@@ -22,7 +23,6 @@ Gallery::Gallery(const std::vector<LabInfo>& labs, const std::string& currentLab
   summary->setWordWrap(true);
   auto* preview = new CodeEditor;
   preview->setReadOnly(true);
-  preview->setSyntax(Syntax::C);
   preview->setTheme(theme);
   QPushButton* open = makeButton("open-example", tr("Open"), "offer");
 
@@ -47,6 +47,7 @@ Gallery::Gallery(const std::vector<LabInfo>& labs, const std::string& currentLab
   };
   connect(list, &QListWidget::currentRowChanged, this, [=] {
     summary->setText(qs(current().summary));
+    preview->setSyntax(syntaxOf(current().request.path));
     preview->setPlainText(qs(current().request.source));
   });
   connect(list, &QListWidget::itemActivated, this, choose);

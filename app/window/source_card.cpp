@@ -4,6 +4,7 @@
 #include "app/window/option_panel.h"
 #include "app/window/style.h"
 #include "views/highlight.h"
+#include "views/syntax.h"
 
 #include <QFileInfo>
 #include <QScrollArea>
@@ -58,7 +59,7 @@ void SourceCard::load(const Request& request) {
   loading_ = true;
   editor_->setReadOnly(isBitcode);
   editor_->setPlainText(isBitcode ? QString() : qs(request.source));
-  editor_->setSyntax(isBitcode || language == Language::Ir ? Syntax::Ir : Syntax::C);
+  editor_->setSyntax(syntaxOf(request.path));
   editor_->setLitLines({});
   loading_ = false;
 }
