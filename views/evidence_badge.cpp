@@ -17,4 +17,14 @@ EvidenceBadge badgeFor(Evidence evidence) {
   return {"unexplained", "This is what LLVM did. PassWalk cannot account for it.", Tone::Red};
 }
 
+EvidenceBadge badgeFor(Evidence evidence, const Trace& trace) {
+  EvidenceBadge badge = badgeFor(evidence);
+  // Only an .isl file has steps but no function.
+  if (trace.function.empty()) {
+    badge.label.replace("LLVM", "isl");
+    badge.meaning.replace("LLVM", "isl");
+  }
+  return badge;
+}
+
 } // namespace passwalk

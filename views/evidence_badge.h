@@ -1,7 +1,6 @@
 #pragma once
 
-#include "engine/trace/step.h"
-#include "engine/trace/style.h"
+#include "engine/trace/trace.h"
 
 #include <QString>
 
@@ -14,5 +13,7 @@ struct EvidenceBadge {
 };
 
 EvidenceBadge badgeFor(Evidence evidence);
+/// Credits isl rather than LLVM for the steps of an .isl file.
+EvidenceBadge badgeFor(Evidence evidence, const Trace& trace);
 
 } // namespace passwalk

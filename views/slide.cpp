@@ -41,7 +41,7 @@ void Slide::paint(QPainter& painter, const Theme& theme) const {
   painter.fillRect(QRect({}, size_), theme.card);
   Canvas canvas(painter, theme, subject());
 
-  const EvidenceBadge badge = badgeFor(step_.evidence);
+  const EvidenceBadge badge = badgeFor(step_.evidence, trace_);
   const QFont badgeFont = textFont(13, QFont::DemiBold);
   QRectF pill(0, 24, textWidth(badge.label, badgeFont) + 26, 26);
   pill.moveRight(size_.width() - margin);

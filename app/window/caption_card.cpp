@@ -83,7 +83,8 @@ void CaptionCard::refresh() {
   if (std::exchange(glossaryLab_, walk_.latest().lab) != walk_.latest().lab)
     glossary_ = Glossary(glossaryLab_);
   const Step step = walk_.step() ? *walk_.step() : Step{};
-  const EvidenceBadge badge = badgeFor(step.evidence);
+  const EvidenceBadge badge =
+      badgeFor(step.evidence, walk_.step() ? *walk_.trace() : walk_.latest());
   title_->setText(qs(step.title));
   text_->setText(glossary_.annotate(step.text, "color: " + theme_.ink.name()));
   evidence_->setVisible(walk_.step());
