@@ -32,8 +32,10 @@ QString Glossary::annotate(const std::string& markup, const QString& linkStyle) 
   for (const QString& part : qs(markup).split('`')) {
     isCode = !isCode;
     if (isCode) {
+      // A no-break space of no width keeps `A[5][2]` on one line.
       html += QStringLiteral("<span style=\"font-family: '%1'\">%2</span>")
-                  .arg(codeFont(1).family(), unbroken(part).toHtmlEscaped());
+                  .arg(codeFont(1).family(),
+                       unbroken(part).toHtmlEscaped().replace("][", "]&#xFEFF;["));
       continue;
     }
     qsizetype done = 0;
