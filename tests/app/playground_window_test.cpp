@@ -1,12 +1,15 @@
 #include "app/library/examples.h"
+#include "tests/support/legibility.h"
 #include "tests/support/tracing.h"
 #include "tests/support/window_driver.h"
 
 #include <nlohmann/json.hpp>
 
+#include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
 #include <QTest>
+#include <QTextBlock>
 
 using namespace passwalk;
 
@@ -114,6 +117,16 @@ private Q_SLOTS:
     QCOMPARE(user.verdict()["legal"], true);
   }
 
+  void anIslFileIsNotTakenForC() {
+    Student user("two_passes.isl");
+    user.clickStep("domain");
+    const QList<QLabel*> labels = user.window().findChildren<QLabel*>();
+    QCOMPARE(std::ranges::count(labels, QString("observed in isl"), &QLabel::text), 1);
+    const QTextBlock comment = user.editor().document()->firstBlock();
+    QCOMPARE(comment.layout()->formats().size(), 1);
+    QCOMPARE(comment.layout()->formats().front().length, comment.text().size());
+  }
+
   void aTypedScheduleIsJudged() {
     Student user("seidel.c");
     auto* field = user.find<QLineEdit>("option:schedule");
@@ -121,6 +134,8 @@ private Q_SLOTS:
     QTest::keyClick(field, Qt::Key_Return);
     user.settle();
     QCOMPARE(user.redArrows(), 8 * 5);
+    // The counterexample is in the first row, just under the axis.
+    QCOMPARE(test::flawsOf(user.picture()), QStringList());
   }
 
   void theSolidTurnsAndIsPicked() {

@@ -12,7 +12,7 @@ ChecklistItem describe(const Assumption& assumption) {
   static const std::map<std::string, std::pair<std::string, std::string>> meanings{
       {"Inbounds",
        {"Subscripts stay inside their rows",
-        "Otherwise `A[0][n]` and `A[1][0]` could be one cell under two names."}},
+        "Past the end of one row lies the next, so one cell would have two names."}},
       {"No-overflows",
        {"No counter or address overflows", "The model uses whole numbers that never wrap around."}},
       {"Signed-unsigned",
@@ -96,8 +96,10 @@ void tellAssumptions(const Setting& setting, const Region& region, const Assumpt
   if (!edits.empty() && !setting.options.isIr)
     step.offers = {{"Promise no overlap: add restrict", {.edits = edits}}};
   Report& report = setting.job.report;
-  step.columns = {{{report.scene({.content = checklist})}}};
-  if (checklist.items.front().verdict != Verdict::Holds)
+  const bool isProved = checklist.items.front().verdict == Verdict::Holds;
+  step.columns = {
+      {{report.scene({.title = isProved ? "Proved" : "Assumed", .content = checklist})}}};
+  if (!isProved)
     step.columns.front().scenes.push_back(
         report.scene({.content = layOut(twoVersions(), Flow::Rightward)}));
   report.step(std::move(step));

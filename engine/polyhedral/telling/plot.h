@@ -40,6 +40,9 @@ struct Viewpoint {
   bool shows(const PlottedStatement& statement, const Coordinates& point) const;
 };
 
+/// The option that moves the slice along this axis.
+std::string sliceOption(std::string axis);
+
 /// Settles `slice.*`, and with `axesAreOptions`, `rows` and `columns`. By default the two innermost
 /// loops are the axes, and each slice is one with many points.
 Viewpoint settleViewpoint(const std::vector<PlottedStatement>& statements, Settings& settings,

@@ -62,6 +62,11 @@ Tone statementTone(int index) {
   return tones.at(index % tones.size());
 }
 
+Glyph statementGlyph(int index) {
+  constexpr std::array glyphs{Glyph::Circle, Glyph::Square, Glyph::Diamond, Glyph::Triangle};
+  return glyphs.at((index + index / glyphs.size()) % glyphs.size());
+}
+
 MarkSet markSet(std::string name, std::vector<std::string> axes,
                 const std::vector<Coordinates>& points) {
   MarkSet marks{std::move(name), std::move(axes), static_cast<int>(points.size())};
@@ -71,12 +76,11 @@ MarkSet markSet(std::string name, std::vector<std::string> axes,
 }
 
 MarkSet statementMarks(const Region& region, int index) {
-  constexpr std::array glyphs{Glyph::Circle, Glyph::Square, Glyph::Diamond, Glyph::Triangle};
   const Statement& statement = region.statements[index];
   MarkSet marks = markSet(statement.name, region.iterators(statement), statement.points.all());
   marks.ranks = statement.ranks;
   marks.tone = statementTone(index);
-  marks.glyph = glyphs.at((index + index / glyphs.size()) % glyphs.size());
+  marks.glyph = statementGlyph(index);
   return marks;
 }
 

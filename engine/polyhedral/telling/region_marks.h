@@ -11,6 +11,7 @@ std::string statementId(const Statement& statement);
 std::string arrayId(const Array& array);
 /// Each statement has one colour and shape in every picture.
 Tone statementTone(int index);
+Glyph statementGlyph(int index);
 
 MarkSet markSet(std::string name, std::vector<std::string> axes,
                 const std::vector<Coordinates>& points);

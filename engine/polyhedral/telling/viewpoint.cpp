@@ -76,8 +76,7 @@ void settleSlice(const Statements& statements, const std::string& axis, Settings
   if (const auto next = std::next(fullest); next != counts.end() && next->second == fullest->second)
     fullest = next;
 
-  std::string name = "slice." + axis;
-  std::erase(name, ' ');
+  const std::string name = sliceOption(axis);
   Option option = settings.declared(name);
   option.label = axis + " =";
   option.minimum = counts.begin()->first;
@@ -114,6 +113,11 @@ bool Viewpoint::shows(const PlottedStatement& statement, const Coordinates& poin
       return false;
   }
   return true;
+}
+
+std::string sliceOption(std::string axis) {
+  std::erase(axis, ' ');
+  return "slice." + axis;
 }
 
 Viewpoint settleViewpoint(const Statements& statements, Settings& settings, bool axesAreOptions) {

@@ -36,6 +36,33 @@ Json verdict(const std::string& source, const std::string& schedule, test::Optio
   return test::resultOf(trace).at("schedule");
 }
 
+/// Compiles and runs the last listing of a step, and gives the points of `S` that it visits,
+/// sorted.
+QStringList pointsVisited(const Trace& trace, const std::string& step, const QString& call) {
+  const Scene& scene = trace.scenes.at(trace.findStep(step)->columns.back().scenes.back());
+  QString loops;
+  for (const ListingLine& line : std::get<Listing>(scene.content).lines)
+    loops += QString::fromStdString(line.text + "\n");
+  loops.replace("⌊", "(int)__builtin_floor(1.0*").replace("⌋", ")").replace("′", "_");
+  const QString program = R"(extern "C" int printf(const char*, ...);
+    int min(int a) { return a; }
+    int max(int a) { return a; }
+    int min(int a, auto... b) { return a < min(b...) ? a : min(b...); }
+    int max(int a, auto... b) { return a > max(b...) ? a : max(b...); }
+    void visit(int t, int i) { printf("%d,%d ", t, i); }
+    int m = 7, n = 10, t, i, t_, i_, tt, ii, T1, T2, p1, p2;
+    #define S(...) )" + call +
+                          "\nint main() {\n" + loops + "}";
+  const QString binary = test::scratchFile("loops");
+  const test::Output built = test::run(
+      "clang-22", {"-xc++", "-std=c++20", "-", "-lm", "-o", binary}, program.toStdString());
+  if (built.status != 0)
+    return {built.err};
+  QStringList points = test::run(binary, {}).out.split(' ', Qt::SkipEmptyParts);
+  points.sort();
+  return points;
+}
+
 /// Two statements in one nest, each `A[i + a][j + b] = A[i + c][j + d] + 1`, with affine times.
 struct RandomCase {
   static constexpr int first = 2;
@@ -216,6 +243,43 @@ private Q_SLOTS:
                     "A[i][j] = 0; }",
                     {{"schedule", "interchange i j"}, {"cache-lines", "4"}, {"line-cells", "4"}});
     QVERIFY(trace.findStep("cache")->text.find("64 misses, the original 16") != std::string::npos);
+  }
+
+  void theLoopsShownVisitEachPointOnce() {
+    QStringList expected;
+    for (int t = 0; t < 7; ++t)
+      for (int i = 1; i < 9; ++i)
+        expected << QStringLiteral("%1,%2").arg(t).arg(i);
+    expected.sort();
+    const Trace trace =
+        test::trace("loops", seidel, {{"schedule", "reverse t; skew i t 2; interchange t i"}});
+    QCOMPARE(pointsVisited(trace, "generated", "(__VA_ARGS__, visit(t, i))"), expected);
+    QCOMPARE(pointsVisited(trace, "playground", "visit(__VA_ARGS__)"), expected);
+  }
+
+  void theCounterexampleIsInTheSliceOnShow() {
+    const auto playground = [](const std::string& condition, const std::string& slice) {
+      const std::string source = say(R"(void f(int A[4][4][4]) {
+        for (int t = 0; t < 4; t++) for (int i = 0; i < 4; i++) for (int j = 1; j < 4; j++) {
+          S: A[t][i][j] = 1;
+          if ({}) T: A[t][i][j - 1] += 2;
+        } })",
+                                     condition);
+      return *test::trace("loops", source, {{"schedule", "reverse j"}, {"slice.t", slice}})
+                  .findStep("playground");
+    };
+    QVERIFY(playground("1", "2").text.starts_with("`T[2,"));
+    const Action show = playground("t == 3", "1").offers.front().action;
+    QCOMPARE(show.option + "=" + show.value, "slice.t=3");
+  }
+
+  void theTileSliderIsOfferedOnlyWhereItActs() {
+    const auto sliders = [](const std::string& schedule) {
+      const Trace trace = test::trace("loops", seidel, {{"schedule", schedule}});
+      return std::ranges::count(trace.findStep("playground")->controls, "tile");
+    };
+    QCOMPARE(sliders("tile t i"), 1);
+    QCOMPARE(sliders("tile t i 3"), 0);
   }
 
   void aDomainAloneIsPlottedAsASolid() {

@@ -3,8 +3,10 @@ passwalk_plain_library(passwalk_playground_telling
   script.cpp
   telling/cache_model.cpp
   telling/comparison_steps.cpp
+  telling/counterexample.cpp
   telling/drawing.cpp
   telling/file_steps.cpp
+  telling/new_loops.cpp
   telling/offers.cpp
   telling/playground_step.cpp
   telling/solids.cpp
@@ -25,4 +27,4 @@ passwalk_polly_library(passwalk_playground
   facts/scop_playground.cpp)
 target_link_libraries(passwalk_playground
   PUBLIC passwalk_playground_telling passwalk_polyhedral_model
-  PRIVATE passwalk_evaluate)
+  PRIVATE passwalk_evaluate passwalk_loops_printing)

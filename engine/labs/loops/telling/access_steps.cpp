@@ -69,11 +69,13 @@ void tellAccesses(Story& story) {
   Report& report = story.report();
   const std::vector<int> arrays = arraysToShow(story);
   story.accessLinks = reportAccesses(report, story.region);
-  story.arraysScene = report.scene(
-      {.title = "Memory",
-       .subtitle = arrays.size() < story.region.arrays.size() ? "of " + story.focused().name : "",
-       .content = plotArrays(report, story.region, arrays)});
-  story.detailsScene = report.scene({.content = Details{"Click a point or a cell."}});
+  const Scene memory{.title = "Memory",
+                     .subtitle = arrays.size() < story.region.arrays.size()
+                                     ? "of " + story.focused().name
+                                     : "the loops touch the blue cells",
+                     .content = plotArrays(report, story.region, arrays)};
+  story.memoryColumn = {
+      {report.scene(memory), report.scene({.content = Details{"Click a point or a cell."}})}, 2.6};
 
   std::vector<std::string> relations;
   for (const Statement& statement : story.region.statements)
@@ -85,7 +87,7 @@ void tellAccesses(Story& story) {
                     ? say("What {} reads and writes", story.focused().name)
                     : "What each run reads and writes",
        .text = describeAccesses(story),
-       .columns = {{{story.domainScene}, 3}, {{story.arraysScene, story.detailsScene}, 2.3}},
+       .columns = {{{story.domainScene}, 3}, story.memoryColumn},
        .selection = story.typicalEntity(),
        .links = story.accessLinks,
        .controls = story.controls(),
@@ -114,7 +116,7 @@ void tellOrder(const Story& story) {
                   "play all {} runs, or click a point to jump there.",
                   join(firstRuns, ", then "), region.pointCount()),
       .columns = {{{story.report().scene({.title = "Execution order", .content = lattice})}, 3},
-                  {{story.arraysScene, story.detailsScene}, 2}},
+                  story.memoryColumn},
       .selection = story.typicalEntity(),
       .links = story.accessLinks,
       .raw = story.raw("isl schedule", region.schedule, "scops", "-polly-print-scops")};

@@ -1,5 +1,6 @@
 // Which runs must stay in order: as arrows, as vectors, and as a graph of statements.
 
+#include "engine/labs/loops/telling/dependence_graph.h"
 #include "engine/labs/loops/telling/dependence_words.h"
 #include "engine/labs/loops/telling/story.h"
 #include "engine/layout/graph_layout.h"
@@ -42,7 +43,10 @@ public:
                   filterWords())
             : say("{}That is a RAW dependence: read after write. {}Any new order must keep every "
                   "arrow pointing forward in time.{}",
-                  example(chosen), countWords(chosen), story_.caveat());
+                  example(chosen), countWords(chosen),
+                  leavesSlice(chosen) && story_.caveat().empty()
+                      ? " Hollow points lie in other slices."
+                      : story_.caveat());
     story_.report().step(step);
   }
 
@@ -73,17 +77,16 @@ public:
     step.id = "vectors";
     step.title = "Distances and directions";
     step.text =
-        "An arrow's distance vector is its end minus its start, for each loop that both are in. "
-        "The direction vector compares start with end: < earlier, = same, > later, * it varies. "
-        "The first loop that is not = carries the dependence. Click a row to see only its arrows.";
+        "An arrow's distance vector is its end minus its start, along each loop around both. Its "
+        "direction vector says whether it starts in an earlier iteration (`<`), the same (`=`) or "
+        "a "
+        "later one (`>`). The first loop that is not `=` carries it. Click a row to see its "
+        "arrows.";
     step.columns.back() = {{story_.report().scene({.content = table(chosen)})}, 2};
     step.selection.clear();
     // All kinds at once would be a tangle, so start with one row's arrows.
     const auto merit = [&](int index) {
-      const int carrier = all_[index].carrier;
-      const bool leavesSlice =
-          carrier >= 0 && story_.viewpoint.slices.contains(region_.loops[carrier].iterator);
-      return std::tuple(!all_[index].pairs.empty(), !leavesSlice, carrier);
+      return std::tuple(!all_[index].pairs.empty(), !leavesSlice({index}), all_[index].carrier);
     };
     if (chosen.size() > 2)
       step.focus = {story_.dependenceLinks[std::ranges::max(chosen, {}, merit)]};
@@ -94,14 +97,20 @@ public:
   void tellGraph() const {
     const Kinds kinds{DependenceKind::Raw, DependenceKind::War, DependenceKind::Waw};
     const std::vector<int> chosen = matching(kinds);
-    Step step{.id = "dependence-graph",
-              .title = "The dependence graph",
-              .text = "Fold all the runs of each statement into one box, and the arrows fold into "
-                      "the dependence graph that textbooks draw. Statements on a cycle must stay "
-                      "in one loop; the others could each get a loop of their own.",
-              .columns = {{{story_.report().scene({.content = layOut(graph(chosen))})}}},
-              .controls = filters_,
-              .raw = raw(kinds)};
+    Step step{
+        .id = "dependence-graph",
+        .title = "The dependence graph",
+        .text =
+            "Fold all the runs of each statement into one box, and the arrows fold into "
+            "the dependence graph that textbooks draw. " +
+            std::string(
+                region_.statements.size() == 1
+                    ? "An arrow from a box to itself joins different runs of that one statement."
+                    : "Statements on a cycle must share a loop; others could each get their own."),
+        .columns = {{{story_.report().scene(
+            {.content = layOut(dependenceGraph(story_, chosen))})}}},
+        .controls = filters_,
+        .raw = raw(kinds)};
     if (region_.statements.size() > 1)
       step.controls.insert(step.controls.begin(), "statement");
     story_.report().step(step);
@@ -123,6 +132,12 @@ private:
         chosen.push_back(index);
     }
     return chosen;
+  }
+
+  bool leavesSlice(const std::vector<int>& chosen) const {
+    return std::ranges::any_of(chosen, [&](int index) {
+      return all_[index].carrier >= 0 && story_.isSliced(all_[index].carrier);
+    });
   }
 
   std::string filterWords() const {
@@ -153,7 +168,8 @@ private:
     for (const int index : chosen)
       count += all_[index].cells.size();
     return say("{}there {} {}{}. ", story_.withSizes(), count == 1 ? "is" : "are",
-               region_.dependences.truncated || region_.truncated() ? "at least " : "", count);
+               region_.dependences.truncated || region_.truncated() ? "at least " : "",
+               counted(count, "such arrow"));
   }
 
   RawText raw(const Kinds& kinds) const {
@@ -177,13 +193,13 @@ private:
         story_.isPicked ? story_.report().scene(
                               plotScene("Iterations", story_.shown(partners), story_.viewpoint))
                         : story_.domainScene;
-    step.columns = {{{domain}, 3}, {{story_.arraysScene, story_.detailsScene}, 2.1}};
+    step.columns = {{{domain}, 3}, story_.memoryColumn};
     return step;
   }
 
   Table table(const std::vector<int>& chosen) const {
     const bool several = region_.statements.size() > 1;
-    Table table{{several ? "dependence" : "kind", "on", "distance", "direction", "carrier"}};
+    Table table{{several ? "dependence" : "kind", "on", "distance", "direction", "carried by"}};
     for (const int index : chosen) {
       const Dependence& dependence = all_[index];
       const MarkLinks look = linksOf(region_, dependence);
@@ -199,49 +215,6 @@ private:
            look.dash});
     }
     return table;
-  }
-
-  GraphEdge edgeFor(const std::vector<int>& members) const {
-    std::set<std::string> kinds;
-    std::set<std::string> arrays;
-    for (const int index : members) {
-      kinds.insert(abbreviation(all_[index].kind));
-      arrays.insert(region_.arrays[all_[index].array].name);
-    }
-    const Dependence& first = all_[members.front()];
-    const MarkLinks look = linksOf(region_, first);
-    return {.from = first.from,
-            .to = first.to,
-            .label = say("{} on {}", join({kinds.begin(), kinds.end()}, "/"),
-                         listed({arrays.begin(), arrays.end()}, 3)),
-            .tone = look.tone,
-            .dash = look.dash,
-            .backward = first.to < first.from};
-  }
-
-  Graph graph(const std::vector<int>& chosen) const {
-    Graph graph;
-    for (const Statement& statement : region_.statements) {
-      GraphNode& node = graph.nodes.emplace_back(statement.name);
-      std::string text = trimmed(story_.setting.source.at(statement.line));
-      if (text.starts_with(statement.name + ":"))
-        text = trimmed(text.substr(statement.name.size() + 1));
-      if (region_.statements.size() <= 6)
-        node.lines = {shortened(text, 36)};
-      node.entity = statementId(statement);
-      node.tone = statementTone(static_cast<int>(graph.nodes.size()) - 1);
-    }
-    // Separate arrows for each kind would crowd a large graph, and overlap on a self-loop.
-    std::map<std::tuple<int, int, int>, std::vector<int>> edges;
-    for (const int index : chosen) {
-      const Dependence& dependence = all_[index];
-      const bool apart = region_.statements.size() <= 3 && dependence.from != dependence.to;
-      edges[{dependence.from, dependence.to, apart ? static_cast<int>(dependence.kind) : 0}]
-          .push_back(index);
-    }
-    for (const auto& [ends, members] : edges)
-      graph.edges.push_back(edgeFor(members));
-    return graph;
   }
 
   const Story& story_;

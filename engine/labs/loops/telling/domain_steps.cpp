@@ -59,7 +59,7 @@ Lattice plotCut(const Story& story, const Cut& cut, const std::string& id) {
   };
   std::vector<Coordinates> removed;
   std::ranges::set_difference(cut.before, cut.after, std::back_inserter(removed));
-  addLayer("still in", cut.after, Glyph::Circle);
+  addLayer("still in", cut.after, statementGlyph(story.focus));
   addLayer("cut away", removed, Glyph::Cross);
   for (const HalfPlane& half : cut.halfPlanes)
     panel.shapes.push_back(boundary(half, panel));
@@ -102,7 +102,7 @@ std::string describeDomains(const Story& story) {
     text += region.statements.size() > 5 ? " Pick a statement above to enlarge it."
                                          : " Every statement has its own.";
   if (!story.viewpoint.slices.empty())
-    text += say(" With {} loops, the plot shows one slice; slide through the others above.",
+    text += say(" With {} loops, the plot shows one slice; the slider above picks it.",
                 std::ranges::max(region.loops, {}, &Loop::depth).depth + 1);
   return text + story.caveat();
 }

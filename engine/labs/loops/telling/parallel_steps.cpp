@@ -146,15 +146,17 @@ void tellParallelLoops(const Story& story) {
     const std::string entity = say("loop:{}", index);
     story.report().group({entity, lineEntity(loop.line)});
     story.report().group({entity, links.back()});
-    for (std::size_t each = 0; each < region.dependences.all.size(); ++each)
-      if (region.dependences.all[each].carrier == index)
-        story.report().group({entity, story.dependenceLinks[each]});
-
     const bool isParallel = region.dependences.parallel[index];
     const Dependence* witness = witnessFor(region, index);
+    // Only the kind that the list names: all three at once would be a tangle.
+    for (std::size_t each = 0; witness && each < region.dependences.all.size(); ++each)
+      if (const Dependence& dependence = region.dependences.all[each];
+          dependence.carrier == index && dependence.kind == witness->kind)
+        story.report().group({entity, story.dependenceLinks[each]});
+
     if (isParallel)
       parallel.push_back(nameOf(region, loop));
-    else if (focus.empty() && region.dependences.all.size() > 2)
+    else if (focus.empty() && region.dependences.all.size() > 2 && !story.isSliced(index))
       focus = {entity};
     list.items.push_back({.verdict = isParallel ? Verdict::Holds : Verdict::Fails,
                           .text = say("{}, line {}", code(loop.iterator), loop.line),
@@ -170,7 +172,7 @@ void tellParallelLoops(const Story& story) {
        .title = titleFor(parallel, region.loops.size()),
        .text = "A loop is parallel if it carries no dependence: with the loops around it held "
                "still, no arrow leads from one of its iterations to another. They could then all "
-               "run at once. Click a loop to see just the arrows that it carries.",
+               "run at once. Click a loop to see the arrows that stop it.",
        .columns = {{{story.domainScene}, 3},
                    {{story.report().scene({.title = "Loops", .content = list})}, 2}},
        .focus = focus,

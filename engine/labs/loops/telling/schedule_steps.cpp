@@ -74,7 +74,7 @@ std::string describeChanges(const Story& story, const NewSchedule& schedule) {
   std::string text;
   const auto [splits, fuses] = splitsAndFuses(story.region, schedule);
   if (splits)
-    text += "Polly gives statements that shared a loop each a loop of their own. ";
+    text += "Polly splits a loop, so that its statements get loops of their own. ";
   if (fuses)
     text += "Polly fuses loops that were apart. ";
   for (int offset = 0; offset < schedule.statements.size(); ++offset) {
@@ -119,6 +119,19 @@ Graph treeOf(const Story& story, const NewSchedule& schedule) {
     graph.nodes.push_back(node);
   }
   return graph;
+}
+
+std::string describeTree(const NewSchedule& schedule) {
+  const auto has = [&](std::string_view kind) {
+    return std::ranges::count(schedule.tree, kind, &ScheduleNode::kind) > 0;
+  };
+  return say(
+      "Polly keeps the order as a schedule tree, with your statements as its leaves. A box "
+      "of loops says what they count for each statement below it.{}{}",
+      has("sequence") ? " A sequence runs its children in turn." : "",
+      has("loops over tiles")
+          ? say(" `⌊x/{}⌋` divides and rounds down, which numbers the tiles.", schedule.tileSize)
+          : "");
 }
 
 std::size_t countTiles(const std::vector<PlottedStatement>& statements) {
@@ -170,7 +183,7 @@ void tellSchedule(const Story& story, const NewSchedule& schedule) {
                            ? say("Polly searches for an order that keeps every arrow pointing "
                                  "forward while bringing its two ends close together. Here it "
                                  "settles on your own arrangement, so no point moves.{}",
-                                 tiles > 0 ? " It will cut it into tiles, though." : "")
+                                 tiles > 0 ? " It will still cut the loops into tiles." : "")
                            : changes + "The plot shows the new places, to be run row by row. Every "
                                        "arrow still points forward in time.",
                .columns = picture(Outline::Hulls),
@@ -180,24 +193,23 @@ void tellSchedule(const Story& story, const NewSchedule& schedule) {
   if (tiles > 0) {
     std::vector<std::string> controls = viewpoint.controls;
     controls.insert(controls.begin(), "tile");
-    report.step({.id = "tiles",
-                 .title = "Polly cuts it into tiles",
-                 .text = say("No arrow points backward along a tiled axis, so Polly may finish one "
-                             "tile before it starts the next, and reuse its data while that is in "
-                             "the cache. Here that makes {}, {} points on a side; a real compile "
-                             "uses 32.",
-                             counted(tiles, "tile"), schedule.tileSize),
-                 .columns = picture(Outline::Tiles),
-                 .links = arrowsToKeep(story),
-                 .controls = controls,
-                 .raw = raw});
+    report.step(
+        {.id = "tiles",
+         .title = "Polly cuts it into tiles",
+         .text = say("No arrow points backward along a tiled axis, so Polly may finish one "
+                     "tile before it starts the next, and reuse its data while that is in "
+                     "the cache. Here that makes {}{}, up to {} points on a side; a real compile "
+                     "uses 32.",
+                     counted(tiles, "tile"), viewpoint.slices.empty() ? "" : " over all slices",
+                     schedule.tileSize),
+         .columns = picture(Outline::Tiles),
+         .links = arrowsToKeep(story),
+         .controls = controls,
+         .raw = raw});
   }
   report.step({.id = "schedule-tree",
                .title = "The schedule as a tree",
-               .text =
-                   "Polly keeps the order as a schedule tree. Read it from the top: a box of "
-                   "loops gives, for each statement below it, what those loops count; a "
-                   "sequence runs its children one after another. The leaves are your statements.",
+               .text = describeTree(schedule),
                .columns = {{{report.scene({.content = layOut(treeOf(story, schedule))})}}},
                .raw = raw});
 }

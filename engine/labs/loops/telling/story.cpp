@@ -54,6 +54,10 @@ std::vector<PlottedStatement> Story::shown(const std::vector<int>& partners) con
   return statements;
 }
 
+bool Story::isSliced(int loop) const {
+  return viewpoint.slices.contains(region.loops[loop].iterator);
+}
+
 std::string Story::withSizes() const {
   std::vector<std::string> sizes;
   for (const SizeMacro& macro : setting.macros)

@@ -22,6 +22,8 @@ struct Story {
   std::vector<std::string> controls(std::vector<std::string> more = {}) const;
   /// Of `plotted`: all, or if the user picked a statement, that one and `partners`.
   std::vector<polyhedral::PlottedStatement> shown(const std::vector<int>& partners = {}) const;
+  /// Whether the plots hold this loop still, rather than show it as an axis.
+  bool isSliced(int loop) const;
   /// Opens a sentence: "With `n = 8`, ".
   std::string withSizes() const;
   /// A sentence on corners and failed assumptions, or nothing.
@@ -40,8 +42,8 @@ struct Story {
 
   // Filled in as the steps are told.
   std::string domainScene;
-  std::string arraysScene;
-  std::string detailsScene;
+  /// The arrays, over the details of the selection.
+  Column memoryColumn;
   std::vector<std::string> accessLinks;
   std::vector<std::string> dependenceLinks;
 };

@@ -56,7 +56,8 @@ Checklist preparationList(const Setting& setting, const Preparation& preparation
       list.items.push_back({.text = say(pattern, listedAsCode(names))});
   };
   add(preparation.inlined, "Inlined {}, so that Polly can see inside");
-  add(preparation.promoted, "Turned {} into registers, to serve in bounds and subscripts");
+  add(preparation.promoted,
+      "Moved {} out of memory, so that Polly can follow bounds and subscripts");
   add(preparation.keptInMemory, "Kept {} in memory, as written");
   if (preparation.rotated)
     list.items.push_back({.text = "Turned all local scalars into registers"});
@@ -113,18 +114,36 @@ void tellLoops(const Setting& setting, const Survey& survey) {
   report.step(step);
 }
 
-GraphNode nodeOf(const Block& block, Report& report) {
+/// Clang's names for blocks say little, so each also says what it does.
+std::string roleOf(const Block& block, const Survey& survey) {
+  if (!block.statements.empty() && block.statements != std::vector{block.name})
+    return shortened("runs " + join(block.statements, ", "), 26);
+  if (block.statements.empty()) {
+    if (&block == survey.blocks.data())
+      return "start";
+    if (!block.heads.empty())
+      return "loop " + block.heads;
+    for (const int header : block.backEdges)
+      if (!survey.blocks[header].heads.empty())
+        return "next " + survey.blocks[header].heads;
+    if (block.successors.empty() && block.backEdges.empty())
+      return "end";
+  }
+  return block.lines.empty() ? "" : say("line {}", block.lines.front());
+}
+
+GraphNode nodeOf(const Block& block, const Survey& survey,
+                 const std::vector<const Region*>& regions) {
   GraphNode node{.title = shortened(block.name, 22),
                  .entity = "block:" + block.name,
                  .tone = block.region < 0 ? Tone::Quiet : Tone::Plain,
                  .cluster = block.region};
-  for (const int line : block.lines)
-    report.group({node.entity, lineEntity(line)});
+  if (const std::string role = roleOf(block, survey); !role.empty())
+    node.lines = {role};
   if (!block.statements.empty()) {
-    node.lines = {shortened("runs " + join(block.statements, ", "), 26)};
-    node.tone = Tone::Blue;
-  } else if (!block.heads.empty()) {
-    node.lines = {"loop " + block.heads};
+    const std::vector<Statement>& all = regions[block.region]->statements;
+    node.tone = statementTone(static_cast<int>(
+        std::ranges::find(all, block.statements.front(), &Statement::name) - all.begin()));
   }
   return node;
 }
@@ -139,7 +158,9 @@ void tellControlFlow(const Setting& setting, const Survey& survey,
          region == shown ? Tone::Green : Tone::Quiet});
   for (const Block& block : survey.blocks) {
     const int from = static_cast<int>(graph.nodes.size());
-    graph.nodes.push_back(nodeOf(block, report));
+    graph.nodes.push_back(nodeOf(block, survey, regions));
+    for (const int line : block.lines)
+      report.group({graph.nodes.back().entity, lineEntity(line)});
     for (const int to : block.successors)
       graph.edges.push_back({from, to});
     for (const int to : block.backEdges)

@@ -5,6 +5,8 @@
 #include "engine/labs/loops/facts/facts.h"
 #include "engine/labs/loops/playground/script.h"
 
+#include <algorithm>
+
 namespace passwalk::loops {
 
 using Sizes = std::vector<std::pair<std::string, int>>;
@@ -38,6 +40,13 @@ struct Placement {
   std::vector<int> ranks;
   /// Runs, or whole tiles, of one beat can go at once.
   std::vector<int> beats;
+
+  /// Of tiles if the statement is tiled, and otherwise of points.
+  bool hasWavefronts() const {
+    return std::ranges::any_of(loops, [&](const Level& loop) {
+      return loop.joinsFront && loop.countsTiles != tiles.empty();
+    });
+  }
 };
 
 struct Arrangement {

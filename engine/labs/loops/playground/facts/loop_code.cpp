@@ -1,7 +1,9 @@
 #include "engine/labs/loops/playground/facts/judge.h"
 #include "engine/labs/loops/playground/facts/order.h"
+#include "engine/labs/loops/printing/loop_printer.h"
 #include "engine/trace/words.h"
 
+#include <isl/ast.h>
 #include <isl/ast_build.h>
 
 namespace passwalk::loops {
@@ -22,8 +24,8 @@ std::vector<std::string> counterNames(const Arrangement& arrangement) {
   return names;
 }
 
-std::string printLoops(const Nest& nest, const Order& order,
-                       const std::vector<std::string>& counters) {
+isl::ast_node buildLoops(const Nest& nest, const Order& order,
+                         const std::vector<std::string>& counters) {
   isl::id_list ids(nest.context(), 0);
   for (const auto [depth, counter] : llvm::enumerate(counters))
     ids = ids.add(isl::id::alloc(nest.context(), say("p{}_", depth), nullptr))
@@ -36,16 +38,20 @@ std::string printLoops(const Nest& nest, const Order& order,
   const isl::set context = schedule.domain().params().unite(nest.shownSizes).simple_hull();
   return isl::manage(isl_ast_build_set_iterators(isl::ast_build::from_context(context).release(),
                                                  ids.release()))
-      .node_from_schedule_map(schedule)
-      .to_C_str();
+      .node_from_schedule_map(schedule);
 }
 
-std::string tightened(std::string line) {
-  for (const auto& [longer, shorter] :
-       {std::pair<std::string, std::string>{"(int ", "("}, {" += 1)", "++)"}, {" * ", "*"}})
-    for (std::size_t at = 0; (at = line.find(longer)) != std::string::npos;)
-      line.replace(at, longer.size(), shorter);
-  return line;
+GeneratedLine callOf(const Region& region, const isl::ast_node& node, const Renaming& names) {
+  const isl::ast_expr call = node.as<isl::ast_node_user>().expr();
+  const std::string name = call.op_arg(0).to_C_str();
+  std::vector<std::string> arguments;
+  for (int index = 1; index < isl_ast_expr_op_get_n_arg(call.get()); ++index)
+    arguments.push_back(expressionText(call.op_arg(index), names));
+  const auto statement = std::ranges::find(region.statements, name, &Statement::name);
+  return {say("{}({});", name, join(arguments, ", ")),
+          statement == region.statements.end()
+              ? -1
+              : static_cast<int>(statement - region.statements.begin())};
 }
 
 } // namespace
@@ -53,19 +59,15 @@ std::string tightened(std::string line) {
 std::vector<GeneratedLine> generateCode(const Nest& nest, const Order& order,
                                         const Arrangement& arrangement) {
   const std::vector<std::string> counters = counterNames(arrangement);
-  std::vector<GeneratedLine> lines;
-  for (const std::string& line : split(trimmed(printLoops(nest, order, counters)), '\n'))
-    lines.push_back({tightened(line)});
+  std::vector<GeneratedLine> lines = printLoops(
+      buildLoops(nest, order, counters), {.call = std::bind_front(callOf, std::cref(nest.region))});
 
   // From the bottom up, the call seen last is inside the loop at hand.
   const Placement* below = nullptr;
   for (GeneratedLine& line : llvm::reverse(lines)) {
     const std::string text = trimmed(line.text);
-    for (const auto [index, statement] : llvm::enumerate(nest.region.statements))
-      if (text.starts_with(statement.name + "(")) {
-        line.statement = static_cast<int>(index);
-        below = &arrangement.statements[index];
-      }
+    if (line.statement >= 0)
+      below = &arrangement.statements[line.statement];
     for (std::size_t depth = 0; below && depth < below->loops.size(); ++depth)
       line.isParallel |=
           below->loops[depth].isParallel && text.starts_with(say("for ({} =", counters[depth]));

@@ -19,12 +19,44 @@ Ranks ranksOf(const Statements& statements) {
   return ranks;
 }
 
+bool isTiled(const Arrangement& arrangement) {
+  return std::ranges::any_of(arrangement.statements,
+                             [](const Placement& placement) { return !placement.tiles.empty(); });
+}
+
+/// "`(t, t + i)`, tile by tile"
 std::string loopsOf(const Placement& placement) {
   std::vector<std::string> formulas;
-  formulas.reserve(placement.loops.size());
   for (const Level& loop : placement.loops)
-    formulas.push_back(loop.formula);
-  return code(shortened(say("({})", join(formulas, ", ")), 90));
+    if (!loop.countsTiles)
+      formulas.push_back(loop.formula);
+  return code(shortened(say("({})", join(formulas, ", ")), 90)) +
+         (placement.tiles.empty() ? "" : ", tile by tile");
+}
+
+/// A wide plot gets a wide column, so that both have points of about one size.
+Column plotColumn(const std::string& title, const Drawing& drawing) {
+  const Lattice lattice = drawing.lattice(Drawing::Fronts::Diagonal);
+  double ticks = 0;
+  for (const LatticePanel& panel : lattice.panels)
+    if (!panel.down.name.empty()) // Single rows can stand under one another.
+      ticks += static_cast<double>(panel.across.ticks.size()) + 4;
+  return {{drawing.stage.job.report.scene({.title = title, .content = lattice})},
+          std::clamp(ticks / 14, 1.0, 1.5)};
+}
+
+/// Explains the signs that the two plots use.
+std::string describeKey(const Arrangement& own, const Arrangement& automatic) {
+  std::set<std::string> sentences;
+  for (const Arrangement* arrangement : {&own, &automatic})
+    for (const Placement& placement : arrangement->statements) {
+      if (std::ranges::any_of(placement.axes, &Level::isParallel))
+        sentences.insert(" ∥ marks a parallel loop.");
+      if (placement.hasWavefronts())
+        sentences.insert(placement.tiles.empty() ? " Green lines are wavefronts."
+                                                 : " Tiles change colour with each wavefront.");
+    }
+  return join({sentences.begin(), sentences.end()}, "");
 }
 
 struct Contender {
@@ -52,21 +84,21 @@ Timeline missBars(const std::vector<Contender>& contenders, int lines) {
 }
 
 Table distanceTable(const std::vector<Contender>& contenders, int lines) {
-  Table table{{"order", "misses"}};
+  Table table{{"order"}};
   const std::set<int> edges{0, lines / 2, lines, std::min(2 * lines, mostCacheLines)};
-  for (const auto& [name, reuse] : contenders)
-    table.rows.push_back({{name, asText(reuse.misses(lines))}});
+  for (const Contender& contender : contenders)
+    table.rows.push_back({{contender.name}});
   for (auto edge = edges.begin(); edge != edges.end(); ++edge) {
     const bool isLast = std::next(edge) == edges.end();
     const int end = isLast ? mostCacheLines + 1 : *std::next(edge);
-    table.headings.push_back(say("{}{}{}", *edge == 0 ? "distance " : "", *edge,
+    table.headings.push_back(say("{} at {}{}", *edge < lines ? "hit" : "miss", *edge,
                                  isLast             ? " or more"
                                  : end == *edge + 1 ? ""
                                                     : say("–{}", end - 1)));
     for (std::size_t row = 0; row < contenders.size(); ++row)
       table.rows[row].cells.push_back(asText(contenders[row].reuse.between(*edge, end)));
   }
-  table.headings.emplace_back("first use");
+  table.headings.emplace_back("miss on first use");
   for (TableRow& row : table.rows)
     row.cells.push_back(asText(contenders.front().reuse.firstTouches));
   return table;
@@ -97,10 +129,6 @@ void tellRival(const Playground& playground, const Arrangement& automatic) {
   Drawing theirs(stage, automatic, "automatic");
   theirs.takeOwnMarks();
   const bool isSame = ranksOf(automatic.statements) == ranksOf(experiment.arrangement.statements);
-  const auto column = [&](const std::string& title, const Drawing& drawing) {
-    return Column{{playground.report().scene(
-        {.title = title, .content = drawing.lattice(Drawing::Fronts::Diagonal)})}};
-  };
   // Speak of a statement that the two orders treat differently, if there is one.
   const std::vector<Placement>& own = experiment.arrangement.statements;
   std::size_t shown = stage.focus;
@@ -111,17 +139,17 @@ void tellRival(const Playground& playground, const Arrangement& automatic) {
   Step step{
       .id = "rival",
       .title = say("Yours against {}'s", stage.rival),
-      .text = say(
-          "You run {} in the order {}{}. {} picks {}. {}",
-          code(stage.region.statements[shown].name), loopsOf(own[shown]),
-          experiment.legality.isLegal ? "" : ", which is illegal",
-          stage.rival == "isl" ? "isl's scheduler, which Polly uses," : stage.rival,
-          loopsOf(automatic.statements[shown]),
-          isSame
-              ? "Both visit these points in the very same order."
-              : "A floor such as `⌊i/4⌋` counts tiles. The next step shows what each order costs."),
+      .text =
+          say("You run {} in the order {}{}. {} picks {}. {}{}",
+              code(stage.region.statements[shown].name), loopsOf(own[shown]),
+              experiment.legality.isLegal ? "" : ", which is illegal",
+              stage.rival == "isl" ? "isl's scheduler, which Polly uses," : stage.rival,
+              loopsOf(automatic.statements[shown]),
+              isSame ? "Both visit these points in the very same order."
+                     : "The pictures show where they differ, and the next step what each costs.",
+              describeKey(experiment.arrangement, automatic)),
       .group = playgroundGroup,
-      .columns = {column("Yours", playground.drawing), column(stage.rival + "'s", theirs)},
+      .columns = {plotColumn("Yours", playground.drawing), plotColumn(stage.rival + "'s", theirs)},
       .links = playground.arrows,
       .controls = playground.drawing.viewpoint.controls,
       .raw = {"isl schedule", automatic.schedule}};
@@ -156,14 +184,18 @@ void tellCache(const Playground& playground, const Arrangement& automatic) {
   report.step(
       {.id = "cache",
        .title = "What an order buys",
-       .text = say(
-           "This is a model, not a measurement: a cache of {} of {}. An access hits if its reuse "
-           "distance is below {}. Your order{} has {}, the original {} and {}'s {}. Tiles pay "
-           "only once they fit the cache and the whole nest does not; try larger sizes.",
-           counted(lines, "cache line"), counted(cells, "cell"), lines,
-           playground.experiment.legality.isLegal ? "" : ", which is illegal,",
-           counted(contenders[1].reuse.misses(lines), "miss", "misses"),
-           contenders[0].reuse.misses(lines), stage.rival, contenders[2].reuse.misses(lines)),
+       .text =
+           say("This is a model, not a measurement: {}, each of {}. An access hits if its "
+               "reuse "
+               "distance is below {}. Your order{} has {}, the original {} and {}'s {}.{}",
+               counted(lines, "cache line"), counted(cells, "cell"), lines,
+               playground.experiment.legality.isLegal ? "" : ", which is illegal,",
+               counted(contenders[1].reuse.misses(lines), "miss", "misses"),
+               contenders[0].reuse.misses(lines), stage.rival, contenders[2].reuse.misses(lines),
+               isTiled(automatic) || isTiled(playground.experiment.arrangement)
+                   ? " Tiles pay only if one fits the cache and the whole array does not; try "
+                     "other sizes."
+                   : ""),
        .evidence = Evidence::Derived,
        .group = playgroundGroup,
        .columns = {{{report.scene({"Misses", "in a model cache", missBars(contenders, lines)}),

@@ -1,4 +1,4 @@
-#include "engine/labs/loops/playground/telling/playground.h"
+#include "engine/labs/loops/playground/telling/counterexample.h"
 #include "engine/polyhedral/telling/geometry.h"
 #include "engine/polyhedral/telling/region_marks.h"
 #include "engine/trace/words.h"
@@ -24,6 +24,9 @@ void labelAxis(LatticeAxis& axis, const Placement& placement, int depth) {
   if (depth < 0 || placement.axes[depth].name.empty())
     return;
   const Level& loop = placement.axes[depth];
+  // Statements that share a loop may each count something else with it.
+  if (!parseInteger(loop.formula))
+    axis.name = loop.formula;
   if (loop.name != axis.name)
     axis.name = say("{}′ = {}", loop.name, axis.name);
   if (loop.isParallel)
@@ -110,6 +113,10 @@ const PlottedStatement& Drawing::of(int statement) const {
                     arrangement.sequence.begin()];
 }
 
+int Drawing::indexOf(const Instance& run) const {
+  return stage.region.statements[run.statement].points.find(run.point).value_or(0);
+}
+
 int Drawing::statementOf(const LatticeLayer& layer) const {
   return arrangement.sequence[std::ranges::find(statements, layer.marks, &PlottedStatement::marks) -
                               statements.begin()];
@@ -124,10 +131,7 @@ Lattice Drawing::lattice(Fronts fronts) const {
     const Placement& placement = arrangement.statements[statementOf(layer)];
     labelAxis(panel.across, placement, layer.across);
     labelAxis(panel.down, placement, layer.down);
-    const bool hasWavefront = std::ranges::any_of(placement.loops, [&](const Level& loop) {
-      return loop.joinsFront && loop.countsTiles != placement.tiles.empty();
-    });
-    if (fronts == Fronts::All || (fronts == Fronts::Diagonal && hasWavefront))
+    if (fronts == Fronts::All || (fronts == Fronts::Diagonal && placement.hasWavefronts()))
       markFronts(*this, panel);
   }
   return lattice;
@@ -146,9 +150,6 @@ std::vector<std::string> Drawing::reportArrows(const Legality& legality) const {
     }
   std::optional<MarkLinks> example;
   if (const auto& found = legality.counterexample; found && !found->elsewhere) {
-    const auto indexOf = [&](const Instance& run) {
-      return stage.region.statements[run.statement].points.find(run.point).value_or(0);
-    };
     example = arrows(*this, found->first.statement, found->second.statement, true);
     example->pairs = {indexOf(found->first), indexOf(found->second)};
     groups[{true, found->first.statement, found->second.statement}].erase(
@@ -174,6 +175,15 @@ std::vector<std::string> Drawing::reportArrows(const Legality& legality) const {
 
 Playground::Playground(const Stage& stage, const Experiment& experiment)
     : stage(stage), experiment(experiment), drawing(stage, experiment.arrangement, "yours"),
-      arrows(drawing.reportArrows(experiment.legality)) {}
+      legality(seenIn(drawing, experiment.legality)), arrows(drawing.reportArrows(legality)) {}
+
+bool Playground::followsTileOption() const {
+  const Script& script = experiment.script;
+  return std::ranges::any_of(std::span(script.entries).first(script.done),
+                             [](const std::string& entry) {
+                               const Move move = parseMove(entry);
+                               return move.verb == "auto" || (move.verb == "tile" && !move.number);
+                             });
+}
 
 } // namespace passwalk::loops

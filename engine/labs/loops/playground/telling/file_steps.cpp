@@ -52,9 +52,8 @@ void tellFileDependences(const Story& story) {
   report.step(
       {.id = "flow",
        .title = "What must come first",
-       .text = say("An arrow joins two runs whose order matters, because both touch one cell and "
-                   "one of them writes it. As in Polly, they are value-based: no arrow passes over "
-                   "another write of that cell. Here there are {} dependences.",
+       .text = say("An arrow joins two runs whose order matters: both touch one cell, one of them "
+                   "writes it, and no other write comes between. Here there are {} dependences.",
                    listed(counts)),
        .columns = {{{report.scene({.content = plot(story.plotted, story.viewpoint)})}, 3},
                    {{report.scene({.content = Details{"Click a point."}})}, 2}},

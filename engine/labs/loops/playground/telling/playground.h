@@ -37,6 +37,8 @@ struct Drawing {
   Lattice lattice(Fronts fronts) const;
   /// By the statement's index in the region.
   const polyhedral::PlottedStatement& of(int statement) const;
+  /// Among its statement's points.
+  int indexOf(const Instance& run) const;
   /// The statement that a layer shows.
   int statementOf(const LatticeLayer& layer) const;
   /// Reports the dependences that the order keeps and breaks, and returns their ids, which hold
@@ -56,10 +58,14 @@ struct Playground {
 
   Report& report() const { return stage.job.report; }
   const Placement& focused() const { return experiment.arrangement.statements[stage.focus]; }
+  /// Whether the `tile` option sizes the user's tiles, as opposed to a number in the schedule.
+  bool followsTileOption() const;
 
   const Stage& stage;
   const Experiment& experiment;
   Drawing drawing;
+  /// The experiment's, with a counterexample that suits the drawing.
+  Legality legality;
   std::vector<std::string> arrows;
 };
 

@@ -1,5 +1,7 @@
 // The playground itself, and the step that plays the user's order.
 
+#include "engine/labs/loops/playground/telling/counterexample.h"
+#include "engine/labs/loops/playground/telling/new_loops.h"
 #include "engine/labs/loops/playground/telling/offers.h"
 #include "engine/polyhedral/telling/region_marks.h"
 #include "engine/trace/words.h"
@@ -11,16 +13,8 @@ namespace {
 
 using namespace polyhedral;
 
-std::string describe(const Region& region, const Counterexample& example) {
-  const auto label = [&](const Instance& run) {
-    const Statement& statement = region.statements[run.statement];
-    return code(markSet(statement.name, region.iterators(statement), {run.point}).label(0));
-  };
-  const bool secondReads = example.kind == DependenceKind::Raw;
-  return say("{} would {} {} {} {} {}", label(example.second), secondReads ? "read" : "overwrite",
-             code(cellLabel(example.array, example.array.cells.size() - 1)),
-             example.isTie ? "at the same time as" : "before", label(example.first),
-             example.kind == DependenceKind::War ? "reads it" : "writes it");
+bool isViolated(const std::string& links) {
+  return links.find(":violated:") != std::string::npos;
 }
 
 /// The loops, or else the wavefronts, around the statement in focus that can run in parallel.
@@ -33,8 +27,9 @@ std::string describeParallelism(const std::vector<Level>& loops) {
       parallel.push_back(code(loop.label()));
     hasWavefront |= loop.joinsFront && loop.countsTiles == isTiled;
   }
-  const std::string wavefront = isTiled ? "the tiles on each diagonal form a wavefront"
-                                        : "the points on each diagonal form a wavefront";
+  const std::string wavefront = isTiled
+                                    ? "the tiles of one colour on each diagonal form a wavefront"
+                                    : "the points on each green line form a wavefront";
   if (parallel.empty())
     return hasWavefront ? say("No loop is parallel, but {}, and can run at once.", wavefront)
                         : "No loop is parallel.";
@@ -44,7 +39,7 @@ std::string describeParallelism(const std::vector<Level>& loops) {
 
 std::string describeViolation(const Playground& playground) {
   const Experiment& experiment = playground.experiment;
-  const Counterexample& example = *experiment.legality.counterexample;
+  const Counterexample& example = *playground.legality.counterexample;
   const std::string words = describe(playground.stage.region, example);
   if (!example.elsewhere)
     return say("{}. The red arrows no longer point forward in time: {} of runs here.{}", words,
@@ -60,23 +55,58 @@ std::string describeViolation(const Playground& playground) {
              sizes.empty() ? "Beyond this corner" : "With " + listed(sizes), words);
 }
 
+/// Explains the counters that the user did not write.
+std::string describeCounters(const std::vector<Level>& loops) {
+  std::vector<std::string> tiles;
+  std::vector<std::string> primed;
+  for (const Level& loop : loops)
+    if (loop.countsTiles)
+      tiles.push_back(code(loop.name));
+    else if (loop.label() != loop.name)
+      primed.push_back(say("{} counts {}", code(loop.label()), code(shortened(loop.formula, 24))));
+  if (!tiles.empty())
+    return say("{} {} tiles. ", listed(tiles), tiles.size() == 1 ? "counts" : "count");
+  return primed.empty() ? "" : listed(primed, 2) + ". ";
+}
+
 std::pair<std::string, std::string> titleAndText(const Playground& playground) {
   const Experiment& experiment = playground.experiment;
-  const std::string parallelism = describeParallelism(playground.focused().loops);
+  const std::vector<Level>& loops = playground.focused().loops;
+  const std::string findings = describeCounters(loops) + describeParallelism(loops);
   if (!experiment.error.empty())
     return {"That cannot be applied", say("Entry {} of the schedule is left out: {}.",
                                           experiment.script.done + 1, experiment.error)};
   if (experiment.attempts.empty())
     return {"Be the scheduler",
-            "Change the order, and keep every arrow pointing forward in time. Drag a point to skew "
-            "the nest, a point of the first row to shift it, or one axis onto the other to "
-            "interchange them. Or use the buttons, or type a schedule. " +
-                parallelism};
+            say("Change the order, but keep every arrow pointing forward in time. Use the buttons, "
+                "type a schedule, or drag {}. {}",
+                loops.size() > 1
+                    ? "a point to skew the loops, or one axis onto the other to interchange them"
+                    : "a point to shift its statement",
+                findings)};
   if (!experiment.legality.isLegal)
     return {"Your order is illegal", describeViolation(playground)};
   return {"Your order is legal",
           "Every dependence still points forward in time, at these sizes and at all others. " +
-              parallelism};
+              findings};
+}
+
+std::string describeBeats(const Playground& playground) {
+  if (!playground.legality.isLegal)
+    return "Press Run, and follow the numbers. Wherever an arrow is red, the run at its head does "
+           "not wait for the run at its tail.";
+  const int points = playground.stage.region.pointCount();
+  const int beats = playground.experiment.arrangement.beatCount;
+  const bool isTiled = !playground.focused().tiles.empty();
+  const std::string parallelism = describeParallelism(playground.focused().loops);
+  if (beats == points)
+    return say("{} Press Run: this order runs one point at a time, so it takes {} however many "
+               "processors there are.",
+               parallelism, counted(beats, "step"));
+  return say("{} Press Run: {} with the same number can run at the same time. With enough "
+             "processors, {} take {}{}.",
+             parallelism, isTiled ? "tiles" : "points", counted(points, "point"),
+             counted(beats, "step"), isTiled ? ", each as long as one tile" : "");
 }
 
 Checklist historyOf(const Experiment& experiment) {
@@ -99,33 +129,6 @@ Checklist historyOf(const Experiment& experiment) {
   return list;
 }
 
-/// Long lines are broken, so that the plot keeps its room.
-Listing listingOf(const Playground& playground) {
-  constexpr std::size_t longest = 48;
-  Listing listing{Syntax::C};
-  for (const GeneratedLine& line : playground.experiment.code) {
-    ListingLine shown{.text = line.text,
-                      .margin = line.isParallel ? "∥" : "",
-                      .help = line.isParallel ? "This loop carries no dependence" : "",
-                      .entity =
-                          line.statement < 0 ? "" : playground.drawing.of(line.statement).marks,
-                      .tone = line.isParallel ? Tone::Green : Tone::Plain};
-    const std::string indent(line.text.find_first_not_of(' ') + 5, ' ');
-    while (shown.text.size() > longest) {
-      std::size_t cut = shown.text.find("; ");
-      if (cut > longest)
-        cut = shown.text.rfind(", ", longest);
-      if (cut == std::string::npos || cut < indent.size())
-        break;
-      listing.lines.emplace_back(shown).text.resize(cut + 1);
-      shown.text = indent + shown.text.substr(cut + 2);
-      shown.margin.clear();
-    }
-    listing.lines.push_back(shown);
-  }
-  return listing;
-}
-
 std::vector<Offer> offersOf(const Playground& playground, const Applicable& isApplicable) {
   const Experiment& experiment = playground.experiment;
   std::vector<Offer> offers = moveOffers(playground, isApplicable);
@@ -133,10 +136,9 @@ std::vector<Offer> offersOf(const Playground& playground, const Applicable& isAp
   if (!experiment.error.empty())
     sound.entries.resize(sound.done);
   std::ranges::copy(historyOffers(sound), std::back_inserter(offers));
-  if (const auto& example = experiment.legality.counterexample; example && example->elsewhere)
-    for (const auto& [name, value] : *example->elsewhere)
-      offers.insert(offers.begin(),
-                    {say("Show it with {} = {}", name, value), {"param." + name, asText(value)}});
+  if (const auto& example = playground.legality.counterexample)
+    std::ranges::copy(offersToShow(playground.drawing, *example),
+                      std::inserter(offers, offers.begin()));
   return offers;
 }
 
@@ -148,24 +150,24 @@ void tellPlayground(const Playground& playground, const Applicable& isApplicable
   Lattice lattice = playground.drawing.lattice(Drawing::Fronts::Diagonal);
   addDrags(playground, isApplicable, lattice);
   const auto [title, text] = titleAndText(playground);
-  Step step{
-      .id = "playground",
-      .title = title,
-      .text = text,
-      .evidence = Evidence::Derived,
-      .group = playgroundGroup,
-      .columns = {{{report.scene({.content = lattice})}, 3},
-                  {{report.scene({.title = "Transformations", .content = historyOf(experiment)}),
-                    report.scene({.title = "New loops", .content = listingOf(playground)})},
-                   2}},
-      .links = playground.arrows,
-      .controls = playground.drawing.viewpoint.controls,
-      .offers = offersOf(playground, isApplicable),
-      .raw = {"isl schedule", experiment.arrangement.schedule}};
-  std::ranges::copy_if(
-      playground.arrows, std::back_inserter(step.focus),
-      [](const std::string& id) { return id.find(":violated:") != std::string::npos; });
-  if (!playground.focused().tiles.empty())
+  const Checklist history = historyOf(experiment);
+  // The history and the loops share a column.
+  const std::size_t linesLeft = 12 - std::min<std::size_t>(history.items.size(), 6);
+  Step step{.id = "playground",
+            .title = title,
+            .text = text,
+            .evidence = Evidence::Derived,
+            .group = playgroundGroup,
+            .columns = {{{report.scene({.content = lattice})}, 3},
+                        {{report.scene({.title = "Transformations", .content = history}),
+                          report.scene(newLoops(playground, linesLeft))},
+                         2}},
+            .links = playground.arrows,
+            .controls = playground.drawing.viewpoint.controls,
+            .offers = offersOf(playground, isApplicable),
+            .raw = {"isl schedule", experiment.arrangement.schedule}};
+  std::ranges::copy_if(playground.arrows, std::back_inserter(step.focus), isViolated);
+  if (!playground.focused().tiles.empty() && playground.followsTileOption())
     step.controls.insert(step.controls.begin(), "tile");
   if (playground.focused().loops.size() > 1)
     step.controls.insert(step.controls.begin(), "loop");
@@ -177,27 +179,19 @@ void tellPlayground(const Playground& playground, const Applicable& isApplicable
 
 void tellWavefront(const Playground& playground) {
   const Experiment& experiment = playground.experiment;
-  const int points = playground.stage.region.pointCount();
   const int beats = experiment.arrangement.beatCount;
-  const bool isTiled = !playground.focused().tiles.empty();
   Drawing drawing(playground.stage, experiment.arrangement, "beats");
   drawing.takeOwnMarks();
   Step step{.id = "wavefront",
             .title = "Watch your order run",
-            .text =
-                experiment.legality.isLegal
-                    ? say("{} Press Run: what has the same number can run at the same time. "
-                          "With enough processors, {} take {}{}.",
-                          describeParallelism(playground.focused().loops), counted(points, "point"),
-                          counted(beats, "step"), isTiled ? ", each as long as one tile" : "")
-                    : "Press Run, and follow the numbers. Wherever an arrow is red, the run at "
-                      "its head does not wait for the run at its tail.",
+            .text = describeBeats(playground),
             .evidence = Evidence::Derived,
             .group = playgroundGroup,
             .columns = {{{playground.report().scene(
                 {.content = drawing.lattice(Drawing::Fronts::All)})}}},
-            .links = drawing.reportArrows({}),
             .controls = drawing.viewpoint.controls};
+  // The numbers leave little room between points, so only the arrows that go wrong are drawn.
+  std::ranges::copy_if(drawing.reportArrows({}), std::back_inserter(step.links), isViolated);
   for (const int index : experiment.arrangement.sequence) {
     const std::vector<int>& own = experiment.arrangement.statements[index].beats;
     step.sequence.push_back(drawing.of(index).marks);

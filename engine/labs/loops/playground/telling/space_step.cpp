@@ -95,24 +95,27 @@ void tellSpace(const Playground& playground) {
   const std::size_t tiles = addLayers(drawing, *subject, space);
   settleAngles(job, space);
   std::vector<std::string> controls = settleSlice(job.settings, *subject, space);
-  if (tiles > 0)
+  if (tiles > 0 && playground.followsTileOption())
     controls.emplace_back("tile");
   if (playground.stage.region.statements.size() > 1)
     controls.insert(controls.begin(), "statement");
   job.report.step(
       {.id = "space",
        .title = "All three loops at once",
-       .text = say("The {} of {} fill a solid{}. Drag to turn it, slice it to look inside, and "
-                   "click a point to see its arrows.{}",
-                   counted(std::ssize(subject->points), "run"), code(subject->name),
-                   tiles > 0 ? say(", cut into {}", counted(tiles, "tile")) : "",
-                   playground.experiment.legality.violations > 0
-                       ? " Red arrows are dependences that your order violates."
-                       : ""),
+       .text =
+           say("The {} of {} fill a solid{}. Only the points on its near faces stand out. Drag to "
+               "turn it, or slice it to look inside.{}",
+               counted(std::ssize(subject->points), "run"), code(subject->name),
+               tiles > 0 ? say(", cut into {}", counted(tiles, "tile")) : "",
+               playground.experiment.legality.violations > 0
+                   ? " Red arrows are dependences that your order violates."
+                   : ""),
        .evidence = Evidence::Derived,
        .group = playgroundGroup,
        .columns = {{{job.report.scene({.content = space})}, 3},
-                   {{job.report.scene({.content = Details{"Click a point."}})}, 1}},
+                   {{job.report.scene({.content = Details{"Click a point to see which runs must "
+                                                          "come before it, and which after."}})},
+                    1}},
        .links = drawing.reportArrows({}),
        .controls = controls,
        .offers = historyOffers(playground.experiment.script)});

@@ -1,0 +1,69 @@
+#include "engine/labs/loops/telling/dependence_graph.h"
+
+#include "engine/labs/loops/telling/code_layout.h"
+#include "engine/polyhedral/telling/region_marks.h"
+#include "engine/trace/words.h"
+
+#include <set>
+
+namespace passwalk::loops {
+namespace {
+
+using namespace polyhedral;
+
+GraphNode nodeFor(const Story& story, int index) {
+  constexpr std::size_t width = 42;
+  const std::vector<Statement>& statements = story.region.statements;
+  const Statement& statement = statements[index];
+  GraphNode node{
+      .title = statement.name, .entity = statementId(statement), .tone = statementTone(index)};
+  std::string text = trimmed(story.setting.source.at(statement.line));
+  if (text.starts_with(statement.name + ":"))
+    text = trimmed(text.substr(statement.name.size() + 1));
+  if (statements.size() <= 3)
+    node.lines = wrappedCode(shortened(text, 2 * width), width);
+  else if (statements.size() <= 6)
+    node.lines = {shortened(text, 36)};
+  return node;
+}
+
+GraphEdge edgeFor(const Region& region, const std::vector<int>& members) {
+  std::set<std::string> kinds;
+  std::set<std::string> arrays;
+  for (const int index : members) {
+    const Dependence& dependence = region.dependences.all[index];
+    kinds.insert(abbreviation(dependence.kind));
+    arrays.insert(region.arrays[dependence.array].name);
+  }
+  const Dependence& first = region.dependences.all[members.front()];
+  const MarkLinks look = linksOf(region, first);
+  return {.from = first.from,
+          .to = first.to,
+          .label = say("{} on {}", join({kinds.begin(), kinds.end()}, "/"),
+                       listed({arrays.begin(), arrays.end()}, 3)),
+          .tone = look.tone,
+          .dash = look.dash,
+          .backward = first.to < first.from};
+}
+
+} // namespace
+
+Graph dependenceGraph(const Story& story, const std::vector<int>& chosen) {
+  const Region& region = story.region;
+  Graph graph;
+  for (int index = 0; index < region.statements.size(); ++index)
+    graph.nodes.push_back(nodeFor(story, index));
+  // Separate arrows for each kind would crowd a larger graph, and overlap on a self-loop.
+  std::map<std::tuple<int, int, int>, std::vector<int>> edges;
+  for (const int index : chosen) {
+    const Dependence& dependence = region.dependences.all[index];
+    const bool apart = region.statements.size() <= 2 && dependence.from != dependence.to;
+    edges[{dependence.from, dependence.to, apart ? static_cast<int>(dependence.kind) : 0}]
+        .push_back(index);
+  }
+  for (const auto& [ends, members] : edges)
+    graph.edges.push_back(edgeFor(region, members));
+  return graph;
+}
+
+} // namespace passwalk::loops
