@@ -4,6 +4,7 @@
 #include "engine/polyhedral/telling/region_marks.h"
 #include "engine/trace/words.h"
 
+#include <algorithm>
 #include <set>
 
 namespace passwalk::loops {
@@ -11,15 +12,26 @@ namespace {
 
 using namespace polyhedral;
 
+/// Without its label, and with the lines that it runs on to.
+std::string sourceOf(const Story& story, const Statement& statement) {
+  const SourceLines& source = story.setting.source;
+  std::string text = trimmed(source.at(statement.line));
+  for (int line = statement.line + 1;
+       text.find(';') == std::string::npos && std::ranges::count(statement.lines, line) > 0 &&
+       !story.setting.options.isIr;
+       ++line)
+    text += " " + trimmed(source.at(line));
+  return text.starts_with(statement.name + ":") ? trimmed(text.substr(statement.name.size() + 1))
+                                                : text;
+}
+
 GraphNode nodeFor(const Story& story, int index) {
   constexpr std::size_t width = 42;
   const std::vector<Statement>& statements = story.region.statements;
   const Statement& statement = statements[index];
   GraphNode node{
       .title = statement.name, .entity = statementId(statement), .tone = statementTone(index)};
-  std::string text = trimmed(story.setting.source.at(statement.line));
-  if (text.starts_with(statement.name + ":"))
-    text = trimmed(text.substr(statement.name.size() + 1));
+  const std::string text = sourceOf(story, statement);
   if (statements.size() <= 3)
     node.lines = wrappedCode(shortened(text, 2 * width), width);
   else if (statements.size() <= 6)

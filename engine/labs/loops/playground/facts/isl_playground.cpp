@@ -57,7 +57,7 @@ void walk(Job& job, isl::ctx context) {
   const SourceLines source(job.request.source);
   const PollyOptions options;
   const Setting setting{job, source, "", options};
-  const Story story(setting, region);
+  Story story(setting, region);
   const bool hasSchedule = !file->schedule.map.is_null();
   tellFileDomain(story, hasSchedule);
   const Stage stage{job, region, story.focus, settleTileSize(story), "isl"};

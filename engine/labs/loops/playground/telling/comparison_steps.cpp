@@ -38,11 +38,14 @@ std::string loopsOf(const Placement& placement) {
 Column plotColumn(const std::string& title, const Drawing& drawing) {
   const Lattice lattice = drawing.lattice(Drawing::Fronts::Diagonal);
   double ticks = 0;
-  for (const LatticePanel& panel : lattice.panels)
-    if (!panel.down.name.empty()) // Single rows can stand under one another.
-      ticks += static_cast<double>(panel.across.ticks.size()) + 4;
+  bool hasRows = false;
+  for (const LatticePanel& panel : lattice.panels) {
+    ticks += static_cast<double>(panel.across.ticks.size()) + 2;
+    hasRows |= !panel.down.name.empty();
+  }
+  // Plots of single loops stand under one another.
   return {{drawing.stage.job.report.scene({.title = title, .content = lattice})},
-          std::clamp(ticks / 14, 1.0, 1.5)};
+          hasRows ? std::clamp(ticks / 12, 1.0, 1.5) : 1};
 }
 
 /// Explains the signs that the two plots use.

@@ -5,17 +5,20 @@
 #include "engine/polyhedral/telling/region_marks.h"
 #include "engine/trace/words.h"
 
+#include <algorithm>
+
 namespace passwalk::loops {
 
 using namespace polyhedral;
 
-void tellFileDomain(const Story& story, bool hasSchedule) {
+void tellFileDomain(Story& story, bool hasSchedule) {
   const Region& region = story.region;
   Report& report = story.report();
   std::vector<std::string> domains;
   domains.reserve(region.statements.size());
   for (const Statement& statement : region.statements)
     domains.push_back(statement.domain);
+  story.accessLinks = reportAccesses(report, region);
   Step step{.id = "domain",
             .title = "One point for each run",
             .text = say("{}the domain holds {} of {}.{} {}", story.withSizes(),
@@ -28,7 +31,7 @@ void tellFileDomain(const Story& story, bool hasSchedule) {
                                     : "Define `Read`, `Write` and a `Schedule` as well, to see "
                                       "dependences and try orders of your own."),
             .columns = {{{report.scene({.content = plot(story.shown(), story.viewpoint)})}, 3}},
-            .links = reportAccesses(report, region),
+            .links = story.accessLinks,
             .controls = story.controls(),
             .raw = {"isl sets", join(domains, "\n")}};
   if (!step.links.empty()) {
@@ -49,6 +52,8 @@ void tellFileDependences(const Story& story) {
     counts.push_back(say("{} {}", pairs, abbreviation(kind)));
     relations += say("{} := {};\n", abbreviation(kind), relation);
   }
+  std::vector<std::string> links = story.accessLinks;
+  std::ranges::copy(reportDependences(report, story.region), std::back_inserter(links));
   report.step(
       {.id = "flow",
        .title = "What must come first",
@@ -58,7 +63,7 @@ void tellFileDependences(const Story& story) {
        .columns = {{{report.scene({.content = plot(story.plotted, story.viewpoint)})}, 3},
                    {{report.scene({.content = Details{"Click a point."}})}, 2}},
        .selection = story.typicalEntity(),
-       .links = reportDependences(report, story.region),
+       .links = links,
        .controls = story.viewpoint.controls,
        .raw = {"isl relations", relations}});
 }

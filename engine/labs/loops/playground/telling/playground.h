@@ -72,7 +72,7 @@ struct Playground {
 /// Whether an entry could be added to the script.
 using Applicable = std::function<bool(const std::string& entry)>;
 
-void tellFileDomain(const Story& story, bool hasSchedule);
+void tellFileDomain(Story& story, bool hasSchedule);
 void tellFileDependences(const Story& story);
 void tellPlayground(const Playground& playground, const Applicable& isApplicable);
 /// Only for a nest that is three deep.
