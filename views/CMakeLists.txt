@@ -23,13 +23,16 @@ add_library(passwalk_views STATIC
   scenes/lattice_backdrop.cpp
   scenes/lattice_drags.cpp
   scenes/lattice_geometry.cpp
+  scenes/lattice_labels.cpp
   scenes/lattice_legend.cpp
   scenes/lattice_painter.cpp
   scenes/lattice_placement.cpp
   scenes/listing_painter.cpp
   scenes/region_map_painter.cpp
   scenes/ruler_painter.cpp
+  scenes/space_camera.cpp
   scenes/space_painter.cpp
+  scenes/space_solids.cpp
   scenes/table_painter.cpp
   scenes/timeline_painter.cpp
   scenes/tree_painter.cpp

@@ -94,7 +94,8 @@ void CaptionCard::refresh() {
   const Step held{.title = "Your turn",
                   .text = "What LLVM says appears here once you have answered."};
   const Step step = isHeld_ ? held : walk_.step() ? *walk_.step() : Step{};
-  const EvidenceBadge badge = badgeFor(step.evidence);
+  const EvidenceBadge badge =
+      badgeFor(step.evidence, walk_.step() ? *walk_.trace() : walk_.latest());
   title_->setText(qs(step.title));
   text_->setText(glossary_.annotate(step.text, "color: " + theme_.ink.name()));
   evidence_->setVisible(walk_.step() && !isHeld_);
