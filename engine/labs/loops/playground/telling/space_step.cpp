@@ -102,14 +102,14 @@ void tellSpace(const Playground& playground) {
   job.report.step(
       {.id = "space",
        .title = "All three loops at once",
-       .text =
-           say("The {} of {} fill a solid{}. Only the points on its near faces stand out. Drag to "
-               "turn it, or slice it to look inside.{}",
-               counted(std::ssize(subject->points), "run"), code(subject->name),
-               tiles > 0 ? say(", cut into {}", counted(tiles, "tile")) : "",
-               playground.experiment.legality.violations > 0
-                   ? " Red arrows are dependences that your order violates."
-                   : ""),
+       .text = say("The {} of {} fill a solid{}. Only the points {} stand out. Drag to turn it, or "
+                   "slice it to look inside.{}",
+                   counted(std::ssize(subject->points), "run"), code(subject->name),
+                   tiles > 0 ? say(", cut into {}", counted(tiles, "tile")) : "",
+                   space.slicedAxis < 0 ? "on its near faces" : "in the slice",
+                   playground.experiment.legality.violations > 0
+                       ? " Red arrows are dependences that your order violates."
+                       : ""),
        .evidence = Evidence::Derived,
        .group = playgroundGroup,
        .columns = {{{job.report.scene({.content = space})}, 3},
