@@ -91,9 +91,13 @@ int main(int argc, char** argv) {
     surveyLesson(arguments[2], arguments.value(3) == "present", QDir(arguments[1]));
     return 0;
   }
-  for (const LabInfo& lab : EngineClient::labs())
-    for (const Example& example : examplesFor(lab.name))
-      if (const QString name = qs(example.request.path).section('/', -2);
-          name.startsWith(arguments.value(2)))
+  for (const LabInfo& lab : EngineClient::labs()) {
+    int index = 0;
+    for (const Example& example : examplesFor(lab.name)) {
+      // Examples may share a file.
+      const QString name = qs(example.request.path).section('/', -2) + '-' + numbered(index++);
+      if (name.startsWith(arguments.value(2)))
         surveyExample(example, name, QDir(arguments[1]));
+    }
+  }
 }
