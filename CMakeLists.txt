@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(PassWalk VERSION 0.1.0 LANGUAGES C CXX)
+project(PassWalk VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "step through real LLVM transforms on your own code")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -12,6 +13,10 @@ include(cmake/Layers.cmake)
 add_subdirectory(engine)
 add_subdirectory(views)
 add_subdirectory(app)
+
+include(cmake/Install.cmake)
+include(cmake/Library.cmake)
+include(cmake/Package.cmake)
 
 enable_testing()
 add_subdirectory(tests)

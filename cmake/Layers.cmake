@@ -43,16 +43,22 @@ function(passwalk_share_headers target kind)
   endif()
 endfunction()
 
+# The installed library is made of all of these.
+function(passwalk_engine_part target)
+  add_library(${target} STATIC ${ARGN})
+  set_property(GLOBAL APPEND PROPERTY passwalk_engine_objects $<TARGET_OBJECTS:${target}>)
+endfunction()
+
 # An engine library that sees neither LLVM nor Qt: traces, layout, and each lab's telling.
 function(passwalk_plain_library target)
-  add_library(${target} STATIC ${ARGN})
+  passwalk_engine_part(${target} ${ARGN})
   target_link_libraries(${target} PUBLIC passwalk_common nlohmann_json::nlohmann_json)
   passwalk_share_headers(${target} plain <nlohmann/json.hpp>)
 endfunction()
 
 # An engine library that calls LLVM.
 function(passwalk_llvm_library target)
-  add_library(${target} STATIC ${ARGN})
+  passwalk_engine_part(${target} ${ARGN})
   target_link_libraries(${target} PUBLIC passwalk_trace PRIVATE passwalk_llvm)
   passwalk_share_headers(${target} llvm
     <llvm/Analysis/AliasAnalysis.h> <llvm/Analysis/LoopInfo.h>
@@ -63,7 +69,7 @@ endfunction()
 
 # An engine library that calls Polly and isl too.
 function(passwalk_polly_library target)
-  add_library(${target} STATIC ${ARGN})
+  passwalk_engine_part(${target} ${ARGN})
   target_link_libraries(${target} PUBLIC passwalk_trace PRIVATE passwalk_llvm)
   passwalk_share_headers(${target} polly
     <llvm/Analysis/ScalarEvolutionExpressions.h> <llvm/IR/DebugInfo.h> <llvm/IR/InstIterator.h>
