@@ -1,10 +1,15 @@
 add_library(passwalk_views STATIC
   canvas.cpp
+  cursor_painter.cpp
   evidence_badge.cpp
   frame.cpp
   highlight.cpp
   markup.cpp
+  pane_views.cpp
   picture.cpp
+  picture_access.cpp
+  picture_contents.cpp
+  picture_cursor.cpp
   picture_view.cpp
   scenes/bit_fields_painter.cpp
   scenes/chain_painter.cpp

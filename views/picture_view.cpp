@@ -1,21 +1,23 @@
 #include "views/picture_view.h"
 
+#include "views/cursor_painter.h"
+#include "views/picture_access.h"
+
 #include <QApplication>
 #include <QMouseEvent>
 #include <QToolTip>
 
 #include <cmath>
-#include <utility>
 
 namespace passwalk {
 namespace {
 
-constexpr double margin = 14;
 constexpr int glideMilliseconds = 320;
 
 } // namespace
 
 PictureView::PictureView(QWidget* parent) : QWidget(parent) {
+  makePicturesAccessible();
   setMouseTracking(true);
   setFocusPolicy(Qt::StrongFocus);
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
@@ -29,21 +31,26 @@ PictureView::PictureView(QWidget* parent) : QWidget(parent) {
 void PictureView::display(std::shared_ptr<const Trace> trace, const std::string& step,
                           const std::string& selection) {
   const Step* next = trace ? trace->findStep(step) : nullptr;
-  if (!next || !step_ || next->id != step_->id)
-    viewports_.clear();
+  if (!next || !step_ || next->id != step_->id) {
+    panes_.clear();
+    hand_ = {};
+  }
   if (next && step_ && (next->id != step_->id || next->text != step_->text)) {
     previousFrame_ = frame_;
     glide_.stop();
     glide_.start();
   }
-  if (!gripped_ && trace != trace_)
-    held_.reset();
+  if (!hand_.grip && trace != trace_)
+    hand_.held.reset();
   step_ = next;
   trace_ = std::move(trace);
   highlight_ = step_ ? Highlight(*trace_, *step_, selection) : Highlight();
-  setAccessibleDescription(step_ ? qs(step_->title) : QString());
   layOut();
-  revealAnchors();
+  // The cursor's own scrolling would be undone by each pick.
+  if (!cursor_.isUp() || selection.empty())
+    panes_.revealAnchors();
+  if (const QString title = step_ ? qs(step_->title) : QString(); title != accessibleDescription())
+    setAccessibleDescription(title);
 }
 
 void PictureView::setLook(const Theme& theme, double zoom, bool animated) {
@@ -59,175 +66,180 @@ void PictureView::setDimmed(bool dimmed) {
 }
 
 void PictureView::layOut() {
-  const QSizeF room = QSizeF(size()) / zoom_ - QSizeF(2 * margin, 1.5 * margin);
-  layout_ = step_ ? layOutPicture({*trace_, *step_, highlight_}, room.expandedTo({50, 50}))
-                  : PictureLayout{};
-  viewports_.resize(layout_.panes.size());
-  for (std::size_t pane = 0; pane < viewports_.size(); ++pane)
-    scrollPane(pane, viewports_[pane].scroll);
+  isFrameCurrent_ = false;
+  if (step_)
+    panes_.layOut({*trace_, *step_, highlight_}, size(), zoom_);
   update();
 }
 
-void PictureView::revealAnchors() {
-  for (std::size_t index = 0; index < viewports_.size(); ++index) {
-    const Pane& pane = layout_.panes[index];
-    const QPointF scroll = viewports_[index].scroll;
-    const double anchor = pane.extent.anchor.value_or(scroll.y());
-    if (anchor < scroll.y() || anchor > scroll.y() + pane.body.height() - 40)
-      scrollPane(index, {scroll.x(), anchor - pane.body.height() / 3});
-  }
+const PictureContents* PictureView::contents() const {
+  if (!isFrameCurrent_ || panes_.count() == 0)
+    return nullptr;
+  if (!contents_)
+    contents_.emplace(Subject{*trace_, *step_, highlight_}, frame_, panes_);
+  return &*contents_;
 }
 
-void PictureView::scrollPane(std::size_t pane, QPointF scroll) {
-  const Pane& shown = layout_.panes[pane];
-  const QSizeF excess = shown.contentSize(viewports_[pane].zoom) - shown.body.size();
-  viewports_[pane].scroll = {std::max(0.0, std::min(scroll.x(), excess.width())),
-                             std::max(0.0, std::min(scroll.y(), excess.height()))};
+void PictureView::pick(const Thing& thing) {
+  // A listener may repaint, which ends the life of `thing`.
+  const Action action = thing.hit ? thing.hit->action : Action{};
+  Q_EMIT selected(thing.mark  ? entityOf(*trace_, *thing.mark)
+                  : thing.hit ? std::string(thing.hit->entity)
+                              : std::string());
+  if (!action.empty())
+    Q_EMIT activated(action);
+}
+
+void PictureView::drop() {
+  if (const Action action = hand_.drop(); !action.empty())
+    Q_EMIT activated(action);
   update();
-}
-
-QPointF PictureView::toLayout(QPointF widgetPoint) const {
-  return (widgetPoint / zoom_ - QPointF(margin, margin * 0.75)) / layout_.scale;
-}
-
-std::optional<std::size_t> PictureView::paneAt(QPointF widgetPoint) const {
-  for (std::size_t pane = 0; pane < layout_.panes.size(); ++pane)
-    if (layout_.panes[pane].body.adjusted(0, 0, margin, 8).contains(toLayout(widgetPoint)))
-      return pane;
-  return std::nullopt;
 }
 
 void PictureView::paintEvent(QPaintEvent* /*event*/) {
+  contents_.reset();
   if (!step_) {
     frame_ = {};
     return;
   }
   QPainter painter(this);
-  painter.scale(zoom_, zoom_);
-  painter.translate(margin, margin * 0.75);
   const Transition transition = glide_.state() == QAbstractAnimation::Running
                                     ? Transition{&previousFrame_, glide_.currentValue().toDouble()}
                                     : Transition{};
   Canvas canvas(painter, theme_, {*trace_, *step_, highlight_}, transition);
-  canvas.held = held_;
-  paintPicture(canvas, layout_, viewports_);
+  canvas.held = hand_.held;
+  panes_.paint(canvas);
   frame_ = std::move(canvas.frame);
+  isFrameCurrent_ = true;
   if (dimmed_) {
-    painter.resetTransform();
-    painter.setOpacity(0.68);
-    painter.fillRect(rect().adjusted(4, 0, -4, -4), theme_.card);
+    QColor veil = theme_.card;
+    veil.setAlphaF(0.68F);
+    painter.fillRect(rect().adjusted(4, 0, -4, -4), veil);
+  }
+  paintCursor(painter);
+}
+
+void PictureView::paintCursor(QPainter& painter) const {
+  if (const Thing* thing = cursor_.thing()) {
+    const double around = std::min(thing->rect.width(), thing->rect.height()) < 16 ? 4 : 2;
+    const QRectF ring = thing->rect.adjusted(-around, -around, around, around);
+    paintFocusRing(painter, ring, theme_.ink, theme_.card);
+    Callout{contents_->nameOf(*thing), contents_->helpOf(*thing), cursor_.advice()}.paint(
+        painter, theme_, zoom_, frame_, ring);
+  } else if (invites_) {
+    Callout{.help = tr("Return goes into the picture")}.paint(painter, theme_, zoom_, frame_, {});
   }
 }
 
 void PictureView::resizeEvent(QResizeEvent* /*event*/) {
   layOut();
-  revealAnchors();
+  panes_.revealAnchors();
 }
 
 void PictureView::mousePressEvent(QMouseEvent* event) {
+  cursor_.putAway();
+  invites_ = dragging_ = false;
   pressedAt_ = draggedTo_ = event->position();
-  dragging_ = false;
   const Grip* grip = event->button() == Qt::LeftButton ? frame_.gripAt(pressedAt_) : nullptr;
-  gripped_ = grip ? std::optional(*grip) : std::nullopt;
+  hand_.grip = grip ? std::optional(*grip) : std::nullopt;
+  update();
+}
+
+void PictureView::shapePointer(QPointF point) {
+  const Hit* hit = frame_.hitAt(point);
+  const bool clickable =
+      frame_.markAt(point) || (hit && (!hit->entity.empty() || !hit->action.empty()));
+  const Grip* grip = frame_.gripAt(point);
+  setCursor(grip        ? (grip->drop ? Qt::OpenHandCursor : Qt::SizeHorCursor)
+            : clickable ? Qt::PointingHandCursor
+                        : Qt::ArrowCursor);
 }
 
 void PictureView::mouseMoveEvent(QMouseEvent* event) {
   const QPointF point = event->position();
   if (event->buttons() == Qt::NoButton) {
-    const Hit* hit = frame_.hitAt(point);
-    const bool clickable =
-        frame_.markAt(point) || (hit && (!hit->entity.empty() || !hit->action.empty()));
-    const Grip* grip = frame_.gripAt(point);
-    setCursor(grip        ? (grip->drop ? Qt::OpenHandCursor : Qt::SizeHorCursor)
-              : clickable ? Qt::PointingHandCursor
-                          : Qt::ArrowCursor);
+    shapePointer(point);
     return;
   }
-  if (gripped_ && !gripped_->drop) {
-    dragging_ = true;
-    held_ = {gripped_->option,
-             gripped_->valueAt(gripped_->rect.center().x() + point.x() - pressedAt_.x())};
-    update();
+  const std::optional<Grip>& grip = hand_.grip;
+  const QPointF moved = point - pressedAt_;
+  dragging_ |=
+      (grip && !grip->drop) || moved.manhattanLength() >= QApplication::startDragDistance();
+  if (!dragging_)
     return;
-  }
-  dragging_ |= (point - pressedAt_).manhattanLength() >= QApplication::startDragDistance();
-  if (gripped_ && dragging_) {
-    held_ = {.option = gripped_->option, .drag = {pressedAt_, point}};
-    update();
-    return;
-  }
-  if (const std::optional<std::size_t> pane = paneAt(pressedAt_); pane && dragging_) {
-    const Pane& shown = layout_.panes[*pane];
-    const QSizeF content = shown.contentSize(viewports_[*pane].zoom);
-    const QPointF moved = toLayout(point) - toLayout(draggedTo_);
-    // A drag on a scroll thumb moves the thumb, and anywhere else the scene.
-    const QPointF scroll = toLayout(pressedAt_).x() > shown.body.right()
-                               ? QPointF(0, moved.y() * content.height() / shown.body.height())
-                           : toLayout(pressedAt_).y() > shown.body.bottom()
-                               ? QPointF(moved.x() * content.width() / shown.body.width(), 0)
-                               : -moved;
-    scrollPane(*pane, viewports_[*pane].scroll + scroll);
-    draggedTo_ = point;
-  }
-}
-
-void PictureView::release(const Grip& grip) {
-  const Action action =
-      grip.drop ? grip.drop(held_->drag) : Action{held_->option, std::to_string(held_->value)};
-  if (action.empty())
-    held_.reset();
+  if (!grip)
+    panes_.drag(pressedAt_, point - std::exchange(draggedTo_, point));
+  else if (grip->drop)
+    hand_.held = {.option = grip->option, .drag = {pressedAt_, point}};
   else
-    Q_EMIT activated(action);
+    hand_.held = {grip->option, grip->valueAt(grip->rect.center().x() + moved.x())};
   update();
 }
 
 void PictureView::mouseReleaseEvent(QMouseEvent* event) {
-  if (const std::optional<Grip> grip = std::exchange(gripped_, std::nullopt); grip && dragging_)
-    release(*grip);
+  if (hand_.grip && dragging_)
+    drop();
+  hand_.grip.reset();
   if (dragging_ || !step_ || event->button() != Qt::LeftButton)
     return;
   repaint(); // The frame must be of the current trace.
-  if (const std::optional<Mark> mark = frame_.markAt(event->position())) {
-    Q_EMIT selected(entityOf(*trace_, *mark));
-    return;
-  }
-  const Hit* found = frame_.hitAt(event->position());
-  const Hit hit = found ? *found : Hit{};
-  Q_EMIT selected(hit.entity);
-  if (!hit.action.empty())
-    Q_EMIT activated(hit.action);
+  const std::optional<Mark> mark = frame_.markAt(event->position());
+  pick({.mark = mark, .hit = mark ? nullptr : frame_.hitAt(event->position())});
 }
 
 void PictureView::wheelEvent(QWheelEvent* event) {
-  const std::optional<std::size_t> index = paneAt(event->position());
-  if (!index)
+  const std::optional<std::size_t> pane = panes_.at(event->position());
+  if (!pane)
     return;
-  const Pane& pane = layout_.panes[*index];
-  Viewport& viewport = viewports_[*index];
-  const bool overflows = pane.extent.size.height() > pane.body.height() + 1;
-  if (!pane.extent.stretches || overflows) {
-    const QPoint turn = event->angleDelta();
-    const bool sideways = event->modifiers().testFlag(Qt::ShiftModifier);
-    scrollPane(*index, viewport.scroll - QPointF(sideways ? turn.transposed() : turn) / 2);
-    return;
-  }
-  const double zoom = std::clamp(viewport.zoom * std::pow(1.002, event->angleDelta().y()), 1., 24.);
-  const QPointF inBody = toLayout(event->position()) - pane.body.topLeft();
-  const QPointF scroll = (viewport.scroll + inBody) * (zoom / viewport.zoom) - inBody;
-  viewport.zoom = zoom;
-  scrollPane(*index, scroll);
+  const QPoint turn = event->angleDelta();
+  const bool sideways = event->modifiers().testFlag(Qt::ShiftModifier);
+  if (panes_.zooms(*pane))
+    panes_.zoom(*pane, std::pow(1.002, turn.y()), event->position());
+  else
+    panes_.scroll(*pane, -QPointF(sideways ? turn.transposed() : turn) * zoom_ / 2);
+  update();
+}
+
+void PictureView::focusInEvent(QFocusEvent* event) {
+  invites_ = event->reason() == Qt::TabFocusReason || event->reason() == Qt::BacktabFocusReason;
+  update();
+}
+
+void PictureView::focusOutEvent(QFocusEvent* event) {
+  invites_ = false;
+  if (event->reason() != Qt::ActiveWindowFocusReason && event->reason() != Qt::PopupFocusReason)
+    cursor_.putAway();
+  update();
+}
+
+void PictureView::showHelp(const QHelpEvent& hover) {
+  const Hit* hit = frame_.hitAt(hover.pos());
+  std::string help = hit ? hit->help : "";
+  if (const std::optional<Mark> mark = frame_.markAt(hover.pos()); mark && isFrameCurrent_)
+    help = trace_->marks.at(mark->set).label(mark->index);
+  QToolTip::showText(hover.globalPos(), plainToolTip(help), this);
 }
 
 bool PictureView::event(QEvent* event) {
-  if (event->type() != QEvent::ToolTip)
-    return QWidget::event(event);
-  const auto* hover = static_cast<QHelpEvent*>(event);
-  const Hit* hit = frame_.hitAt(hover->pos());
-  std::string help = hit ? hit->help : "";
-  if (const std::optional<Mark> mark = frame_.markAt(hover->pos()))
-    help = trace_->marks.at(mark->set).label(mark->index);
-  QToolTip::showText(hover->globalPos(), plainToolTip(help), this);
-  return true;
+  if (event->type() == QEvent::ToolTip) {
+    showHelp(*static_cast<QHelpEvent*>(event));
+    return true;
+  }
+  // Escape puts the cursor away first, whatever else it is the key for.
+  if (event->type() == QEvent::ShortcutOverride && cursor_.isUp() &&
+      static_cast<QKeyEvent*>(event)->key() == Qt::Key_Escape) {
+    event->accept();
+    return true;
+  }
+  // Tab never reaches keyPressEvent. Keys that the banner ignored are not for the cursor.
+  if (event->type() == QEvent::KeyPress && hasFocus()) {
+    const bool isTaken = cursor_.press(*static_cast<QKeyEvent*>(event));
+    if (std::exchange(invites_, false) || isTaken)
+      update();
+    if (isTaken)
+      return true;
+  }
+  return QWidget::event(event);
 }
 
 } // namespace passwalk

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/picture.h"
+#include "views/picture_cursor.h"
 
 #include <QVariantAnimation>
 #include <QWidget>
@@ -9,7 +9,7 @@
 
 namespace passwalk {
 
-/// Shows one step's picture, and reports what is clicked in it.
+/// Shows one step's picture, and reports what the mouse or the keys pick in it.
 class PictureView : public QWidget {
   Q_OBJECT
 
@@ -26,8 +26,17 @@ public:
 
   /// What was painted last.
   const Frame& frame() const { return frame_; }
-  const PictureLayout& pictureLayout() const { return layout_; }
+  const PictureLayout& pictureLayout() const { return panes_.layout(); }
   const Highlight& highlight() const { return highlight_; }
+  /// The same by name, until the next painting. Null while there is no picture, or it is out of
+  /// date.
+  const PictureContents* contents() const;
+  const Thing* thingAtCursor() const { return cursor_.thing(); }
+
+  /// As a click on it does.
+  void pick(const Thing& thing);
+  /// Ends a drag, and asks for what it amounts to.
+  void drop();
 
 Q_SIGNALS:
   /// Empty for a click on nothing.
@@ -41,15 +50,15 @@ protected:
   void mouseMoveEvent(QMouseEvent* event) override;
   void mouseReleaseEvent(QMouseEvent* event) override;
   void wheelEvent(QWheelEvent* event) override;
+  void focusInEvent(QFocusEvent* event) override;
+  void focusOutEvent(QFocusEvent* event) override;
   bool event(QEvent* event) override;
 
 private:
   void layOut();
-  void release(const Grip& grip);
-  void revealAnchors();
-  void scrollPane(std::size_t pane, QPointF scroll);
-  QPointF toLayout(QPointF widgetPoint) const;
-  std::optional<std::size_t> paneAt(QPointF widgetPoint) const;
+  void paintCursor(QPainter& painter) const;
+  void shapePointer(QPointF point);
+  void showHelp(const QHelpEvent& hover);
 
   std::shared_ptr<const Trace> trace_;
   const Step* step_ = nullptr;
@@ -57,16 +66,20 @@ private:
   Theme theme_ = Theme::light();
   double zoom_ = 1;
   bool dimmed_ = false;
-  PictureLayout layout_;
-  std::vector<Viewport> viewports_;
+  PaneViews panes_;
   Frame frame_;
+  bool isFrameCurrent_ = false;
+  /// Made only when the cursor or a screen reader asks.
+  mutable std::optional<PictureContents> contents_;
   Frame previousFrame_;
   QVariantAnimation glide_;
   QPointF pressedAt_;
   QPointF draggedTo_;
   bool dragging_ = false;
-  std::optional<Grip> gripped_;
-  std::optional<Held> held_;
+  Hand hand_;
+  PictureCursor cursor_{*this, panes_, hand_};
+  /// Someone who has just come here with Tab is told how to go in.
+  bool invites_ = false;
 };
 
 } // namespace passwalk
