@@ -15,7 +15,10 @@ add_library(passwalk_app STATIC
   window/export_commands.cpp
   window/file_commands.cpp
   window/flow_layout.cpp
+  window/focus_ring.cpp
   window/gallery.cpp
+  window/keyboard.cpp
+  window/keys_dialog.cpp
   window/main_window.cpp
   window/offer_bar.cpp
   window/option_control.cpp
@@ -27,7 +30,8 @@ add_library(passwalk_app STATIC
   window/source_card.cpp
   window/status_banner.cpp
   window/step_list.cpp
-  window/style.cpp)
+  window/style.cpp
+  window/tab_order.cpp)
 set_target_properties(passwalk_app PROPERTIES AUTOMOC ON)
 passwalk_use_qt(passwalk_app)
 target_link_libraries(passwalk_app
@@ -43,6 +47,9 @@ add_dependencies(passwalk passwalk-engine)
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB_RECURSE content CONFIGURE_DEPENDS ${resources}/examples/* ${resources}/glossary/*)
 qt_add_resources(passwalk_app content PREFIX / BASE ${resources} FILES ${resources}/style.qss ${content})
+
+qt_add_resources(passwalk_app manual PREFIX / BASE ${PROJECT_SOURCE_DIR}
+  FILES ${PROJECT_SOURCE_DIR}/docs/keys.md ${PROJECT_SOURCE_DIR}/packaging/passwalk.svg)
 
 find_path(BOOTSTRAP_ICONS play-fill.svg PATHS /usr/share/bootstrap-icons/svg REQUIRED)
 set(icons caret-left-fill caret-right-fill pause-fill play-fill)

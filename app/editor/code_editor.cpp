@@ -42,6 +42,7 @@ CodeEditor::CodeEditor(QWidget* parent)
   setLineWrapMode(NoWrap);
   setFrameShape(NoFrame);
   setAcceptDrops(false); // A dropped file is for the window to open.
+  setAccessibleDescription(tr("Ctrl+Tab or Escape leaves"));
   gutter_->installEventFilter(this);
   connect(this, &QPlainTextEdit::blockCountChanged, this, &CodeEditor::placeGutter);
   connect(this, &QPlainTextEdit::updateRequest, gutter_, qOverload<>(&QWidget::update));
@@ -166,10 +167,26 @@ void CodeEditor::changeEvent(QEvent* event) {
   QPlainTextEdit::changeEvent(event);
   if (event->type() == QEvent::FontChange)
     placeGutter();
+  if (event->type() == QEvent::ReadOnlyChange)
+    setTextInteractionFlags(textInteractionFlags() | Qt::TextSelectableByKeyboard);
+}
+
+void CodeEditor::focusInEvent(QFocusEvent* event) {
+  // Someone who is only passing through with Tab must not indent a line.
+  if (event->reason() != Qt::ActiveWindowFocusReason && event->reason() != Qt::PopupFocusReason)
+    setTabChangesFocus(event->reason() == Qt::TabFocusReason ||
+                       event->reason() == Qt::BacktabFocusReason);
+  QPlainTextEdit::focusInEvent(event);
 }
 
 void CodeEditor::keyPressEvent(QKeyEvent* event) {
   const int key = event->key();
+  if (key == Qt::Key_Backtab || (key == Qt::Key_Tab && event->modifiers() != Qt::NoModifier)) {
+    setTabChangesFocus(true);
+    focusNextPrevChild(key == Qt::Key_Tab);
+    return;
+  }
+  setTabChangesFocus(false);
   if (!isReadOnly() && (key == Qt::Key_Return || key == Qt::Key_Enter)) {
     static const QRegularExpression indentation("^[ \t]*");
     const QString before = textCursor().block().text().left(textCursor().positionInBlock());
@@ -184,6 +201,7 @@ void CodeEditor::keyPressEvent(QKeyEvent* event) {
 
 void CodeEditor::mouseReleaseEvent(QMouseEvent* event) {
   QPlainTextEdit::mouseReleaseEvent(event);
+  setTabChangesFocus(false);
   Q_EMIT linePicked(textCursor().blockNumber() + 1);
 }
 

@@ -1,7 +1,9 @@
 #include "app/window/caption_card.h"
 
+#include "app/window/ligatures.h"
 #include "views/evidence_badge.h"
 
+#include <QShortcut>
 #include <QToolTip>
 #include <QVBoxLayout>
 
@@ -15,6 +17,8 @@ CaptionCard::CaptionCard(Walk& walk, Player& player) : walk_(walk), player_(play
   text_->setTextFormat(Qt::RichText);
   text_->setWordWrap(true);
   text_->setAlignment(Qt::AlignTop);
+  dropLigatures(*title_);
+  dropLigatures(*text_);
   raw_->setCheckable(true);
   raw_->setToolTip(tr("The compiler's own text, and the command that prints it (Ctrl+R)"));
 
@@ -25,15 +29,16 @@ CaptionCard::CaptionCard(Walk& walk, Player& player) : walk_(walk), player_(play
   top->addStretch();
   top->addWidget(raw_);
   auto* column = new QVBoxLayout(this);
-  column->setContentsMargins(20, 10, 18, 8);
+  column->setContentsMargins(20, 9, 18, 8);
   column->setSpacing(4);
   column->addLayout(top);
   column->addWidget(text_, 1);
-  column->addSpacing(3);
+  column->addSpacing(8);
   column->addLayout(makeTransport());
 
   connect(text_, &QLabel::linkHovered, this, &CaptionCard::explain);
   connect(text_, &QLabel::linkActivated, this, &CaptionCard::explain);
+  connect(new QShortcut(Qt::Key_F2, this), &QShortcut::activated, this, &CaptionCard::explainAll);
   connect(raw_, &QPushButton::toggled, this, &CaptionCard::refresh);
   connect(&walk, &Walk::changed, this, &CaptionCard::refresh);
   connect(&player, &Player::changed, this, &CaptionCard::refreshTransport);
@@ -116,6 +121,19 @@ void CaptionCard::refreshTransport() {
 
 void CaptionCard::explain(const QString& term) {
   QToolTip::showText(QCursor::pos(), plainToolTip(glossary_.definition(term).toStdString()), text_);
+}
+
+void CaptionCard::explainAll() {
+  static const QRegularExpression link(R"re(<a href="([^"]+)")re");
+  const auto entry = [](const QString& term, const QString& meaning) {
+    return QStringLiteral("<p><b>%1</b>: %2</p>")
+        .arg(term.toHtmlEscaped(), meaning.toHtmlEscaped());
+  };
+  QString entries;
+  for (const QRegularExpressionMatch& match : link.globalMatch(text_->text()))
+    entries += entry(match.captured(1), glossary_.definition(match.captured(1)));
+  entries += entry(evidence_->text(), evidence_->toolTip());
+  QToolTip::showText(mapToGlobal(QPoint()), entries, this);
 }
 
 } // namespace passwalk

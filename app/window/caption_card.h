@@ -23,6 +23,8 @@ private:
   void refresh();
   void refreshTransport();
   void explain(const QString& term);
+  /// Every term in the caption, and the badge.
+  void explainAll();
 
   Walk& walk_;
   Player& player_;

@@ -21,6 +21,7 @@ Gallery::Gallery(const std::vector<LabInfo>& labs, const std::string& currentLab
   QLabel* summary = makeLabel("caption");
   summary->setWordWrap(true);
   auto* preview = new CodeEditor;
+  preview->setAccessibleName(tr("The example's code"));
   preview->setReadOnly(true);
   preview->setSyntax(Syntax::C);
   preview->setTheme(theme);
@@ -31,9 +32,9 @@ Gallery::Gallery(const std::vector<LabInfo>& labs, const std::string& currentLab
   grid->addWidget(list, 0, 0, 3, 1);
   grid->addWidget(summary, 0, 1);
   grid->addWidget(preview, 1, 1);
-  grid->addWidget(open, 2, 1, Qt::AlignRight);
   QPushButton* cancel = makeButton("close-gallery", tr("Close"));
   grid->addWidget(cancel, 2, 1, Qt::AlignLeft);
+  grid->addWidget(open, 2, 1, Qt::AlignRight);
   connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
   grid->setColumnStretch(0, 2);
   grid->setColumnStretch(1, 3);
@@ -57,6 +58,7 @@ Gallery::Gallery(const std::vector<LabInfo>& labs, const std::string& currentLab
     heading->setFlags(Qt::NoItemFlags);
     for (Example& example : examplesFor(lab.name)) {
       auto* item = new QListWidgetItem(qs(example.title), list);
+      item->setData(Qt::AccessibleDescriptionRole, qs(example.summary));
       item->setData(Qt::UserRole, static_cast<int>(examples_.size()));
       examples_.push_back(std::move(example));
     }

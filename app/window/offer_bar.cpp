@@ -1,6 +1,7 @@
 #include "app/window/offer_bar.h"
 
 #include "app/window/flow_layout.h"
+#include "app/window/ligatures.h"
 #include "app/window/style.h"
 
 namespace passwalk {
@@ -16,15 +17,25 @@ void OfferBar::display(const std::vector<Offer>& offers) {
   offers_ = offers;
   if (sameButtons)
     return;
+  std::optional<QString> focused;
   for (QPushButton* button : findChildren<QPushButton*>()) {
+    if (button->hasFocus())
+      focused = button->text();
+    button->clearFocus();
     button->setParent(nullptr);
     button->deleteLater(); // It may be the one that was just clicked.
   }
   for (std::size_t index = 0; index < offers.size(); ++index) {
     QPushButton* button = makeButton("offer", qs(offers[index].label), "offer");
+    dropLigatures(*button);
     connect(button, &QPushButton::clicked, this,
             [this, index] { Q_EMIT activated(Action(offers_[index].action)); });
     layout()->addWidget(button);
+    // Someone who works by keys stays among the offers, and on the same one if it is still there.
+    if (focused && (index == 0 || button->text() == *focused)) {
+      button->show();
+      button->setFocus();
+    }
   }
   setVisible(!offers.empty());
 }

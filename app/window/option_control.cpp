@@ -1,5 +1,6 @@
 #include "app/window/option_control.h"
 
+#include "app/window/ligatures.h"
 #include "app/window/style.h"
 #include "engine/trace/words.h"
 
@@ -17,14 +18,22 @@ OptionControl::OptionControl(const Option& option) {
   row->setContentsMargins({});
   row->setSpacing(6);
   const QString label = qs(option.label.empty() ? option.name : option.label);
-  if (option.type != Option::Type::Switch)
-    row->addWidget(makeLabel(option.place == Option::Place::Sizes ? "code" : "muted", label));
   QWidget* input = option.type == Option::Type::Choice    ? addChoice(*row)
                    : option.type == Option::Type::Switch  ? addSwitch(*row, label)
                    : option.type == Option::Type::Integer ? addInteger(*row)
                                                           : addText(*row);
   input->setObjectName("option:" + qs(option.name));
-  input->setAccessibleName(label);
+  if (option.type != Option::Type::Switch) {
+    QLabel* title = makeLabel(option.place == Option::Place::Sizes ? "code" : "muted",
+                              QString(label).replace('&', "&&"));
+    title->setBuddy(input); // A screen reader names a drop-down list only by this.
+    row->insertWidget(0, title);
+  }
+  for (QWidget* part : findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
+    part->setAccessibleName(label);
+    part->setAccessibleDescription(qs(option.help));
+    dropLigatures(*part);
+  }
   setToolTip(plainToolTip(option.help));
   display(option);
 }

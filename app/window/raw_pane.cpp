@@ -15,6 +15,7 @@ RawPane::RawPane(Walk& walk) : walk_(walk) {
   command_->setObjectName("command");
   command_->setAccessibleName(tr("Equivalent command"));
   command_->setReadOnly(true);
+  copy_->setAccessibleName(tr("Copy the command"));
   auto* grid = new QGridLayout(this);
   grid->setContentsMargins(8, 8, 8, 8);
   grid->addWidget(text_, 0, 0, 1, 3);

@@ -1,5 +1,6 @@
 #include "app/window/status_banner.h"
 
+#include <QAccessible>
 #include <QGridLayout>
 #include <QStyle>
 
@@ -83,6 +84,17 @@ void StatusBanner::refresh() {
   setProperty("alarm", !isProgress);
   style()->polish(this);
   setVisible(!message_->text().isEmpty());
+  announce();
+}
+
+void StatusBanner::announce() {
+  if (accessibleName() == message_->text())
+    return;
+  setAccessibleName(message_->text());
+  if (!isHidden()) {
+    QAccessibleEvent alert(this, QAccessible::Alert);
+    QAccessible::updateAccessibility(&alert);
+  }
 }
 
 } // namespace passwalk

@@ -22,6 +22,7 @@ Q_SIGNALS:
 
 private:
   void refresh();
+  void announce();
 
   Walk& walk_;
   QString complaint_;

@@ -35,6 +35,7 @@ public:
       painter->drawRoundedRect(rect, 7, 7);
 
     QFont font = option.font;
+    font.setStyleStrategy(QFont::PreferNoShaping); // Or `p->x` would get an arrow.
     font.setWeight(index == current || index < 0 ? QFont::DemiBold : QFont::Normal);
     if (index < 0)
       font.setPixelSize(font.pixelSize() * 6 / 7);
