@@ -18,6 +18,8 @@ int runWindow(int& argc, char** argv, const Arguments& arguments) {
   }
   const QApplication application(argc, argv);
   QApplication::setStyle("Fusion");
+  QApplication::setWindowIcon(QIcon(":/packaging/passwalk.svg"));
+  QApplication::setDesktopFileName("passwalk");
   MainWindow window;
   window.start(arguments.file, arguments.request, arguments.step);
   window.show();

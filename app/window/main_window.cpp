@@ -1,6 +1,8 @@
 #include "app/window/main_window.h"
 
 #include "app/window/gallery.h"
+#include "app/window/keyboard.h"
+#include "app/window/keys_dialog.h"
 #include "app/window/options_dialog.h"
 
 #include <QApplication>
@@ -49,6 +51,7 @@ MainWindow::MainWindow() {
   connect(&walk_, &Walk::changed, this, [this] {
     setWindowTitle(QFileInfo(qs(walk_.request().path)).fileName() + " – PassWalk");
   });
+  new Keyboard(*this, picture_->view());
   applyPreferences();
   picture_->view().setFocus();
 }
@@ -87,6 +90,7 @@ QWidget* MainWindow::makeHeader() {
   for (const LabInfo& lab : labs_) {
     QPushButton* tab = makeButton(qs("lab:" + lab.name), qs(lab.title), "tab");
     tab->setToolTip(plainToolTip(lab.summary));
+    tab->setShortcut(tr("Ctrl+%1").arg(&lab - labs_.data() + 1));
     tab->setCheckable(true);
     tab->setAutoExclusive(true);
     connect(tab, &QPushButton::clicked, this, [this, &lab] {
@@ -110,8 +114,13 @@ QWidget* MainWindow::makeHeader() {
     connect(button, &QPushButton::clicked, action, &QAction::trigger);
   };
   addTrigger("gallery", addCommand(tr("Examples"), {tr("Ctrl+G")}, [this] { showGallery(); }));
-  addButton("file", tr("File"))->setMenu(makeFileMenu());
-  addButton("view", tr("View"))->setMenu(makeViewMenu());
+  const auto addMenu = [&](const QString& name, const QString& text, QMenu* menu) {
+    QPushButton* button = addButton(name, text);
+    button->setMenu(menu);
+    button->setShortcut("Alt+" + text.left(1));
+  };
+  addMenu("file", tr("File"), makeFileMenu());
+  addMenu("view", tr("View"), makeViewMenu());
   addTrigger("options", addCommand(tr("Options"), {tr("Ctrl+,")}, [this] {
                delete findChild<QDialog*>("options-dialog");
                auto* dialog = new OptionsDialog(walk_, preferences_, this);
@@ -182,6 +191,7 @@ QMenu* MainWindow::makeViewMenu() {
   addZoom(tr("Normal text"), {tr("Ctrl+0")}, 0);
   menu->addAction(addCommand(tr("The compiler's own text"), {tr("Ctrl+R")},
                              [this] { caption_->rawButton().toggle(); }));
+  menu->addAction(addCommand(tr("Keys"), {Qt::Key_F1}, [this] { (new KeysDialog(this))->open(); }));
   return menu;
 }
 

@@ -30,6 +30,7 @@ SourceCard::SourceCard(Walk& walk)
   sizes_->layout()->setContentsMargins(14, 6, 10, 6);
   sizes_->layout()->setSpacing(0);
   sizesArea_->setObjectName("sizes");
+  sizesArea_->setFocusPolicy(Qt::NoFocus);
   sizesArea_->setWidget(sizes_);
   sizesArea_->setWidgetResizable(true);
   sizesArea_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
