@@ -64,6 +64,7 @@ private:
   QAccessibleInterface& parent_;
 };
 
+// NOLINTNEXTLINE(misc-multiple-inheritance): that is how Qt adds actions to an interface.
 class ThingPart : public Part, public QAccessibleActionInterface {
 public:
   ThingPart(PictureView& view, QAccessibleInterface& scene, int pane, int index)

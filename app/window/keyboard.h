@@ -12,7 +12,6 @@ public:
   /// The focus goes to `home` when the control that had it is gone.
   Keyboard(QWidget& window, QWidget& home);
 
-protected:
   bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
