@@ -42,7 +42,10 @@ add_library(passwalk_app STATIC
   window/export_commands.cpp
   window/file_commands.cpp
   window/flow_layout.cpp
+  window/focus_ring.cpp
   window/gallery.cpp
+  window/keyboard.cpp
+  window/keys_dialog.cpp
   window/main_window.cpp
   window/offer_bar.cpp
   window/option_control.cpp
@@ -54,7 +57,8 @@ add_library(passwalk_app STATIC
   window/source_card.cpp
   window/status_banner.cpp
   window/step_list.cpp
-  window/style.cpp)
+  window/style.cpp
+  window/tab_order.cpp)
 set_target_properties(passwalk_app PROPERTIES AUTOMOC ON)
 passwalk_use_qt(passwalk_app)
 target_link_libraries(passwalk_app
@@ -72,6 +76,9 @@ file(GLOB_RECURSE content CONFIGURE_DEPENDS ${resources}/examples/* ${resources}
 qt_add_resources(passwalk_app content PREFIX / BASE ${resources} FILES ${resources}/style.qss ${content})
 file(GLOB_RECURSE course CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tutorials/*)
 qt_add_resources(passwalk_app course PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${course})
+
+qt_add_resources(passwalk_app manual PREFIX / BASE ${PROJECT_SOURCE_DIR}
+  FILES ${PROJECT_SOURCE_DIR}/docs/keys.md ${PROJECT_SOURCE_DIR}/packaging/passwalk.svg)
 
 find_path(BOOTSTRAP_ICONS play-fill.svg PATHS /usr/share/bootstrap-icons/svg REQUIRED)
 set(icons caret-left-fill caret-right-fill pause-fill play-fill)
