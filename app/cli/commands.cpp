@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/text_output.h"
-#include "app/client/source_file.h"
+#include "app/sessions/session.h"
 #include "engine/trace/codec.h"
 #include "engine/trace/settings.h"
 #include "views/slide.h"
@@ -27,9 +27,10 @@ ExitStatus statusOf(const Trace& trace) {
 /// Traces the file named on the command line, and prints any problems.
 std::shared_ptr<const Trace> traceFile(const Arguments& arguments, EngineClient& client,
                                        Request& request) {
-  request = arguments.request;
+  Session session{arguments.request};
+  const std::optional<Failure> unreadable = readSourceOrSession(arguments.file, session);
+  request = session.request;
   client.setLimits(arguments.limits);
-  const std::optional<Failure> unreadable = readSource(arguments.file, request);
   auto trace = unreadable
                    ? std::make_shared<Trace>(Trace{.lab = request.lab, .failure = unreadable})
                    : client.run(request);
