@@ -12,11 +12,15 @@ add_library(passwalk_app STATIC
   library/examples.cpp
   library/glossary.cpp
   sessions/private_paths.cpp
+  sessions/recovery.cpp
   sessions/session.cpp
   sessions/session_format.cpp
   window/caption_card.cpp
+  window/document.cpp
   window/export_commands.cpp
   window/file_commands.cpp
+  window/file_questions.cpp
+  window/file_saving.cpp
   window/flow_layout.cpp
   window/gallery.cpp
   window/main_window.cpp
@@ -27,6 +31,7 @@ add_library(passwalk_app STATIC
   window/picture_card.cpp
   window/preferences.cpp
   window/raw_pane.cpp
+  window/recent_menu.cpp
   window/source_card.cpp
   window/status_banner.cpp
   window/step_list.cpp

@@ -1,65 +1,126 @@
 #include "app/window/file_commands.h"
 
-#include "app/client/source_file.h"
+#include "app/window/file_questions.h"
+#include "app/window/recent_menu.h"
+#include "engine/trace/words.h"
 
 #include <QFileDialog>
-#include <QMenu>
-#include <QMessageBox>
 
 namespace passwalk {
+namespace {
 
-FileCommands::FileCommands(Walk& walk, SourceCard& source) : walk_(walk), source_(source) {}
+std::optional<Failure> checkLab(const std::string& lab) {
+  const std::vector<LabInfo> labs = EngineClient::labs();
+  if (labs.empty() || std::ranges::count(labs, lab, &LabInfo::name) > 0)
+    return std::nullopt;
+  return Failure{.message =
+                     say("this PassWalk has no lab '{}'; a newer one may", shortened(lab, 40))};
+}
+
+/// What carries over to a file of the user's own. A session's folders are not on this machine.
+Request forOwnFile(const Request& request) {
+  return {.lab = request.lab,
+          .includeDirectories =
+              request.sealed ? std::vector<std::string>{} : request.includeDirectories,
+          .defines = request.defines,
+          .options = request.options};
+}
+
+} // namespace
+
+FileCommands::FileCommands(Walk& walk, SourceCard& source) : walk_(walk), source_(source) {
+  connect(&document_, &Document::failed, this, &FileCommands::failed);
+  QTimer::singleShot(0, this, &FileCommands::offerAbandonedEdits);
+}
 
 void FileCommands::fillMenu(QMenu& menu, QWidget& window) {
-  menu.addActions(
-      {window.addAction(tr("Open…"), tr("Ctrl+O"), this, &FileCommands::askToOpen),
-       window.addAction(tr("Save"), tr("Ctrl+S"), this, &FileCommands::save),
-       window.addAction(tr("Save as…"), tr("Ctrl+Shift+S"), this, &FileCommands::saveAs)});
+  auto* recent = new RecentMenu(&menu);
+  connect(recent, &RecentMenu::chosen, this, &FileCommands::openInCurrentLab, Qt::QueuedConnection);
+  menu.addActions({
+      window.addAction(tr("Open…"), tr("Ctrl+O"), this, &FileCommands::askToOpen),
+      recent->menuAction(),
+      window.addAction(tr("Save"), tr("Ctrl+S"), this, &FileCommands::save),
+      window.addAction(tr("Save as…"), tr("Ctrl+Shift+S"), this, &FileCommands::saveAs),
+  });
+  menu.addAction(tr("Save as session…"), this, [this] { askAndSave(true); });
+  menu.addAction(tr("Restore unsaved edits…"), this, [this] {
+    if (!offerAbandonedEdits())
+      Q_EMIT failed(tr("no unsaved edits are left from an earlier run"));
+  });
 }
 
 void FileCommands::lendEditor() {
-  isLent_ = true;
-  isExample_ = true;
+  document_.lend();
 }
 
-void FileCommands::load(const Request& request, const std::string& step, bool isExample) {
+QString FileCommands::fileName() const {
+  const QString& origin = document_.origin().path;
+  return QFileInfo(origin.isEmpty() ? document_.sourcePath() : origin).fileName();
+}
+
+void FileCommands::load(const Session& session, const Origin& origin) {
   Q_EMIT replacing();
-  isLent_ = false;
-  isExample_ = isExample;
-  source_.load(request);
-  walk_.open(request, step);
-  Q_EMIT failed({});
+  document_.open(session, origin);
+  report(std::nullopt);
+}
+
+bool FileCommands::offerAbandonedEdits() {
+  const auto files = RecoveryFile::claimAbandoned();
+  offerToRestore(files, source_, [this](const UnsavedEdits& edits, auto file) {
+    if (!mayDiscard())
+      return;
+    Q_EMIT replacing();
+    document_.restore(edits, std::move(file));
+    report(std::nullopt);
+  });
+  return !files.empty();
 }
 
 bool FileCommands::openFile(const QString& path, Request request, const std::string& step) {
   if (QFileInfo(path).isDir() || path.endsWith(".md", Qt::CaseInsensitive)) {
+    if (QFileInfo::exists(path))
+      RecentMenu::remember(path);
     Q_EMIT lessonRequested(path);
     return true;
   }
-  if (const std::optional<Failure> failure = readSource(path, request)) {
-    Q_EMIT failed(tr("cannot open %1: %2").arg(path, qs(failure->message)));
+  request = forOwnFile(request);
+  const auto read = [&](Session& session) {
+    session = {request, step};
+    std::optional<Failure> failure = readSourceOrSession(path, session);
+    if (!failure && isSession(path))
+      failure = checkLab(session.request.lab);
+    if (failure)
+      report(tr("cannot open %1%2: %3")
+                 .arg(path, failure->line > 0 ? tr(", line %1").arg(failure->line) : "",
+                      qs(failure->message)));
+    return !failure;
+  };
+  Session session;
+  const bool hadEdits = document_.hasEdits();
+  // The edits may just have been saved to this very file, so it is read again.
+  if (!read(session) || !mayDiscard() || (hadEdits && !read(session)))
     return false;
-  }
-  if (!mayDiscard())
-    return false;
-  load(request, step, false);
+  load(session, Origin::of(path));
+  RecentMenu::remember(path);
   return true;
 }
 
 void FileCommands::openInCurrentLab(const QString& path) {
-  Request request = walk_.request();
+  Request request = isSession(path) ? Request{} : walk_.request();
   request.options.clear();
+  if (request.sealed)
+    request.defines.clear();
   openFile(path, request);
 }
 
 void FileCommands::openExample(const Example& example) {
   if (mayDiscard())
-    load(example.request, example.step, true);
+    load({example.request, example.step}, {});
 }
 
 void FileCommands::switchLab(const std::string& lab) {
   const std::vector<Example> examples = examplesFor(lab);
-  const bool isOwnCode = !isLent_ && (!isExample_ || source_.editor().document()->isModified());
+  const bool isOwnCode = !document_.origin().path.isEmpty() || document_.hasEdits();
   if (!isOwnCode && !examples.empty()) {
     openExample(examples.front());
     return;
@@ -72,63 +133,23 @@ void FileCommands::switchLab(const std::string& lab) {
 
 void FileCommands::askToOpen() {
   const QString path = QFileDialog::getOpenFileName(
-      &source_, tr("Open"), isExample_ ? QString() : qs(walk_.request().path),
-      tr("Source and IR (*.c *.cpp *.cc *.cxx *.cl *.hip *.cu *.ll *.bc *.isl);;"
-         "Lessons (*.md);;All files (*)"));
+      &source_, tr("Open"), document_.origin().path,
+      tr("Source, IR and sessions (*.c *.cpp *.cc *.cxx *.cl *.hip *.cu *.ll *.bc *.isl "
+         "*.passwalk);;Lessons (*.md);;All files (*)"));
   if (!path.isEmpty())
     openInCurrentLab(path);
 }
 
-QString FileCommands::askForSavePath(const QString& title, const QString& name,
-                                     const QString& filter) {
-  const QDir folder = isExample_ ? QDir::current() : QFileInfo(qs(walk_.request().path)).dir();
-  QString path = QFileDialog::getSaveFileName(&source_, title, folder.filePath(name), filter);
-  if (!path.isEmpty() && QFileInfo(path).suffix().isEmpty())
-    path += '.' + QFileInfo(name).suffix();
-  return path;
-}
-
-bool FileCommands::save() {
-  return isExample_ || source_.editor().isReadOnly() ? saveAs() : saveTo(qs(walk_.request().path));
-}
-
-bool FileCommands::saveAs() {
-  const QFileInfo current(qs(walk_.request().path));
-  const bool isBitcode = source_.editor().isReadOnly();
-  const QString path =
-      askForSavePath(tr("Save"), isBitcode ? current.baseName() + ".ll" : current.fileName());
-  if (path.isEmpty() || !saveTo(path))
-    return false;
-  if (isBitcode || isLent_)
-    return openFile(path, walk_.request());
-  isExample_ = false;
-  walk_.setPath(path.toStdString());
-  return true;
-}
-
-bool FileCommands::saveTo(const QString& path) {
-  const std::optional<QString> error =
-      writeText(path, source_.editor().toPlainText().toStdString());
-  Q_EMIT failed(error.value_or(QString()));
-  if (!error)
-    source_.editor().document()->setModified(false);
-  return !error;
-}
-
-void FileCommands::saveTraceFile(const std::string& name) {
-  const std::string text = walk_.trace()->files.at(name);
-  const QString path = askForSavePath(tr("Save"), qs(name));
-  if (!path.isEmpty())
-    Q_EMIT failed(writeText(path, text).value_or(QString()));
-}
-
 bool FileCommands::mayDiscard() {
-  if (isLent_ || !source_.editor().document()->isModified())
-    return true;
-  const auto answer =
-      QMessageBox::question(&source_, tr("Unsaved edits"), tr("Save your edits first?"),
-                            QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
+  const auto answer = document_.hasEdits() ? askAboutEdits(source_) : QMessageBox::Discard;
+  if (answer == QMessageBox::Discard)
+    document_.dropRecovery();
   return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
+}
+
+bool FileCommands::report(const std::optional<QString>& error) {
+  Q_EMIT failed(error.value_or(QString()));
+  return !error;
 }
 
 } // namespace passwalk

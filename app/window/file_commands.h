@@ -1,13 +1,14 @@
 #pragma once
 
 #include "app/library/examples.h"
-#include "app/window/source_card.h"
+#include "app/window/document.h"
 
 class QMenu;
 
 namespace passwalk {
 
-/// Opening and saving. Nothing replaces unsaved edits without asking.
+/// Opening and saving. Nothing replaces unsaved edits without asking, and edits that an earlier
+/// run left unsaved are offered once the window is up.
 class FileCommands : public QObject {
   Q_OBJECT
 
@@ -17,8 +18,9 @@ public:
   /// Open, save and so on, with their keys, which work anywhere in `window`.
   void fillMenu(QMenu& menu, QWidget& window);
 
-  /// `request` gives the lab and options to open it with.
+  /// A source, a session or a lesson. `request` gives the lab and options to open it with.
   bool openFile(const QString& path, Request request, const std::string& step = {});
+  /// A session brings its own lab.
   void openInCurrentLab(const QString& path);
   void openExample(const Example& example);
   /// Keeps the user's own code. An untouched example gives way to that lab's first.
@@ -34,6 +36,8 @@ public:
   /// A lesson takes the editor, and keeps the edits itself, until something else is opened.
   void lendEditor();
   QString askForSavePath(const QString& title, const QString& name, const QString& filter = {});
+  /// Of the session, if one is open, or else of the source.
+  QString fileName() const;
 
 Q_SIGNALS:
   /// Empty once a later command has succeeded.
@@ -42,16 +46,22 @@ Q_SIGNALS:
   void replacing();
   /// The path is that of a lesson, or a folder of them.
   void lessonRequested(const QString& path);
+  /// Saving has changed `fileName`.
+  void renamed();
 
 private:
-  void load(const Request& request, const std::string& step, bool isExample);
+  void load(const Session& session, const Origin& origin);
+  /// False if there are none.
+  bool offerAbandonedEdits();
+  bool askAndSave(bool sessionFirst);
   bool saveTo(const QString& path);
+  bool saveSource(const QString& path);
+  bool saveSession(const QString& path);
+  bool report(const std::optional<QString>& error);
 
   Walk& walk_;
   SourceCard& source_;
-
-  bool isExample_ = false;
-  bool isLent_ = false;
+  Document document_{walk_, source_};
 };
 
 } // namespace passwalk
