@@ -46,9 +46,9 @@ MainWindow::MainWindow() {
   connect(raw_, &RawPane::saveRequested, &files_, &FileCommands::saveTraceFile);
   connect(&exports_, &ExportCommands::failed, &picture_->banner(), &StatusBanner::complain);
   connect(&files_, &FileCommands::failed, &picture_->banner(), &StatusBanner::complain);
-  connect(&walk_, &Walk::changed, this, [this] {
-    setWindowTitle(QFileInfo(qs(walk_.request().path)).fileName() + " – PassWalk");
-  });
+  const auto showTitle = [this] { setWindowTitle(files_.fileName() + " – PassWalk"); };
+  connect(&walk_, &Walk::changed, this, showTitle);
+  connect(&files_, &FileCommands::renamed, this, showTitle);
   applyPreferences();
   picture_->view().setFocus();
 }
@@ -69,6 +69,8 @@ void MainWindow::start(const QString& file, Request request, const std::string& 
       examples.front().request.options[name] = value;
     files_.openExample(examples.front());
   }
+  if (isSession(file) && wanted != request.lab)
+    request.lab.clear();
   if (!file.isEmpty())
     files_.openFile(file, request, step);
   if (labs_.empty())
