@@ -15,6 +15,13 @@ QString sentence(const std::string& text) {
   return capitalised;
 }
 
+/// The same request may get further another time.
+bool wasInterrupted(const Trace& trace) {
+  return trace.failure && trace.failure->line == 0 &&
+         (trace.failure->kind == Failure::Kind::Crash ||
+          trace.failure->kind == Failure::Kind::Limit);
+}
+
 } // namespace
 
 StatusBanner::StatusBanner(Walk& walk) : walk_(walk) {
@@ -40,6 +47,8 @@ StatusBanner::StatusBanner(Walk& walk) : walk_(walk) {
       complain({});
     else if (!walk_.latest().complete)
       walk_.client().cancel();
+    else if (wasInterrupted(walk_.latest()))
+      walk_.runAgain();
     else if (walk_.latest().failure)
       Q_EMIT lineRequested(walk_.latest().failure->line);
   });
@@ -76,7 +85,9 @@ void StatusBanner::refresh() {
     message_->setText(failure.line > 0
                           ? tr("Line %1: %2").arg(failure.line).arg(qs(failure.message))
                           : sentence(failure.message));
-    button_->setText(failure.line > 0 ? tr("Go to line") : QString());
+    button_->setText(wasInterrupted(trace) ? tr("Run again")
+                     : failure.line > 0    ? tr("Go to line")
+                                           : QString());
   }
   button_->setVisible(!button_->text().isEmpty());
   offers_->display(complaint_.isEmpty() ? failure.offers : std::vector<Offer>{});
