@@ -1,15 +1,13 @@
+#include "tests/support/answers.h"
 #include "tests/support/tracing.h"
 #include "tests/support/window_driver.h"
 
-#include <QFileDialog>
-#include <QMessageBox>
-#include <QMimeData>
 #include <QSpinBox>
 #include <QTest>
 #include <QToolTip>
 
 using namespace passwalk;
-using test::WindowDriver;
+using namespace passwalk::test;
 
 namespace {
 
@@ -25,35 +23,6 @@ QStringList touched(WindowDriver& driver) {
                  driver.walk().trace()->marks.at(touch.other.set).label(touch.other.index));
   labels.sort();
   return labels;
-}
-
-/// Works the modal dialog that the next action opens.
-template <typename Dialog>
-void whenAsked(const std::function<void(Dialog&)>& answer) {
-  QTimer::singleShot(20, [answer] {
-    if (auto* dialog = qobject_cast<Dialog*>(QApplication::activeModalWidget()))
-      answer(*dialog);
-    else
-      whenAsked(answer);
-  });
-}
-
-void answerWithPath(const QString& path) {
-  whenAsked<QFileDialog>([path](QFileDialog& dialog) {
-    // Typing would open a list of completions, which takes the Return key.
-    dialog.findChild<QLineEdit*>("fileNameEdit")->setText(path);
-    QMetaObject::invokeMethod(&dialog, "accept", Qt::QueuedConnection);
-  });
-}
-
-void refocus(WindowDriver& driver) {
-  driver.window().activateWindow();
-  QVERIFY(QTest::qWaitForWindowActive(&driver.window()));
-}
-
-QByteArray contentsOf(const QString& path) {
-  QFile file(path);
-  return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
 const QString rectangle = "int A[20][20];\nvoid f(int n) {\nfor (int i = 0; i < 3; i++)\n"
@@ -282,13 +251,7 @@ private Q_SLOTS:
   void opensADroppedFileAndSavesIt() {
     WindowDriver driver;
     const QString path = test::scratchFile("dropped here.c", rectangle.toUtf8());
-    QMimeData dropped;
-    dropped.setUrls({QUrl::fromLocalFile(path)});
-    QDragEnterEvent enter({99, 99}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
-    QDropEvent drop({99, 99}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
-    QApplication::sendEvent(&driver.window(), &enter);
-    QApplication::sendEvent(&driver.window(), &drop);
-    driver.settle();
+    driver.drop(path);
     QCOMPARE(title(driver), "S runs 21 times");
 
     driver.editor().goToLine(1);
@@ -302,7 +265,7 @@ private Q_SLOTS:
     answerWithPath(test::scratchFile("opened.c", rectangle.toUtf8()));
     driver.press(Qt::Key_O, Qt::ControlModifier);
     QCOMPARE(title(driver), "S runs 21 times");
-    refocus(driver);
+    driver.refocus();
     answerWithPath(test::scratchFile("step.svg"));
     driver.clickButton("export");
     QVERIFY(contentsOf(test::scratchFile("step.svg")).contains("S runs 21 times"));
@@ -311,9 +274,7 @@ private Q_SLOTS:
   void asksBeforeLosingEdits() {
     WindowDriver driver;
     driver.type(rectangle);
-    whenAsked<QMessageBox>([](QMessageBox& box) {
-      QTest::mouseClick(box.button(QMessageBox::Cancel), Qt::LeftButton);
-    });
+    answerWithButton("Cancel");
     QVERIFY(!driver.window().close());
     QVERIFY(driver.editor().toPlainText().contains("A[i][j-1]"));
   }

@@ -3,6 +3,9 @@
 #include "tests/support/tracing.h"
 
 #include <QComboBox>
+#include <QDir>
+#include <QMenu>
+#include <QMimeData>
 #include <QSettings>
 #include <QTest>
 
@@ -18,16 +21,23 @@ void require(bool holds, const std::string& what) {
 
 } // namespace
 
-WindowDriver::WindowDriver(const std::string& lab, const QString& file) {
+WindowDriver::WindowDriver(const std::string& lab, const QString& file, Start start) {
+  qputenv("XDG_DATA_HOME", scratchFile("data").toLocal8Bit());
   QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, scratchFile("settings"));
   QCoreApplication::setOrganizationName("PassWalk");
-  QSettings().clear();
-  Preferences{.animated = false, .limits = {.deadlineSeconds = 300}}.save();
+  if (start == Start::Fresh) {
+    QDir(scratchFile("data")).removeRecursively();
+    QSettings().clear();
+    Preferences{.animated = false, .limits = {.deadlineSeconds = 300}}.save();
+  }
   window_ = std::make_unique<MainWindow>();
   window_->resize(1280, 720);
   window_->start(file, {.lab = lab});
   window_->show();
-  require(QTest::qWaitForWindowActive(window_.get()), "the window did not appear");
+  require(QTest::qWaitFor(
+              [this] { return window_->isActiveWindow() || QApplication::activeModalWidget(); },
+              patienceMilliseconds),
+          "the window did not appear");
   settle();
 }
 
@@ -44,9 +54,7 @@ void WindowDriver::openExample(const Example& example) {
   auto* list = find<QListWidget>("examples");
   list->setCurrentItem(list->findItems(qs(example.title), Qt::MatchExactly).first());
   clickButton("open-example");
-  window_->activateWindow();
-  require(QTest::qWaitForWindowActive(window_.get()), "the gallery did not close");
-  settle();
+  refocus();
 }
 
 void WindowDriver::type(const QString& source) {
@@ -100,6 +108,39 @@ void WindowDriver::choose(const QString& option, const QString& value) {
   require(wanted >= 0, "there is no choice " + value.toStdString());
   while (box->currentIndex() != wanted)
     QTest::keyClick(box, box->currentIndex() < wanted ? Qt::Key_Down : Qt::Key_Up);
+  settle();
+}
+
+void WindowDriver::clickMenu(const QString& name, const QStringList& texts) {
+  auto* button = find<QPushButton>(name);
+  // A click on the button would not return while its menu is open.
+  QMenu* menu = button->menu();
+  menu->popup(button->mapToGlobal(button->rect().bottomLeft()));
+  for (const QString& text : texts) {
+    require(QTest::qWaitFor([&] { return menu->isVisible(); }), "a menu did not open");
+    const QList<QAction*> items = menu->actions();
+    const auto item = std::ranges::find_if(
+        items, [&](const QAction* each) { return each->text().startsWith(text); });
+    require(item != items.end(), "the menu has no " + text.toStdString());
+    QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(*item).center());
+    menu = (*item)->menu();
+  }
+  settle();
+}
+
+void WindowDriver::drop(const QString& path) {
+  QMimeData dropped;
+  dropped.setUrls({QUrl::fromLocalFile(path)});
+  QDragEnterEvent enter({99, 99}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
+  QDropEvent drop({99, 99}, Qt::CopyAction, &dropped, Qt::LeftButton, {});
+  QApplication::sendEvent(window_.get(), &enter);
+  QApplication::sendEvent(window_.get(), &drop);
+  settle();
+}
+
+void WindowDriver::refocus() {
+  window_->activateWindow();
+  require(QTest::qWaitForWindowActive(window_.get()), "a dialog did not close");
   settle();
 }
 

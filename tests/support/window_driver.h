@@ -8,7 +8,11 @@ namespace passwalk::test {
 /// that may start the engine returns once the window has settled.
 class WindowDriver {
 public:
-  explicit WindowDriver(const std::string& lab = {}, const QString& file = {});
+  /// `Again` keeps the settings and the data of the drivers before it, as a second start does.
+  enum class Start { Fresh, Again };
+
+  explicit WindowDriver(const std::string& lab = {}, const QString& file = {},
+                        Start start = Start::Fresh);
 
   MainWindow& window() { return *window_; }
   Walk& walk() { return window_->walk(); }
@@ -36,6 +40,11 @@ public:
   void clickEntity(const std::string& entity);
   /// Picks from a drop-down list with the arrow keys.
   void choose(const QString& option, const QString& value);
+  /// Opens the menu of the button `name`, and clicks the items that start with `texts` in turn.
+  void clickMenu(const QString& name, const QStringList& texts);
+  void drop(const QString& path);
+  /// With no window manager, nothing gives the keys back after a dialog.
+  void refocus();
 
 private:
   std::unique_ptr<MainWindow> window_;
