@@ -1,4 +1,5 @@
 add_library(passwalk_test_support STATIC
+  support/answers.cpp
   support/legibility.cpp
   support/tracing.cpp
   support/window_driver.cpp)
@@ -29,7 +30,11 @@ passwalk_test(app/alias_window_test.cpp)
 passwalk_test(app/command_line_test.cpp)
 passwalk_test(app/examples_test.cpp)
 passwalk_test(app/lds_window_test.cpp)
+passwalk_test(app/locale_test.cpp)
 passwalk_test(app/playground_window_test.cpp)
+passwalk_test(app/random_walk_test.cpp app/random_user.cpp)
+passwalk_test(app/saving_test.cpp)
+passwalk_test(app/session_test.cpp)
 passwalk_test(app/vectorize_window_test.cpp)
 passwalk_test(app/window_test.cpp)
 passwalk_test(app/worker_test.cpp)
@@ -48,4 +53,5 @@ passwalk_test(views/picture_test.cpp)
 
 passwalk_test_program(tools/survey.cpp)
 
+qt_add_resources(session_test fixtures PREFIX / FILES fixtures/format-1.passwalk)
 target_link_libraries(evaluate_test PUBLIC passwalk_evaluate passwalk_llvm)

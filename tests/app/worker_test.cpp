@@ -1,8 +1,10 @@
 // Whatever happens to the engine's process, the steps so far stay, and a message names the phase.
 
-#include "app/client/engine_client.h"
-#include "views/theme.h"
+#include "tests/support/answers.h"
+#include "tests/support/tracing.h"
+#include "tests/support/window_driver.h"
 
+#include <QDir>
 #include <QSignalSpy>
 #include <QTest>
 
@@ -35,6 +37,27 @@ bool isAlive(qint64 process) {
   return kill(static_cast<pid_t>(process), 0) == 0;
 }
 
+/// Runs in a copy of this program that has no engine beside it.
+class WithoutEngine : public QObject {
+  Q_OBJECT
+
+private Q_SLOTS:
+  void editsAreSavedAndRunOnceItIsBack() {
+    const QString path = test::scratchFile("own.c", "");
+    test::WindowDriver driver({}, path);
+    QVERIFY(driver.find<QLabel>("status")->text().contains(EngineClient::enginePath()));
+    driver.type("void g(void) {}");
+    driver.press(Qt::Key_S, Qt::ControlModifier);
+    QCOMPARE(test::contentsOf(path), "void g(void) {}\n");
+    QVERIFY(driver.find<QLabel>("status")->text().startsWith("Cannot start"));
+
+    QFileInfo(EngineClient::enginePath()).dir().mkpath(".");
+    QVERIFY(QFile::link(QCoreApplication::arguments().last(), EngineClient::enginePath()));
+    driver.clickButton("banner-button");
+    QCOMPARE(driver.walk().latest().function, "g");
+  }
+};
+
 class WorkerTest : public QObject {
   Q_OBJECT
 
@@ -45,6 +68,29 @@ private Q_SLOTS:
     QVERIFY(trace->findStep("loops") && !trace->findStep("generated"));
     QCOMPARE(trace->failure->kind, Failure::Kind::Crash);
     QCOMPARE(qs(trace->failure->message), qs("LLVM crashed while " + trace->phase));
+  }
+
+  void theWindowOutlivesItsWorkerAndRunsAgain() {
+    test::WindowDriver driver;
+    Walk& walk = driver.walk();
+    QObject once;
+    connect(&walk, &Walk::changed, &once, [&] {
+      if (!walk.latest().steps.empty() && walk.client().processId() > 0)
+        kill(walk.client().processId(), SIGKILL);
+    });
+    driver.type(qs(large.source).replace("< n", "< 90"));
+    walk.disconnect(&once);
+    QVERIFY(driver.find<QLabel>("status")->text().startsWith("LLVM crashed while"));
+    QVERIFY(!walk.trace()->findStep("generated") && driver.editor().document()->isModified());
+    driver.clickButton("banner-button");
+    QVERIFY(walk.trace()->findStep("generated") && !walk.latest().failure);
+  }
+
+  void aMissingEngineIsNamed() {
+    const QString copy = test::scratchFile("alone/bin/worker_test");
+    QVERIFY(QFile::copy(QCoreApplication::applicationFilePath(), copy));
+    const test::Output output = test::run(copy, {"--without", EngineClient::enginePath()});
+    QVERIFY2(output.status == 0, qPrintable(output.out + output.err));
   }
 
   void aCrashInClangNamesItsPhase() {
@@ -100,5 +146,12 @@ private Q_SLOTS:
 
 } // namespace
 
-QTEST_GUILESS_MAIN(WorkerTest)
+int main(int argc, char** argv) {
+  const QApplication application(argc, argv);
+  WithoutEngine withoutEngine;
+  WorkerTest test;
+  return QApplication::arguments().contains("--without") ? QTest::qExec(&withoutEngine)
+                                                         : QTest::qExec(&test, argc, argv);
+}
+
 #include "worker_test.moc"
