@@ -36,9 +36,9 @@ public:
     for (const std::string& folder : request.includeDirectories)
       if (!isSystemFolder(folder, request))
         share(namesIn(folder));
-    shared_.erase(std::find_if(shared_.cbegin(), shared_.cend(),
-                               [this](const QString& name) { return isSpelledOut(name); }),
-                  shared_.cend());
+    const auto needed =
+        std::ranges::find_if(shared_, [this](const QString& name) { return isSpelledOut(name); });
+    shared_.resize(needed - shared_.begin());
   }
 
   std::string folder(const std::string& path) {

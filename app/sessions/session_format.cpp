@@ -87,14 +87,15 @@ private:
   }
 
   std::vector<std::string> list(const QJsonValue& value, const QString& field) {
-    const QJsonArray array = value.toArray();
-    require(value.isUndefined() ||
-                (value.isArray() && std::all_of(array.begin(), array.end(),
-                                                [](const auto& item) { return item.isString(); })),
-            field, "must be a list of texts in quotes");
+    const std::string complaint = "must be a list of texts in quotes";
+    require(value.isArray() || value.isUndefined(), field, complaint);
     std::vector<std::string> items;
-    for (qsizetype index = 0; index < array.size() && !failure; ++index)
-      items.push_back(array[index].toString().toStdString());
+    for (const auto& item : value.toArray()) {
+      require(item.isString(), field, complaint);
+      if (failure)
+        break;
+      items.push_back(item.toString().toStdString());
+    }
     return items;
   }
 
@@ -154,6 +155,8 @@ std::optional<QString> writeSessionJson(const QString& path, const QJsonObject& 
 }
 
 std::optional<Failure> parseSession(const QByteArray& bytes, Session& session) {
+  if (bytes.isEmpty())
+    return Failure{.message = "the file is empty"};
   const QByteArray text =
       QStringConverter::encodingForData(bytes) ? decodedText(bytes).toUtf8() : bytes;
   QJsonParseError error;

@@ -47,14 +47,15 @@ qsizetype firstLineNotKept(const QString& path) {
 
 QString describe(const RecoveryFile& file, const UnsavedEdits& edits,
                  const std::optional<Failure>& failure) {
-  const QString time = QFileInfo(file.path()).lastModified().toString("d MMMM, HH:mm");
+  const QString time = QFileInfo(file.path()).lastModified().toString("d MMMM 'at' HH:mm");
   if (failure)
     return tr("PassWalk stopped with unsaved edits (%1), but cannot read them from %2: %3.")
         .arg(time, file.path(), qs(failure->message));
   const QString name = edits.origin.path.isEmpty()
                            ? QFileInfo(qs(edits.session.request.path)).fileName()
                            : edits.origin.path;
-  return tr("PassWalk stopped with unsaved edits to %1 (%2).").arg(name, time);
+  return tr("PassWalk stopped with unsaved edits to %1.\nRestore them as they were on %2?")
+      .arg(name, time);
 }
 
 } // namespace

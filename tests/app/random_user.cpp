@@ -35,8 +35,8 @@ QList<QKeySequence> shortcutsOf(const QWidget& window) {
 
 } // namespace
 
-RandomUser::RandomUser(QWidget& window, QDir folder, unsigned seed)
-    : window_(window), folder_(std::move(folder)), random_(seed) {}
+RandomUser::RandomUser(QWidget& window, const QDir& folder, unsigned seed)
+    : window_(window), folder_(folder), random_(seed) {}
 
 bool RandomUser::closeDialog() {
   QWidget* dialog = topmostDialog();

@@ -14,7 +14,7 @@ namespace passwalk::test {
 class RandomUser {
 public:
   /// File dialogs get no random input, only a path in `folder`.
-  RandomUser(QWidget& window, QDir folder, unsigned seed);
+  RandomUser(QWidget& window, const QDir& folder, unsigned seed);
 
   /// Does one thing. It does not return while a modal dialog that it opened is up, so a timer has
   /// to call it again meanwhile.

@@ -126,7 +126,9 @@ private Q_SLOTS:
 
   void editsSurviveAKill() {
     QFETCH(QString, path);
-    WindowDriver{};
+    {
+      const WindowDriver withFreshSettings;
+    }
     editAndGetKilled(path);
     QVERIFY(path.isEmpty() || !contentsOf(path).contains("/*edit*/"));
     WindowDriver driver({}, {}, again);

@@ -34,7 +34,8 @@ int pointsOf(const QStringList& arguments) {
   return traceOf(arguments)["result"]["regions"][0]["statements"][0].value("points", -1);
 }
 
-QByteArray mutated(QByteArray bytes, std::mt19937& random) {
+QByteArray mutated(QByteArray bytes, unsigned seed) {
+  std::mt19937 random(seed);
   static const QByteArrayList pieces{"null", "[", "{",  "\"", "\\", "\\u0000", "\\ud800", "1e999",
                                      "\xff", "/", "..", ",",  ":",  "{}",      "\n",      "-1"};
   for (unsigned count = 1 + random() % 3; count > 0; --count)
@@ -191,7 +192,7 @@ private Q_SLOTS:
 
   void refusesWhatItCannotRead() {
     const std::vector<std::pair<QByteArray, QString>> cases{
-        {"", "line 1: the session is damaged"},
+        {"", "the file is empty"},
         {fixture().replace("\"loops\",", "\"loops\""), "line 20: the session is damaged"},
         {fixture().replace("\"6\"", "6"), "line 21: the session is damaged: \"param.n\" must be"},
         {fixture().replace("Ly8g", "L?8g"), "line 12: the session is damaged: \"shared/first.h\""},
@@ -218,11 +219,10 @@ private Q_SLOTS:
   }
 
   void mutantsAreRefusedOrSurviveSaving() {
-    std::mt19937 random(8);
     const int count = 3000 * std::max(1, qEnvironmentVariableIntValue("PASSWALK_SEEDS"));
     int opened = 0;
     for (int round = 0; round < count; ++round) {
-      const QByteArray bytes = mutated(fixture(), random);
+      const QByteArray bytes = mutated(fixture(), round);
       Session session;
       if (const std::optional<Failure> failure = parseSession(bytes, session)) {
         QVERIFY2(!failure->message.empty() && failure->line <= bytes.count('\n') + 1, bytes);
