@@ -20,6 +20,7 @@ void applyOverrides(Session& session, const Session& given) {
   }
   for (const auto& [name, value] : given.request.options)
     request.options[name] = value;
+  request.reference = given.request.reference;
   // A mistyped option deserves its message.
   request.forgiving = given.request.options.empty();
   std::ranges::copy(given.request.defines, std::back_inserter(request.defines));

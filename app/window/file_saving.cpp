@@ -14,6 +14,10 @@
 namespace passwalk {
 namespace {
 
+bool isBitcode(const QString& path) {
+  return languageOf(path.toStdString()) == Language::Bitcode;
+}
+
 /// False if the user would rather not wait.
 bool waitForTrace(Walk& walk, QWidget& parent) {
   if (!walk.isBusy())
@@ -53,8 +57,7 @@ QString FileCommands::askForSavePath(const QString& title, const QString& name,
 
 bool FileCommands::save() {
   const QString path = document_.origin().path;
-  const bool isBitcode = languageOf(path.toStdString()) == Language::Bitcode;
-  return path.isEmpty() || isBitcode ? saveAs() : saveTo(path);
+  return path.isEmpty() || isBitcode(path) ? saveAs() : saveTo(path);
 }
 
 bool FileCommands::saveAs() {
@@ -63,7 +66,7 @@ bool FileCommands::saveAs() {
 
 bool FileCommands::askAndSave(bool sessionFirst) {
   const QString extension =
-      source_.editor().isReadOnly() ? "ll" : QFileInfo(document_.sourcePath()).suffix();
+      isBitcode(document_.sourcePath()) ? "ll" : QFileInfo(document_.sourcePath()).suffix();
   QStringList filters{tr("Source (*.%1)").arg(extension), tr("Session (*.passwalk)")};
   if (sessionFirst)
     filters.swapItemsAt(0, 1);
@@ -98,9 +101,9 @@ bool FileCommands::saveSession(const QString& path) {
 
 bool FileCommands::saveSource(const QString& path) {
   const Request request = walk_.request();
-  const bool isBitcode = source_.editor().isReadOnly();
+  const bool wasBitcode = isBitcode(document_.sourcePath());
   QByteArray model;
-  if (!isBitcode && !isSession(document_.origin().path))
+  if (!wasBitcode && !isSession(document_.origin().path))
     readBytes(document_.origin().path, largestSourceBytes, model);
   if (!report(writeText(path, encodedLike(model, source_.editor().toPlainText()).toStdString())))
     return false;
@@ -109,7 +112,7 @@ bool FileCommands::saveSource(const QString& path) {
     return true;
   if (!document_.isLent())
     document_.markSaved(path);
-  if (isBitcode || document_.isLent() || request.sealed)
+  if (wasBitcode || document_.isLent() || request.sealed)
     return openFile(path, request, document_.session().step);
   if (qs(request.path) != path)
     walk_.setPath(path.toStdString());
