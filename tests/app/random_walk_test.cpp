@@ -46,7 +46,9 @@ private:
     const bool rests = done_ % actionsBetweenRests == 0 && walk_.isBusy();
     if (level == actingAtLevel_ || rests)
       return;
-    agreed_ &= editor_.isReadOnly() || editor_.toPlainText() == qs(walk_.request().source);
+    // Bitcode is shown as IR.
+    agreed_ &= languageOf(walk_.request().path) == Language::Bitcode ||
+               editor_.toPlainText() == qs(walk_.request().source);
     if (done_ >= actionsPerWalk || !agreed_) {
       if (!RandomUser::closeDialog())
         loop_.quit();

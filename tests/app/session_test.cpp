@@ -87,7 +87,7 @@ private Q_SLOTS:
       QTest::keyClick(author.find<QSlider>("option:param.n"), Qt::Key_Left);
       author.settle();
       author.clickStep("flow");
-      author.clickEntity("statement:S@2,3");
+      author.clickEntity("statement:S@3,5");
       picture = author.picture().grab().toImage();
       answerWithPath(session);
       author.press(Qt::Key_S, Qt::ControlModifier | Qt::ShiftModifier);

@@ -81,7 +81,7 @@ private Q_SLOTS:
     driver.type(qs(large.source).replace("< n", "< 90"));
     walk.disconnect(&once);
     QVERIFY(driver.find<QLabel>("status")->text().startsWith("LLVM crashed while"));
-    QVERIFY(!walk.trace()->findStep("generated") && driver.editor().document()->isModified());
+    QVERIFY(!walk.latest().findStep("generated") && driver.editor().document()->isModified());
     driver.clickButton("banner-button");
     QVERIFY(walk.trace()->findStep("generated") && !walk.latest().failure);
   }
@@ -94,8 +94,14 @@ private Q_SLOTS:
   }
 
   void aCrashInClangNamesItsPhase() {
-    const auto trace =
-        EngineClient().run({.path = "/test.c", .source = "#pragma clang __debug crash\n"});
+    EngineClient client;
+    const auto trace = client.submit({.path = "/test.cpp", .source = "#include <regex>\n"});
+    QSignalSpy progress(&client, &EngineClient::progressed);
+    while (!trace->complete) {
+      if (trace->phase == "compiling the source")
+        kill(client.processId(), SIGKILL);
+      QVERIFY(progress.wait(60'000));
+    }
     QVERIFY(qs(trace->failure->message).startsWith("LLVM crashed while compiling the source"));
   }
 
@@ -128,16 +134,13 @@ private Q_SLOTS:
     QTRY_VERIFY(!isAlive(process));
   }
 
-  void aMacroBombEndsAtTheMemoryCap() {
+  void aHugeInitializerEndsAtTheMemoryCap() {
 #ifdef __SANITIZE_ADDRESS__
     QSKIP("The address sanitizer cannot run under a memory cap.");
 #endif
-    std::string source = "#define M0 1,\n";
-    for (int level = 1; level < 30; ++level)
-      source += QString("#define M%1 M%2 M%2\n").arg(level).arg(level - 1).toStdString();
     EngineClient client;
     client.setLimits({.deadlineSeconds = 300, .memoryMegabytes = 100});
-    const auto trace = client.run({.path = "/test.c", .source = source + "int a[] = {M29};"});
+    const auto trace = client.run({.path = "/test.c", .source = "int a[] = {[50000000] = 1};"});
     QCOMPARE(trace->failure->kind, Failure::Kind::Limit);
     QVERIFY(
         qs(trace->failure->message).startsWith("reached the memory cap of 100 MB while compiling"));
