@@ -134,13 +134,14 @@ private Q_SLOTS:
     QTRY_VERIFY(!isAlive(process));
   }
 
-  void aHugeInitializerEndsAtTheMemoryCap() {
+  void aHugeInitialiserEndsAtTheMemoryCap() {
 #ifdef __SANITIZE_ADDRESS__
     QSKIP("The address sanitizer cannot run under a memory cap.");
 #endif
     EngineClient client;
     client.setLimits({.deadlineSeconds = 300, .memoryMegabytes = 100});
-    const auto trace = client.run({.path = "/test.c", .source = "int a[] = {[50000000] = 1};"});
+    const auto trace =
+        client.run({.path = "/test.c", .source = "int a[] = {[0 ... 99999999] = 1};"});
     QCOMPARE(trace->failure->kind, Failure::Kind::Limit);
     QVERIFY(
         qs(trace->failure->message).startsWith("reached the memory cap of 100 MB while compiling"));
