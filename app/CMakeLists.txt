@@ -38,9 +38,16 @@ add_library(passwalk_app STATIC
   lessons/sections.cpp
   library/examples.cpp
   library/glossary.cpp
+  sessions/private_paths.cpp
+  sessions/recovery.cpp
+  sessions/session.cpp
+  sessions/session_format.cpp
   window/caption_card.cpp
+  window/document.cpp
   window/export_commands.cpp
   window/file_commands.cpp
+  window/file_questions.cpp
+  window/file_saving.cpp
   window/flow_layout.cpp
   window/focus_ring.cpp
   window/gallery.cpp
@@ -54,6 +61,7 @@ add_library(passwalk_app STATIC
   window/picture_card.cpp
   window/preferences.cpp
   window/raw_pane.cpp
+  window/recent_menu.cpp
   window/source_card.cpp
   window/status_banner.cpp
   window/step_list.cpp

@@ -1,4 +1,5 @@
 add_library(passwalk_test_support STATIC
+  support/answers.cpp
   support/legibility.cpp
   support/tracing.cpp
   support/window_driver.cpp)
@@ -33,7 +34,11 @@ passwalk_test(app/install_test.cpp)
 passwalk_test(app/keyboard_test.cpp)
 passwalk_test(app/lds_window_test.cpp)
 passwalk_test(app/lessons_test.cpp)
+passwalk_test(app/locale_test.cpp)
 passwalk_test(app/playground_window_test.cpp)
+passwalk_test(app/random_walk_test.cpp app/random_user.cpp)
+passwalk_test(app/saving_test.cpp)
+passwalk_test(app/session_test.cpp)
 passwalk_test(app/vectorize_window_test.cpp)
 passwalk_test(app/window_test.cpp)
 passwalk_test(app/worker_test.cpp)
@@ -57,4 +62,5 @@ add_test(NAME two_screens_test WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/app
 
 passwalk_test_program(tools/survey.cpp)
 
+qt_add_resources(session_test fixtures PREFIX / FILES fixtures/format-1.passwalk)
 target_link_libraries(evaluate_test PUBLIC passwalk_evaluate passwalk_llvm)

@@ -3,6 +3,7 @@
 #include "app/cli/text_output.h"
 #include "app/client/source_file.h"
 #include "app/lessons/query.h"
+#include "app/sessions/session.h"
 #include "engine/trace/codec.h"
 #include "engine/trace/settings.h"
 #include "views/slide.h"
@@ -28,8 +29,10 @@ ExitStatus statusOf(const Trace& trace) {
 /// Traces the file named on the command line, and prints any problems.
 std::shared_ptr<const Trace> traceFile(const Arguments& arguments, EngineClient& client,
                                        Request& request) {
+  Session session{request};
+  const std::optional<Failure> unreadable = readSourceOrSession(arguments.file, session);
+  request = session.request;
   client.setLimits(arguments.limits);
-  const std::optional<Failure> unreadable = readSource(arguments.file, request);
   auto trace = unreadable
                    ? std::make_shared<Trace>(Trace{.lab = request.lab, .failure = unreadable})
                    : client.run(request);

@@ -50,6 +50,7 @@ MainWindow::MainWindow() {
   connect(&exports_, &ExportCommands::failed, &picture_->banner(), &StatusBanner::complain);
   connect(&files_, &FileCommands::failed, &picture_->banner(), &StatusBanner::complain);
   connect(&walk_, &Walk::changed, this, &MainWindow::arrange);
+  connect(&files_, &FileCommands::renamed, this, &MainWindow::arrange);
   connectLessons();
   new Keyboard(*this, picture_->view());
   applyPreferences();
@@ -97,6 +98,8 @@ void MainWindow::start(const QString& file, Request request, const std::string& 
       examples.front().request.options[name] = value;
     files_.openExample(examples.front());
   }
+  if (isSession(file) && wanted != request.lab)
+    request.lab.clear();
   if (file.isEmpty())
     tour_->showIfNew();
   else
@@ -256,7 +259,7 @@ void MainWindow::arrange() {
   const bool isPresenting = presenter_.isOn();
   const bool isHeld = lesson_.isHeld();
   const QString name =
-      isLesson ? qs(lesson_.lesson().title) : QFileInfo(qs(walk_.request().path)).fileName();
+      isLesson ? qs(lesson_.lesson().title) : files_.fileName();
   setWindowTitle(name + " – PassWalk");
   if (isLesson && !tour_->isHidden())
     tour_->dismiss();

@@ -1,8 +1,10 @@
 // Whatever happens to the engine's process, the steps so far stay, and a message names the phase.
 
-#include "app/client/engine_client.h"
-#include "views/theme.h"
+#include "tests/support/answers.h"
+#include "tests/support/tracing.h"
+#include "tests/support/window_driver.h"
 
+#include <QDir>
 #include <QSignalSpy>
 #include <QTest>
 
@@ -35,6 +37,27 @@ bool isAlive(qint64 process) {
   return kill(static_cast<pid_t>(process), 0) == 0;
 }
 
+/// Runs in a copy of this program that has no engine beside it.
+class WithoutEngine : public QObject {
+  Q_OBJECT
+
+private Q_SLOTS:
+  void editsAreSavedAndRunOnceItIsBack() {
+    const QString path = test::scratchFile("own.c", "");
+    test::WindowDriver driver({}, path);
+    QVERIFY(driver.find<QLabel>("status")->text().contains(EngineClient::enginePath()));
+    driver.type("void g(void) {}");
+    driver.press(Qt::Key_S, Qt::ControlModifier);
+    QCOMPARE(test::contentsOf(path), "void g(void) {}\n");
+    QVERIFY(driver.find<QLabel>("status")->text().startsWith("Cannot start"));
+
+    QFileInfo(EngineClient::enginePath()).dir().mkpath(".");
+    QVERIFY(QFile::link(QCoreApplication::arguments().last(), EngineClient::enginePath()));
+    driver.clickButton("banner-button");
+    QCOMPARE(driver.walk().latest().function, "g");
+  }
+};
+
 class WorkerTest : public QObject {
   Q_OBJECT
 
@@ -47,9 +70,38 @@ private Q_SLOTS:
     QCOMPARE(qs(trace->failure->message), qs("LLVM crashed while " + trace->phase));
   }
 
+  void theWindowOutlivesItsWorkerAndRunsAgain() {
+    test::WindowDriver driver;
+    Walk& walk = driver.walk();
+    QObject once;
+    connect(&walk, &Walk::changed, &once, [&] {
+      if (!walk.latest().steps.empty() && walk.client().processId() > 0)
+        kill(walk.client().processId(), SIGKILL);
+    });
+    driver.type(qs(large.source).replace("< n", "< 90"));
+    walk.disconnect(&once);
+    QVERIFY(driver.find<QLabel>("status")->text().startsWith("LLVM crashed while"));
+    QVERIFY(!walk.latest().findStep("generated") && driver.editor().document()->isModified());
+    driver.clickButton("banner-button");
+    QVERIFY(walk.trace()->findStep("generated") && !walk.latest().failure);
+  }
+
+  void aMissingEngineIsNamed() {
+    const QString copy = test::scratchFile("alone/bin/worker_test");
+    QVERIFY(QFile::copy(QCoreApplication::applicationFilePath(), copy));
+    const test::Output output = test::run(copy, {"--without", EngineClient::enginePath()});
+    QVERIFY2(output.status == 0, qPrintable(output.out + output.err));
+  }
+
   void aCrashInClangNamesItsPhase() {
-    const auto trace =
-        EngineClient().run({.path = "/test.c", .source = "#pragma clang __debug crash\n"});
+    EngineClient client;
+    const auto trace = client.submit({.path = "/test.cpp", .source = "#include <regex>\n"});
+    QSignalSpy progress(&client, &EngineClient::progressed);
+    while (!trace->complete) {
+      if (trace->phase == "compiling the source")
+        kill(client.processId(), SIGKILL);
+      QVERIFY(progress.wait(60'000));
+    }
     QVERIFY(qs(trace->failure->message).startsWith("LLVM crashed while compiling the source"));
   }
 
@@ -82,16 +134,14 @@ private Q_SLOTS:
     QTRY_VERIFY(!isAlive(process));
   }
 
-  void aMacroBombEndsAtTheMemoryCap() {
+  void aHugeInitialiserEndsAtTheMemoryCap() {
 #ifdef __SANITIZE_ADDRESS__
     QSKIP("The address sanitizer cannot run under a memory cap.");
 #endif
-    std::string source = "#define M0 1,\n";
-    for (int level = 1; level < 30; ++level)
-      source += QString("#define M%1 M%2 M%2\n").arg(level).arg(level - 1).toStdString();
     EngineClient client;
     client.setLimits({.deadlineSeconds = 300, .memoryMegabytes = 100});
-    const auto trace = client.run({.path = "/test.c", .source = source + "int a[] = {M29};"});
+    const auto trace =
+        client.run({.path = "/test.c", .source = "int a[] = {[0 ... 99999999] = 1};"});
     QCOMPARE(trace->failure->kind, Failure::Kind::Limit);
     QVERIFY(
         qs(trace->failure->message).startsWith("reached the memory cap of 100 MB while compiling"));
@@ -100,5 +150,12 @@ private Q_SLOTS:
 
 } // namespace
 
-QTEST_GUILESS_MAIN(WorkerTest)
+int main(int argc, char** argv) {
+  const QApplication application(argc, argv);
+  WithoutEngine withoutEngine;
+  WorkerTest test;
+  return QApplication::arguments().contains("--without") ? QTest::qExec(&withoutEngine)
+                                                         : QTest::qExec(&test, argc, argv);
+}
+
 #include "worker_test.moc"
