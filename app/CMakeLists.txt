@@ -43,6 +43,7 @@ add_library(passwalk_app STATIC
   sessions/session.cpp
   sessions/session_format.cpp
   window/caption_card.cpp
+  window/cards.cpp
   window/document.cpp
   window/export_commands.cpp
   window/file_commands.cpp
@@ -51,6 +52,7 @@ add_library(passwalk_app STATIC
   window/flow_layout.cpp
   window/focus_ring.cpp
   window/gallery.cpp
+  window/header.cpp
   window/keyboard.cpp
   window/keys_dialog.cpp
   window/main_window.cpp

@@ -37,11 +37,10 @@ public:
   /// At the largest zoom at which all of it shows.
   void fitPicture();
 
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
 Q_SIGNALS:
   void changed();
-
-protected:
-  bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
   void takeScreens();

@@ -35,7 +35,8 @@ void TourOffer::showIfNew() {
 }
 
 void TourOffer::dismiss() {
-  QSettings().setValue(offeredKey, true);
+  if (!isHidden())
+    QSettings().setValue(offeredKey, true);
   hide();
 }
 

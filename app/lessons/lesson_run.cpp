@@ -136,6 +136,9 @@ void LessonRun::showPage(bool withinPage) {
 void LessonRun::followWalk() {
   if (!isOpen() || isSteering_)
     return;
+  // A question speaks of what is selected, so a stray click must not clear that.
+  if (isHeld() && walk_.selection().empty() && !view().selection.empty())
+    wantedSelection_ = view().selection;
   if (wantedSelection_ && walk_.step()) {
     walk_.select(*std::exchange(wantedSelection_, std::nullopt));
     return;

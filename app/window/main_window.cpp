@@ -6,28 +6,12 @@
 #include "app/window/options_dialog.h"
 
 #include <QApplication>
-#include <QFileInfo>
 #include <QMenu>
 #include <QMimeData>
 #include <QScreen>
-#include <QSplitter>
 #include <QVBoxLayout>
 
 namespace passwalk {
-namespace {
-
-QSplitter* split(Qt::Orientation orientation, QWidget* first, QWidget* second, int firstShare) {
-  auto* splitter = new QSplitter(orientation);
-  splitter->setHandleWidth(10);
-  splitter->setChildrenCollapsible(false);
-  splitter->addWidget(first);
-  splitter->addWidget(second);
-  splitter->setSizes({firstShare * 100, (100 - firstShare) * 100});
-  return splitter;
-}
-
-} // namespace
-
 MainWindow::MainWindow() {
   setObjectName("window");
   setAcceptDrops(true);
@@ -36,49 +20,13 @@ MainWindow::MainWindow() {
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins({});
   column->setSpacing(0);
-  header_ = makeHeader();
   column->addWidget(header_);
-  column->addWidget(makeBody(), 1);
-
-  addCommand(tr("Back"), {Qt::Key_PageUp}, [this] { stepBy(-1); });
-  addCommand(tr("Forward"), {Qt::Key_PageDown}, [this] { stepBy(1); });
-  connect(picture_, &PictureCard::activated, this, &MainWindow::perform);
-  connect(&picture_->banner(), &StatusBanner::lineRequested, &source_->editor(),
-          &CodeEditor::goToLine);
-  connect(&caption_->rawButton(), &QPushButton::toggled, raw_, &RawPane::setWanted);
-  connect(raw_, &RawPane::saveRequested, &files_, &FileCommands::saveTraceFile);
-  connect(&exports_, &ExportCommands::failed, &picture_->banner(), &StatusBanner::complain);
-  connect(&files_, &FileCommands::failed, &picture_->banner(), &StatusBanner::complain);
-  connect(&walk_, &Walk::changed, this, &MainWindow::arrange);
-  connect(&files_, &FileCommands::renamed, this, &MainWindow::arrange);
-  connectLessons();
-  new Keyboard(*this, picture_->view());
+  column->addWidget(cards_, 1);
+  addCommands();
+  connectParts();
+  new Keyboard(*this, cards_->picture->view());
   applyPreferences();
-  picture_->view().setFocus();
-}
-
-void MainWindow::connectLessons() {
-  auto* menu = new QMenu(this);
-  lessons_.fillMenu(*menu);
-  page_->menuButton().setMenu(menu);
-  connect(tour_, &TourOffer::accepted, &lessons_, &LessonCommands::openTour);
-  connect(page_, &LessonCard::finished, &lessons_, &LessonCommands::finish);
-  connect(&lessons_, &LessonCommands::failed, &picture_->banner(), &StatusBanner::complain);
-  connect(&lesson_, &LessonRun::changed, this, &MainWindow::arrange);
-  connect(&presenter_, &Presenter::changed, this, &MainWindow::applyPreferences);
-  connect(&lesson_, &LessonRun::codeChanged, this, [this](const Request& request, bool withinPage) {
-    if (withinPage)
-      source_->replaceText(request.source);
-    else
-      source_->load(request);
-  });
-  for (AnswerBar* answers : {&page_->answers(), &presented_->answers()})
-    connect(answers, &AnswerBar::done, &picture_->view(), qOverload<>(&QWidget::setFocus));
-  connect(&picture_->view(), &PictureView::selected, this, [this](const std::string& entity) {
-    if (lesson_.isHeld() && lesson_.page().has(Exercise::Kind::Click) && !entity.empty())
-      // The click's own action, if it has one, must still find the question held.
-      QTimer::singleShot(0, &lesson_, [this, entity] { lesson_.answer(qs(entity)); });
-  });
+  cards_->picture->view().setFocus();
 }
 
 MainWindow::~MainWindow() {
@@ -101,93 +49,51 @@ void MainWindow::start(const QString& file, Request request, const std::string& 
   if (isSession(file) && wanted != request.lab)
     request.lab.clear();
   if (file.isEmpty())
-    tour_->showIfNew();
+    cards_->tour->showIfNew();
   else
     files_.openFile(file, request, step);
   if (labs_.empty())
-    picture_->banner().complain(tr("cannot run %1").arg(EngineClient::enginePath()));
+    cards_->picture->banner().complain(tr("cannot run %1").arg(EngineClient::enginePath()));
   else if (!wanted.empty() && wanted != request.lab)
-    picture_->banner().complain(tr("there is no lab '%1'").arg(qs(wanted)));
+    cards_->picture->banner().complain(tr("there is no lab '%1'").arg(qs(wanted)));
 }
 
-QWidget* MainWindow::makeHeader() {
-  auto* header = new QFrame;
-  header->setObjectName("header");
-  auto* row = new QHBoxLayout(header);
-  row->setContentsMargins(18, 7, 12, 7);
-  row->addWidget(makeLabel("brand", "PassWalk"));
-  row->addSpacing(24);
-  for (const LabInfo& lab : labs_) {
-    QPushButton* tab = makeButton(qs("lab:" + lab.name), qs(lab.title), "tab");
-    tab->setToolTip(plainToolTip(lab.summary));
-    tab->setShortcut(tr("Ctrl+%1").arg(&lab - labs_.data() + 1));
-    tab->setCheckable(true);
-    tab->setAutoExclusive(true);
-    connect(tab, &QPushButton::clicked, this, [this, &lab] {
-      if (walk_.request().lab != lab.name)
-        files_.switchLab(lab.name);
-    });
-    connect(&walk_, &Walk::changed, tab,
-            [this, tab, &lab] { tab->setChecked(walk_.request().lab == lab.name); });
-    row->addWidget(tab);
-  }
-  row->addStretch();
-
-  const auto addButton = [&](const QString& name, const QString& text) {
-    QPushButton* button = makeButton(name, text);
-    row->addWidget(button);
-    return button;
+void MainWindow::connectParts() {
+  StatusBanner* banner = &cards_->picture->banner();
+  connect(&files_, &FileCommands::failed, banner, &StatusBanner::complain);
+  connect(&exports_, &ExportCommands::failed, banner, &StatusBanner::complain);
+  connect(&lessons_, &LessonCommands::failed, banner, &StatusBanner::complain);
+  connect(header_, &Header::labChosen, &files_, &FileCommands::switchLab);
+  connect(cards_->raw, &RawPane::saveRequested, &files_, &FileCommands::saveTraceFile);
+  connect(cards_->tour, &TourOffer::accepted, &lessons_, &LessonCommands::openTour);
+  connect(cards_->page, &LessonCard::finished, &lessons_, &LessonCommands::finish);
+  connect(&presenter_, &Presenter::changed, this, &MainWindow::applyPreferences);
+  const auto showTitle = [this] {
+    setWindowTitle((lesson_.isOpen() ? qs(lesson_.lesson().title) : files_.fileName()) +
+                   " – PassWalk");
   };
-  const auto addTrigger = [&](const QString& name, QAction* action) {
-    QPushButton* button = addButton(name, action->text());
-    button->setToolTip(action->shortcut().toString());
-    connect(button, &QPushButton::clicked, action, &QAction::trigger);
-  };
-  addTrigger("gallery", addCommand(tr("Examples"), {tr("Ctrl+G")}, [this] { showGallery(); }));
-  addTrigger("course",
-             addCommand(tr("Lessons"), {tr("Ctrl+L")}, [this] { lessons_.showCourse(); }));
-
-  const auto addMenu = [&](const QString& name, const QString& text, QMenu* menu) {
-    QPushButton* button = addButton(name, text);
-    button->setMenu(menu);
-    button->setShortcut("Alt+" + text.left(1));
-  };
-  addMenu("file", tr("File"), makeFileMenu());
-  addMenu("view", tr("View"), makeViewMenu());
-  addTrigger("options", addCommand(tr("Options"), {tr("Ctrl+,")}, [this] {
-               delete findChild<QDialog*>("options-dialog");
-               auto* dialog = new OptionsDialog(walk_, preferences_, this);
-               dialog->setObjectName("options-dialog");
-               dialog->show();
-             }));
-  addTrigger("export", addCommand(tr("Export"), {tr("Ctrl+E")}, [this] { exports_.exportStep(); }));
-  addTrigger("present", addCommand(tr("Present"), {Qt::Key_F5}, [this] { presenter_.toggle(); }));
-  return header;
+  connect(&walk_, &Walk::changed, this, showTitle);
+  connect(&files_, &FileCommands::renamed, this, showTitle);
 }
 
-QWidget* MainWindow::makeBody() {
-  auto* steps = new QVBoxLayout(stepsCard_);
-  steps->setContentsMargins(6, 6, 4, 6);
-  steps->addWidget(tour_);
-  steps->addWidget(steps_);
-
-  auto* stage = new QWidget;
-  auto* stageColumn = new QVBoxLayout(stage);
-  stageColumn->setContentsMargins({});
-  stageColumn->setSpacing(10);
-  stageColumn->addWidget(split(Qt::Vertical, picture_, raw_, 60), 1);
-  stageColumn->addWidget(caption_);
-
-  side_ = split(Qt::Vertical, source_, stepsCard_, 46);
-  side_->addWidget(page_);
-  auto* body = new QWidget;
-  auto* column = new QVBoxLayout(body);
-  column->setContentsMargins(12, 10, 12, 12);
-  column->setSpacing(10);
-  columns_ = split(Qt::Horizontal, side_, stage, 32);
-  column->addWidget(columns_, 1);
-  column->addWidget(presented_);
-  return body;
+void MainWindow::addCommands() {
+  addCommand(tr("Back"), {Qt::Key_PageUp}, [this] { stepBy(-1); });
+  addCommand(tr("Forward"), {Qt::Key_PageDown}, [this] { stepBy(1); });
+  header_->addCommand("gallery",
+                      addCommand(tr("Examples"), {tr("Ctrl+G")}, [this] { showGallery(); }));
+  header_->addCommand("course",
+                      addCommand(tr("Lessons"), {tr("Ctrl+L")}, [this] { lessons_.showCourse(); }));
+  header_->addMenu("file", tr("File"), makeFileMenu(), tr("Alt+F"));
+  header_->addMenu("view", tr("View"), makeViewMenu(), tr("Alt+V"));
+  header_->addCommand("options",
+                      addCommand(tr("Options"), {tr("Ctrl+,")}, [this] { showOptions(); }));
+  header_->addCommand("export",
+                      addCommand(tr("Export"), {tr("Ctrl+E")}, [this] { exports_.exportStep(); }));
+  header_->addCommand("present",
+                      addCommand(tr("Present"), {Qt::Key_F5}, [this] { presenter_.toggle(); }));
+  auto* lessonMenu = new QMenu(this);
+  lessons_.fillMenu(*lessonMenu);
+  cards_->page->menuButton().setMenu(lessonMenu);
 }
 
 QAction* MainWindow::addCommand(const QString& text, const QList<QKeySequence>& keys,
@@ -202,7 +108,7 @@ QMenu* MainWindow::makeFileMenu() {
   auto* menu = new QMenu(this);
   files_.fillMenu(*menu, *this);
   menu->addActions({
-      addCommand(tr("Find"), {tr("Ctrl+F")}, [this] { source_->findBar().open(); }),
+      addCommand(tr("Find"), {tr("Ctrl+F")}, [this] { cards_->source->findBar().open(); }),
       addCommand(tr("Quit"), {tr("Ctrl+Q")}, [this] { close(); }),
   });
   return menu;
@@ -231,9 +137,8 @@ QMenu* MainWindow::makeViewMenu() {
   addZoom(tr("Smaller text"), {tr("Ctrl+-")}, -10);
   addZoom(tr("Normal text"), {tr("Ctrl+0")}, 0);
   menu->addAction(addCommand(tr("The compiler's own text"), {tr("Ctrl+R")},
-                             [this] { caption_->rawButton().click(); }));
+                             [this] { cards_->caption->rawButton().click(); }));
   menu->addAction(tr("Copy as a lesson page"), &lessons_, &LessonCommands::copyAsPage);
-
   menu->addAction(addCommand(tr("Keys"), {Qt::Key_F1}, [this] { (new KeysDialog(this))->open(); }));
   return menu;
 }
@@ -241,71 +146,16 @@ QMenu* MainWindow::makeViewMenu() {
 void MainWindow::applyPreferences() {
   preferences_.save();
   const Theme theme = preferences_.theme();
-  QApplication::setPalette(paletteFor(theme));
-  setStyleSheet(styleSheetFor(theme, presenter_.isOn() ? presenter_.zoom() : preferences_.zoom()));
-  source_->editor().setTheme(theme);
-  steps_->setTheme(theme);
-  raw_->setTheme(theme);
-  picture_->view().setLook(theme, preferences_.zoom(), preferences_.animated);
-  caption_->setLook(theme, preferences_.zoom());
-  page_->setLook(theme, preferences_.zoom());
-  walk_.client().setLimits(preferences_.limits);
-  arrange();
-  presenter_.fitPicture();
-}
-
-void MainWindow::arrange() {
-  const bool isLesson = lesson_.isOpen();
   const bool isPresenting = presenter_.isOn();
-  const bool isHeld = lesson_.isHeld();
-  const QString name =
-      isLesson ? qs(lesson_.lesson().title) : files_.fileName();
-  setWindowTitle(name + " – PassWalk");
-  if (isLesson && !tour_->isHidden())
-    tour_->dismiss();
+  QApplication::setPalette(paletteFor(theme));
+  setStyleSheet(styleSheetFor(theme, isPresenting ? presenter_.zoom() : preferences_.zoom()));
   header_->setVisible(!isPresenting);
-  side_->setVisible(!isPresenting || presenter_.showsCode());
-  if (isPresenting && ownColumns_.isEmpty()) {
-    ownColumns_ = columns_->saveState();
-    columns_->setSizes({4000, 6000});
-  } else if (!isPresenting && !ownColumns_.isEmpty()) {
-    columns_->restoreState(std::exchange(ownColumns_, {}));
-  }
-  stepsCard_->setVisible(!isPresenting && !isLesson);
-  page_->setVisible(!isPresenting && isLesson);
-  caption_->setVisible(!isPresenting);
-  presented_->setVisible(isPresenting);
-
-  const bool isChallenge = isLesson && lesson_.page().has(Exercise::Kind::Challenge);
-  source_->setLocked(isHeld || (isChallenge && !lesson_.page().exercise->mayEditCode), isHeld);
-  // A step's offers would solve a challenge about code in one click.
-  picture_->setBare(isChallenge ? lesson_.page().exercise->freeOptions.empty()
-                                : isHeld || (isPresenting && !presenter_.showsCode()));
-  picture_->setCovered(isHeld && lesson_.page().coversPicture());
-  caption_->setHeld(isHeld);
-  if (isHeld)
-    player_.stop();
-  if (isLesson && !isPresenting)
-    QTimer::singleShot(0, this, &MainWindow::makeRoomForLesson);
-}
-
-void MainWindow::makeRoomForLesson() {
-  const int whole = side_->height();
-  const int code = std::min(source_->wholeHeight(), whole / 2);
-  if (page_->isVisible() && std::exchange(fittedSide_, {whole, code}) != std::pair(whole, code))
-    side_->setSizes({code, whole - code, whole - code - side_->handleWidth()});
-}
-
-void MainWindow::perform(const Action& action) {
-  if (lesson_.isHeld())
-    return;
-  // Edits name lines of the text that was traced, which typing may have moved.
-  if (!action.edits.empty() && walk_.isOfCurrentSource() && !source_->editor().isReadOnly())
-    source_->editor().apply(action.edits);
-  if (!action.option.empty())
-    walk_.setOption(action.option, action.value);
-  if (!action.step.empty())
-    walk_.goToStep(action.step);
+  cards_->setLook(preferences_);
+  cards_->setMode(!isPresenting            ? Cards::Mode::Desk
+                  : presenter_.showsCode() ? Cards::Mode::StageWithCode
+                                           : Cards::Mode::Stage);
+  presenter_.fitPicture();
+  walk_.client().setLimits(preferences_.limits);
 }
 
 void MainWindow::stepBy(int steps) {
@@ -327,8 +177,16 @@ void MainWindow::showGallery() {
   gallery->open();
 }
 
+void MainWindow::showOptions() {
+  delete findChild<QDialog*>("options-dialog");
+  auto* dialog = new OptionsDialog(walk_, preferences_, this);
+  dialog->setObjectName("options-dialog");
+  dialog->show();
+}
+
 void MainWindow::keyPressEvent(QKeyEvent* event) {
-  if (presenter_.takeKey(*event) || (page_->isVisible() && page_->answers().takeKey(*event)))
+  if (presenter_.takeKey(*event) ||
+      (cards_->page->isVisible() && cards_->page->answers().takeKey(*event)))
     return;
   constexpr int allTheWay = 1'000'000;
   const int direction = event->key() == Qt::Key_Left ? -1 : 1;
@@ -353,7 +211,7 @@ void MainWindow::keyPressEvent(QKeyEvent* event) {
     break;
   case Qt::Key_Escape:
     walk_.select({});
-    picture_->view().setFocus();
+    cards_->picture->view().setFocus();
     break;
   default:
     QWidget::keyPressEvent(event);

@@ -1,21 +1,16 @@
 #pragma once
 
-#include "app/classroom/lesson_card.h"
 #include "app/classroom/lesson_commands.h"
 #include "app/classroom/presenter.h"
-#include "app/classroom/tour_offer.h"
-#include "app/window/caption_card.h"
+#include "app/window/cards.h"
 #include "app/window/export_commands.h"
-#include "app/window/picture_card.h"
-#include "app/window/raw_pane.h"
-#include "app/window/step_list.h"
+#include "app/window/header.h"
 
 class QMenu;
-class QSplitter;
 
 namespace passwalk {
 
-/// Arranges the cards around one walk. It knows labs only by their descriptions.
+/// Ties the cards and the commands to one walk. It knows labs only by their descriptions.
 class MainWindow : public QWidget {
   Q_OBJECT
 
@@ -36,46 +31,29 @@ protected:
   void closeEvent(QCloseEvent* event) override;
 
 private:
-  QWidget* makeHeader();
-  QWidget* makeBody();
-  QMenu* makeFileMenu();
-  QMenu* makeViewMenu();
+  void connectParts();
+  void addCommands();
   QAction* addCommand(const QString& text, const QList<QKeySequence>& keys,
                       const std::function<void()>& run);
-  void connectLessons();
+  QMenu* makeFileMenu();
+  QMenu* makeViewMenu();
   void applyPreferences();
-  /// Shows the cards that exploring, a lesson or presenting calls for.
-  void arrange();
-  void makeRoomForLesson();
-  void perform(const Action& action);
   void stepBy(int steps);
   void showGallery();
+  void showOptions();
 
   std::vector<LabInfo> labs_ = EngineClient::labs();
   Preferences preferences_ = Preferences::load();
   Walk walk_;
   Player player_{walk_};
   LessonRun lesson_{walk_};
-  SourceCard* source_ = new SourceCard(walk_);
-  StepList* steps_ = new StepList(walk_);
-  PictureCard* picture_ = new PictureCard(walk_, player_);
-  RawPane* raw_ = new RawPane(walk_);
-  CaptionCard* caption_ = new CaptionCard(walk_, player_);
-  LessonCard* page_ = new LessonCard(lesson_);
-  PresenterCaption* presented_ = new PresenterCaption(walk_, lesson_);
-  TourOffer* tour_ = new TourOffer;
-  QWidget* header_ = nullptr;
-  QFrame* stepsCard_ = makeCard();
-  QSplitter* side_ = nullptr;
-  QSplitter* columns_ = nullptr;
-  /// The user's split, while presenting gives the code more room.
-  QByteArray ownColumns_;
-  /// What the split between the code and the lesson was last fitted to.
-  std::pair<int, int> fittedSide_;
-  FileCommands files_{walk_, *source_};
+  Header* header_ = new Header(labs_, walk_);
+  Cards* cards_ = new Cards(walk_, player_, lesson_);
+  FileCommands files_{walk_, *cards_->source};
   LessonCommands lessons_{lesson_, walk_, files_, preferences_, *this};
-  Presenter presenter_{walk_, lesson_, preferences_, {*this, *source_, *picture_, *presented_}};
   ExportCommands exports_{walk_, files_, preferences_};
+  Presenter presenter_{
+      walk_, lesson_, preferences_, {*this, *cards_->source, *cards_->picture, *cards_->presented}};
 };
 
 } // namespace passwalk

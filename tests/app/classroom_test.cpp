@@ -1,11 +1,13 @@
 // Lessons and presenter mode in the real window. It runs once with one screen, and once with two.
 
 #include "app/lessons/lesson_file.h"
+#include "tests/support/answers.h"
 #include "tests/support/lesson_driver.h"
 #include "tests/support/sample_lesson.h"
 #include "tests/support/tracing.h"
 
 #include <QClipboard>
+#include <QInputDialog>
 #include <QSaveFile>
 #include <QScreen>
 #include <QTreeWidget>
@@ -15,7 +17,7 @@ using test::LessonDriver;
 
 namespace {
 
-/// Progress goes by path, so each test gets a lesson of its own.
+/// In a folder of its own, since some tests change it.
 QString freshLesson() {
   return test::scratchFile(QString(QTest::currentTestFunction()) + "/lesson.md",
                            test::sampleLesson);
@@ -37,7 +39,6 @@ class ClassroomTest : public QObject {
   Q_OBJECT
 
 private Q_SLOTS:
-  void initTestCase() { qputenv("XDG_DATA_HOME", test::scratchFile("data").toUtf8()); }
 
   void aStudentCompletesALesson() {
     LessonDriver driver(freshLesson());
@@ -102,7 +103,7 @@ private Q_SLOTS:
       driver.press(Qt::Key_End);
       driver.type("void twice(");
     }
-    LessonDriver driver(path);
+    LessonDriver driver(path, LessonDriver::Start::Again);
     QCOMPARE(driver.run().page().title, "Mend");
     QCOMPARE(driver.editor().toPlainText().trimmed(), "void twice(");
     driver.clickButton("reset-page");
@@ -110,6 +111,23 @@ private Q_SLOTS:
     driver.press(Qt::Key_Home);
     driver.press(Qt::Key_PageDown);
     QVERIFY(driver.text("verdict").startsWith("Not quite. You said: 20."));
+  }
+
+  void answersAreHandedInAndGraded() {
+    const QString path = freshLesson();
+    const QString folder = QFileInfo(path).path();
+    LessonDriver driver(path);
+    driver.press(Qt::Key_End);
+    driver.type(test::solvedSample);
+    driver.settleLesson();
+    test::whenAsked<QInputDialog>([&](QInputDialog& dialog) {
+      QTest::keyClicks(dialog.findChild<QLineEdit*>(), "A. Student");
+      test::answerWithPath(folder + "/mine.answers");
+      QTest::keyClick(&dialog, Qt::Key_Return);
+    });
+    driver.clickMenu("lesson-menu", {"Save my answers"});
+    QCOMPARE(test::runPasswalk({"grade", path, folder}).out.split("\r\n").value(1),
+             R"("A. Student","mine.answers",1,4,,,,1,"")");
   }
 
   void aSavedLessonReloads() {
@@ -156,9 +174,7 @@ private Q_SLOTS:
     LessonDriver driver;
     driver.clickStep("flow");
     driver.clickEntity("statement:S@3,2");
-    for (QAction* action : driver.find<QPushButton>("view")->menu()->actions())
-      if (action->text().startsWith("Copy as"))
-        action->trigger();
+    driver.clickMenu("view", {"Copy as"});
     const Lesson lesson = parseLesson("# T\nGoal.\n" + QGuiApplication::clipboard()->text(), {});
     QVERIFY(lesson.problems.empty());
     const View& view = lesson.pages.at(0).view;

@@ -9,7 +9,8 @@ namespace passwalk::test {
 /// A window on a lesson.
 class LessonDriver : public WindowDriver {
 public:
-  explicit LessonDriver(const QString& path = {}) : WindowDriver({}, path) {}
+  explicit LessonDriver(const QString& path = {}, Start start = Start::Fresh)
+      : WindowDriver({}, path, start) {}
 
   LessonRun& run() { return window().lesson(); }
 

@@ -79,7 +79,7 @@ int main(int argc, char** argv) {
   const QString screen =
       test::scratchFile("screen.json", R"({"screens": [{"width": 1280, "height": 720}]})");
   qputenv("QT_QPA_PLATFORM", "offscreen:configfile=" + screen.toUtf8());
-  qputenv("XDG_DATA_HOME", test::scratchFile("data").toUtf8());
+
   const QApplication application(argc, argv);
   QApplication::setStyle("Fusion");
   const QStringList arguments = QApplication::arguments();
