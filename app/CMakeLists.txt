@@ -38,6 +38,9 @@ add_library(passwalk_app STATIC
   lessons/sections.cpp
   library/examples.cpp
   library/glossary.cpp
+  sessions/private_paths.cpp
+  sessions/session.cpp
+  sessions/session_format.cpp
   window/caption_card.cpp
   window/export_commands.cpp
   window/file_commands.cpp
