@@ -12,6 +12,7 @@ add_library(passwalk_app STATIC
   classroom/tour_offer.cpp
   cli/arguments.cpp
   cli/commands.cpp
+  cli/export_command.cpp
   cli/lesson_commands.cpp
   cli/text_output.cpp
   client/engine_client.cpp
@@ -21,6 +22,17 @@ add_library(passwalk_app STATIC
   editor/code_editor.cpp
   editor/code_highlighter.cpp
   editor/find_bar.cpp
+  export/excerpt.cpp
+  export/handout.cpp
+  export/html_page.cpp
+  export/html_questions.cpp
+  export/html_text.cpp
+  export/job.cpp
+  export/output.cpp
+  export/pdf_book.cpp
+  export/slides.cpp
+  export/typesetter.cpp
+  export/worksheet.cpp
   lessons/answer_sheet.cpp
   lessons/blocks.cpp
   lessons/checker.cpp
@@ -43,6 +55,7 @@ add_library(passwalk_app STATIC
   sessions/session_format.cpp
   window/caption_card.cpp
   window/export_commands.cpp
+  window/export_dialog.cpp
   window/file_commands.cpp
   window/flow_layout.cpp
   window/gallery.cpp
@@ -71,7 +84,8 @@ add_dependencies(passwalk passwalk-engine)
 
 # Resources are built into the program, so that it runs from anywhere.
 set(resources ${PROJECT_SOURCE_DIR}/resources)
-file(GLOB_RECURSE content CONFIGURE_DEPENDS ${resources}/examples/* ${resources}/glossary/*)
+file(GLOB_RECURSE content CONFIGURE_DEPENDS ${resources}/examples/* ${resources}/export/*
+  ${resources}/glossary/*)
 qt_add_resources(passwalk_app content PREFIX / BASE ${resources} FILES ${resources}/style.qss ${content})
 file(GLOB_RECURSE course CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tutorials/*)
 qt_add_resources(passwalk_app course PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${course})

@@ -1,5 +1,6 @@
 add_library(passwalk_views STATIC
   canvas.cpp
+  drawing.cpp
   evidence_badge.cpp
   frame.cpp
   highlight.cpp
@@ -34,6 +35,7 @@ add_library(passwalk_views STATIC
   scenes/timeline_painter.cpp
   scenes/tree_painter.cpp
   slide.cpp
+  svg_device.cpp
   syntax.cpp
   theme.cpp)
 set_target_properties(passwalk_views PROPERTIES AUTOMOC ON)

@@ -3,79 +3,83 @@
 #include "views/evidence_badge.h"
 #include "views/markup.h"
 
-#include <QBuffer>
 #include <QRegularExpression>
 #include <QSaveFile>
-#include <QSvgGenerator>
 
 namespace passwalk {
 namespace {
 
-constexpr QSizeF usualSize(1280, 720);
 constexpr QSizeF largestPicture(4000, 8000);
 constexpr double margin = 32;
 constexpr double titleHeight = 72;
-constexpr double imageScale = 1.5;
 
 Markup caption(const Step& step) {
-  return {step.text, textFont(18), usualSize.width() - 2 * margin};
+  return {step.text, textFont(18), usualSlideSize.width() - 2 * margin};
+}
+
+QSizeF surround(double captionHeight) {
+  return {2 * margin, titleHeight + captionHeight + 1.4 * margin};
 }
 
 } // namespace
 
-Slide::Slide(const Trace& trace, const Step& step, const std::string& selection)
+WholePicture::WholePicture(const Trace& trace, const Step& step, const std::string& selection,
+                           QSizeF room)
     : trace_(trace), step_(step), highlight_(trace, step, selection),
-      captionHeight_(caption(step).size().height()) {
-  const QSizeF surround(2 * margin, titleHeight + captionHeight_ + 1.4 * margin);
-  QSizeF picture = usualSize - surround;
-  layout_ = layOutPicture(subject(), picture);
-  if (const QSizeF whole = layout_.wholeSize; picture.expandedTo(whole) != picture) {
-    picture = picture.expandedTo(whole / layout_.scale).boundedTo(largestPicture);
-    layout_ = layOutPicture(subject(), picture);
+      layout_(layOutPicture(subject(), room)), size_(room) {
+  if (const QSizeF whole = layout_.wholeSize; room.expandedTo(whole) != room) {
+    size_ = room.expandedTo(whole / layout_.scale).boundedTo(largestPicture);
+    layout_ = layOutPicture(subject(), size_);
   }
-  size_ = (picture + surround).toSize();
+}
+
+double WholePicture::usedHeight() const {
+  double bottom = 0;
+  for (const Pane& pane : layout_.panes)
+    bottom = std::max(bottom, pane.body.bottom());
+  return bottom * layout_.scale;
+}
+
+Frame WholePicture::paint(QPainter& painter, const Theme& theme) const {
+  Canvas canvas(painter, theme, subject());
+  paintPicture(canvas, layout_);
+  return std::move(canvas.frame);
+}
+
+Slide::Slide(const Trace& trace, const Step& step, const std::string& selection)
+    : captionHeight_(caption(step).size().height()),
+      picture_(trace, step, selection, usualSlideSize - surround(captionHeight_)) {}
+
+QSize Slide::size() const {
+  return (picture_.size() + surround(captionHeight_)).toSize();
 }
 
 void Slide::paint(QPainter& painter, const Theme& theme) const {
   painter.setRenderHint(QPainter::Antialiasing);
-  painter.fillRect(QRect({}, size_), theme.card);
-  Canvas canvas(painter, theme, subject());
+  painter.fillRect(QRect({}, size()), theme.card);
+  Canvas canvas(painter, theme, picture_.subject());
+  const Step& step = canvas.step;
 
-  const EvidenceBadge badge = badgeFor(step_.evidence);
+  const EvidenceBadge badge = badgeFor(step.evidence);
   const QFont badgeFont = textFont(13, QFont::DemiBold);
   QRectF pill(0, 24, textWidth(badge.label, badgeFont) + 26, 26);
-  pill.moveRight(size_.width() - margin);
+  pill.moveRight(size().width() - margin);
   canvas.box(pill, theme.tint(badge.tone), 13);
   canvas.text(pill, badge.label, badgeFont, theme.textColor(badge.tone), Qt::AlignHCenter);
-  canvas.text({margin, 18, pill.left() - 2 * margin, 38}, qs(step_.title),
-              textFont(24, QFont::Bold), theme.ink);
-  caption(step_).draw(painter, {margin, size_.height() - captionHeight_ - 0.7 * margin}, theme.ink);
+  canvas.text({margin, 18, pill.left() - 2 * margin, 38}, qs(step.title), textFont(24, QFont::Bold),
+              theme.ink);
+  caption(step).draw(painter, {margin, size().height() - captionHeight_ - 0.7 * margin}, theme.ink);
 
   painter.translate(margin, titleHeight);
-  paintPicture(canvas, layout_);
+  picture_.paint(painter, theme);
 }
 
-QImage Slide::toImage(const Theme& theme) const {
-  QImage image(size_ * imageScale, QImage::Format_RGB32);
-  image.setDevicePixelRatio(imageScale);
-  QPainter painter(&image);
-  paint(painter, theme);
-  return image;
+Drawing Slide::drawing(const Theme& theme) const {
+  return {size(), [slide = *this, theme](QPainter& painter) { slide.paint(painter, theme); }};
 }
 
 QByteArray Slide::toSvg(const Theme& theme) const {
-  QBuffer buffer;
-  QSvgGenerator generator;
-  generator.setOutputDevice(&buffer);
-  generator.setSize(size_);
-  generator.setViewBox(QRect({}, size_));
-  // Qt 6.4 writes the title as it is.
-  generator.setTitle(qs(step_.title).toHtmlEscaped());
-  generator.setDescription(QStringLiteral("Made with PassWalk"));
-  QPainter painter(&generator);
-  paint(painter, theme);
-  painter.end();
-  return buffer.data();
+  return drawing(theme).toSvg(qs(picture_.subject().step.title));
 }
 
 QString numberedPath(const QString& path, int number, const Step& step) {
@@ -86,15 +90,12 @@ QString numberedPath(const QString& path, int number, const Step& step) {
 }
 
 std::optional<QString> saveSlide(const Slide& slide, const Theme& theme, const QString& path) {
+  const bool isSvg = path.endsWith(".svg", Qt::CaseInsensitive);
   QSaveFile file(path);
-  if (file.open(QIODevice::WriteOnly)) {
-    if (path.endsWith(".svg", Qt::CaseInsensitive))
-      file.write(slide.toSvg(theme));
-    else
-      slide.toImage(theme).save(&file, "PNG");
-    if (file.commit())
-      return std::nullopt;
-  }
+  if (file.open(QIODevice::WriteOnly) &&
+      file.write(isSvg ? slide.toSvg(theme) : slide.drawing(theme).toPng()) >= 0 && file.flush() &&
+      file.commit())
+    return std::nullopt;
   return QStringLiteral("cannot write %1: %2").arg(path, file.errorString());
 }
 

@@ -1,10 +1,30 @@
 #pragma once
 
+#include "views/drawing.h"
 #include "views/picture.h"
 
-#include <QImage>
-
 namespace passwalk {
+
+inline constexpr QSizeF usualSlideSize(1280, 720);
+
+/// A step's picture with nothing scrolled away. It fills `room`, and grows if it needs more.
+class WholePicture {
+public:
+  WholePicture(const Trace& trace, const Step& step, const std::string& selection, QSizeF room);
+
+  QSizeF size() const { return size_; }
+  /// Less than the whole height if the scenes do not stretch.
+  double usedHeight() const;
+  Subject subject() const { return {trace_, step_, highlight_}; }
+  Frame paint(QPainter& painter, const Theme& theme) const;
+
+private:
+  const Trace& trace_;
+  const Step& step_;
+  Highlight highlight_;
+  PictureLayout layout_;
+  QSizeF size_;
+};
 
 /// One step on a page of its own: title, picture and caption. It is 1280×720 unless the picture
 /// needs more, since a page cannot scroll.
@@ -12,20 +32,16 @@ class Slide {
 public:
   Slide(const Trace& trace, const Step& step, const std::string& selection = {});
 
-  QSize size() const { return size_; }
+  QSize size() const;
   void paint(QPainter& painter, const Theme& theme) const;
-  QImage toImage(const Theme& theme) const;
+  /// Lasts as long as the trace.
+  Drawing drawing(const Theme& theme) const;
+  QImage toImage(const Theme& theme) const { return drawing(theme).toImage(); }
   QByteArray toSvg(const Theme& theme) const;
 
 private:
-  Subject subject() const { return {trace_, step_, highlight_}; }
-
-  const Trace& trace_;
-  const Step& step_;
-  Highlight highlight_;
-  PictureLayout layout_;
-  QSize size_;
-  double captionHeight_ = 0;
+  double captionHeight_;
+  WholePicture picture_;
 };
 
 /// For one of many slides: "out.png" becomes "out-03-domain.png".

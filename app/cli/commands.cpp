@@ -5,25 +5,11 @@
 #include "app/lessons/query.h"
 #include "engine/trace/codec.h"
 #include "engine/trace/settings.h"
-#include "views/slide.h"
 
 #include <iostream>
 
 namespace passwalk {
 namespace {
-
-ExitStatus statusOf(const Trace& trace) {
-  if (!trace.failure)
-    return Success;
-  switch (trace.failure->kind) {
-  case Failure::Kind::BadInput:
-    return BadInput;
-  case Failure::Kind::BadUsage:
-    return BadUsage;
-  default:
-    return LimitOrCrash;
-  }
-}
 
 /// Traces the file named on the command line, and prints any problems.
 std::shared_ptr<const Trace> traceFile(const Arguments& arguments, EngineClient& client,
@@ -49,21 +35,21 @@ ExitStatus print(const Trace& trace, const Request& request, const Arguments& ar
   }
   std::cout << (arguments.json ? toJson(trace, arguments.withScenes) + "\n" : traceText(trace))
             << std::flush;
-  return statusOf(trace);
-}
-
-ExitStatus save(const Trace& trace, const Step& step, const Arguments& arguments,
-                const QString& path) {
-  const Theme theme = arguments.dark ? Theme::dark() : Theme::light();
-  if (const std::optional<QString> error = saveSlide(Slide(trace, step), theme, path)) {
-    std::cerr << "passwalk: " << error->toStdString() << '\n';
-    return BadInput;
-  }
-  std::cout << path.toStdString() << '\n';
-  return Success;
+  return trace.failure ? statusOf(trace.failure->kind) : Success;
 }
 
 } // namespace
+
+ExitStatus statusOf(Failure::Kind kind) {
+  switch (kind) {
+  case Failure::Kind::BadInput:
+    return BadInput;
+  case Failure::Kind::BadUsage:
+    return BadUsage;
+  default:
+    return LimitOrCrash;
+  }
+}
 
 ExitStatus runTrace(const Arguments& arguments) {
   EngineClient client;
@@ -88,33 +74,6 @@ ExitStatus runTrace(const Arguments& arguments) {
     status = std::max(status, print(*trace, request, arguments));
   }
   return status;
-}
-
-ExitStatus runExport(const Arguments& arguments) {
-  EngineClient client;
-  Request request = arguments.request;
-  const std::shared_ptr<const Trace> trace = traceFile(arguments, client, request);
-  ExitStatus status = statusOf(*trace);
-  if (trace->steps.empty())
-    return status;
-
-  if (arguments.step == "all") {
-    int number = 0;
-    for (const Step& step : trace->steps)
-      status = std::max(
-          status, save(*trace, step, arguments, numberedPath(arguments.output, ++number, step)));
-    return status;
-  }
-  const Step* step = trace->findStep(arguments.step.empty() ? trace->opening : arguments.step);
-  if (!step && !arguments.step.empty()) {
-    std::cerr << "passwalk: this trace has no step '" << arguments.step << "'; it has:";
-    for (const Step& each : trace->steps)
-      std::cerr << ' ' << each.id;
-    std::cerr << '\n';
-    return std::max(status, BadUsage);
-  }
-  return std::max(status,
-                  save(*trace, step ? *step : trace->steps.front(), arguments, arguments.output));
 }
 
 ExitStatus runLabs(const Arguments& arguments) {

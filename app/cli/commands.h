@@ -13,6 +13,7 @@ ExitStatus runCheck(const Arguments& arguments);
 ExitStatus runGrade(const Arguments& arguments);
 ExitStatus runLabs(const Arguments& arguments);
 
+ExitStatus statusOf(Failure::Kind kind);
 /// As "path:line: message", on standard error.
 ExitStatus printProblems(const Lesson& lesson, const std::vector<Problem>& problems);
 

@@ -1,22 +1,178 @@
 #include "app/window/export_commands.h"
 
-#include "views/slide.h"
+#include <QClipboard>
+#include <QFileInfo>
+#include <QGuiApplication>
+#include <QMenu>
+#include <QMessageBox>
+#include <QMimeData>
 
 namespace passwalk {
+namespace {
 
-ExportCommands::ExportCommands(Walk& walk, FileCommands& files, const Preferences& preferences)
-    : walk_(walk), files_(files), preferences_(preferences) {}
+Handout wholeTrace(const Session& session, Job& job) {
+  job.begin("Asking LLVM", 1);
+  const std::shared_ptr<const Trace> trace = job.trace(session.request);
+  if (trace->failure)
+    throw ExportError("cannot export all steps: " + qs(trace->failure->message));
+  return traceHandout(session, trace);
+}
+
+void putOnClipboard(const OutputFile& file) {
+  auto* data = new QMimeData;
+  if (hasFormat(file.path, "svg")) {
+    data->setData("image/svg+xml", file.bytes);
+    data->setText(QString::fromUtf8(file.bytes));
+  } else {
+    data->setImageData(QImage::fromData(file.bytes));
+  }
+  QGuiApplication::clipboard()->setMimeData(data);
+}
+
+QString baseName(const QString& path) {
+  return QFileInfo(path).completeBaseName();
+}
+
+} // namespace
+
+ExportCommands::ExportCommands(Walk& walk, LessonRun& lesson, FileCommands& files,
+                               const Preferences& preferences, QWidget& window)
+    : walk_(walk), lesson_(lesson), files_(files), preferences_(preferences), window_(window) {}
+
+QMenu* ExportCommands::makeMenu() {
+  auto* menu = new QMenu(&window_);
+  menu->addActions(
+      {window_.addAction(tr("This step…"), tr("Ctrl+E"), this, [this] { exportStep(); }),
+       window_.addAction(tr("Copy as an image"), tr("Ctrl+Shift+C"), this,
+                         [this] { copyStep("png"); })});
+  menu->addAction(tr("Copy as SVG"), this, [this] { copyStep("svg"); });
+  const auto addFormats = [&](const QString& what, void (ExportCommands::*run)(const QString&)) {
+    return QList{
+        menu->addSeparator(),
+        menu->addAction(tr("%1 as PDF…").arg(what), this, [=, this] { (this->*run)("pdf"); }),
+        menu->addAction(tr("%1 as a web page…").arg(what), this,
+                        [=, this] { (this->*run)("html"); }),
+        menu->addAction(tr("%1 as pictures…").arg(what), this, [=, this] { (this->*run)("png"); })};
+  };
+  const QList<QAction*> ofTrace = addFormats(tr("All steps"), &ExportCommands::exportTrace);
+  QList<QAction*> ofLesson = addFormats(tr("The lesson"), &ExportCommands::exportLesson);
+  ofLesson << menu->addAction(tr("Worksheet and key…"), this, &ExportCommands::exportWorksheet)
+           << menu->addAction(tr("The lesson without its solutions…"), this,
+                              &ExportCommands::exportStudentCopy);
+  connect(menu, &QMenu::aboutToShow, this, [this, ofTrace, ofLesson] {
+    for (QAction* action : ofTrace)
+      action->setVisible(!lesson_.isHeld());
+    for (QAction* action : ofLesson)
+      action->setVisible(lesson_.isOpen());
+  });
+  return menu;
+}
+
+ExportCommands::HandoutMaker ExportCommands::shownStep() const {
+  if (lesson_.isHeld())
+    return [lesson = lesson_.lesson(), page = lesson_.page()](Job& job) {
+      return heldHandout(lesson, page, job);
+    };
+  if (!walk_.step())
+    return {};
+  Session session{walk_.request(), walk_.step()->id, walk_.selection()};
+  if (walk_.isStale() || !walk_.isOfCurrentSource())
+    session.request.source = "// The code has been edited since this picture was made.";
+  // The walk's own trace may still be growing.
+  Handout handout = traceHandout(session, std::make_shared<Trace>(*walk_.trace()));
+  keepStep(handout, session.step);
+  return [handout](Job&) { return handout; };
+}
+
+ExportDialog::Maker ExportCommands::filesOf(HandoutMaker handout, const QString& path,
+                                            Naming naming) const {
+  return [handout = std::move(handout), path, naming, theme = preferences_.theme()](Job& job) {
+    return handoutFiles(handout(job), path, naming, theme, job);
+  };
+}
 
 void ExportCommands::exportStep() {
-  if (!walk_.step())
-    return;
   // The dialog runs the event loop, in which a newer trace may arrive.
-  const std::shared_ptr<const Trace> trace = walk_.trace();
-  const Slide slide(*trace, *walk_.step(), walk_.selection());
-  const QString path = files_.askForSavePath(tr("Export this step"), qs(walk_.step()->id + ".png"),
-                                             tr("Pictures (*.png *.svg)"));
-  if (!path.isEmpty())
-    Q_EMIT failed(saveSlide(slide, preferences_.theme(), path).value_or(QString()));
+  const HandoutMaker step = shownStep();
+  if (!step)
+    return;
+  const std::string name = lesson_.isHeld() ? lesson_.page().id : walk_.step()->id;
+  const QString path = files_.askForSavePath(tr("Export this step"), qs(name + ".png"),
+                                             tr("Slides (*.png *.svg *.pdf *.html)"));
+  save(path, filesOf(step, path, Naming::AsGiven));
+}
+
+void ExportCommands::copyStep(const QString& extension) {
+  if (const HandoutMaker step = shownStep())
+    connect(start(filesOf(step, "step." + extension, Naming::AsGiven)), &ExportDialog::made, this,
+            [](const OutputFiles& files) { putOnClipboard(files.front()); });
+}
+
+void ExportCommands::exportTrace(const QString& extension) {
+  const Session session{walk_.request(), walk_.step() ? walk_.step()->id : "", walk_.selection()};
+  const QString path = askForPath(baseName(qs(session.request.path)), extension);
+  save(path,
+       filesOf([session](Job& job) { return wholeTrace(session, job); }, path, Naming::Numbered));
+}
+
+void ExportCommands::exportLesson(const QString& extension) {
+  const Lesson lesson = lesson_.lesson();
+  const QString path = askForPath(baseName(lesson.path), extension);
+  save(path, filesOf([lesson](Job& job) { return lessonHandout(lesson, {}, job); }, path,
+                     Naming::Numbered));
+}
+
+void ExportCommands::exportWorksheet() {
+  const Lesson lesson = lesson_.lesson();
+  const QString path = askForPath(baseName(lesson.path) + "-worksheet", "pdf");
+  save(path, [lesson, path](Job& job) {
+    return worksheetFiles(lessonHandout(lesson, {}, job), path, job);
+  });
+}
+
+void ExportCommands::exportStudentCopy() {
+  const QString original = lesson_.lesson().path;
+  const QString path = askForPath(baseName(original) + "-for-students", "md");
+  save(path, [original, path](Job&) { return studentFiles(soundLesson(original), path); });
+}
+
+QString ExportCommands::askForPath(const QString& name, const QString& extension) {
+  return files_.askForSavePath(tr("Export"), name + '.' + extension,
+                               extension == "png" ? "*.png *.svg" : "*." + extension);
+}
+
+ExportDialog* ExportCommands::start(ExportDialog::Maker make) {
+  auto* dialog = new ExportDialog(std::move(make), preferences_.limits, &window_);
+  connect(dialog, &ExportDialog::failed, this, &ExportCommands::failed);
+  return dialog;
+}
+
+void ExportCommands::save(const QString& path, ExportDialog::Maker make) {
+  if (path.isEmpty())
+    return;
+  connect(start(std::move(make)), &ExportDialog::made, this,
+          [this, path](const OutputFiles& files) {
+            if (mayReplace(files, path))
+              Q_EMIT failed(writeFiles(files).value_or(QString()));
+          });
+}
+
+/// The file dialog has asked only about the file that was chosen.
+bool ExportCommands::mayReplace(const OutputFiles& files, const QString& chosen) {
+  QStringList names;
+  for (const OutputFile& file : files)
+    if (file.path != chosen && QFileInfo::exists(file.path))
+      names << QFileInfo(file.path).fileName();
+  if (names.isEmpty())
+    return true;
+  QMessageBox question(
+      QMessageBox::Question, tr("Export"),
+      names.size() == 1
+          ? tr("Replace %1?").arg(names.first())
+          : tr("Replace %2 files, such as %1?").arg(names.first(), QString::number(names.size())),
+      QMessageBox::Yes | QMessageBox::Cancel, &window_);
+  question.setTextFormat(Qt::PlainText);
+  return question.exec() == QMessageBox::Yes;
 }
 
 } // namespace passwalk

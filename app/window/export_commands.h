@@ -1,17 +1,21 @@
 #pragma once
 
+#include "app/lessons/lesson_run.h"
+#include "app/window/export_dialog.h"
 #include "app/window/file_commands.h"
 #include "app/window/preferences.h"
 
 namespace passwalk {
 
-/// Exports what the window shows.
+/// Exports what the window shows: the step, the trace or the lesson.
 class ExportCommands : public QObject {
   Q_OBJECT
 
 public:
-  ExportCommands(Walk& walk, FileCommands& files, const Preferences& preferences);
+  ExportCommands(Walk& walk, LessonRun& lesson, FileCommands& files, const Preferences& preferences,
+                 QWidget& window);
 
+  QMenu* makeMenu();
   void exportStep();
 
 Q_SIGNALS:
@@ -19,9 +23,26 @@ Q_SIGNALS:
   void failed(const QString& message);
 
 private:
+  /// Runs on the export's thread, so it holds copies.
+  using HandoutMaker = std::function<Handout(Job&)>;
+
+  HandoutMaker shownStep() const;
+  ExportDialog::Maker filesOf(HandoutMaker handout, const QString& path, Naming naming) const;
+  void copyStep(const QString& extension);
+  void exportTrace(const QString& extension);
+  void exportLesson(const QString& extension);
+  void exportWorksheet();
+  void exportStudentCopy();
+  QString askForPath(const QString& name, const QString& extension);
+  ExportDialog* start(ExportDialog::Maker make);
+  void save(const QString& path, ExportDialog::Maker make);
+  bool mayReplace(const OutputFiles& files, const QString& chosen);
+
   Walk& walk_;
+  LessonRun& lesson_;
   FileCommands& files_;
   const Preferences& preferences_;
+  QWidget& window_;
 };
 
 } // namespace passwalk

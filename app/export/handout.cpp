@@ -1,0 +1,142 @@
+#include "app/export/handout.h"
+
+#include "app/lessons/feedback.h"
+#include "app/lessons/lesson_file.h"
+#include "app/lessons/prose.h"
+#include "app/lessons/query.h"
+#include "engine/trace/words.h"
+
+#include <QFileInfo>
+
+namespace passwalk {
+namespace {
+
+Figure figureOf(const Lesson& lesson, const View& view, Job& job) {
+  const std::shared_ptr<const Trace> trace = job.trace(view.request);
+  const Step* step = stepOrOpening(*trace, view.step);
+  if (trace->failure && (!step || trace->failure->kind != Failure::Kind::BadInput))
+    throw ExportError(lesson.describe({view.line, trace->failure->message}),
+                      trace->failure->kind == Failure::Kind::BadUsage ? Failure::Kind::BadInput
+                                                                      : trace->failure->kind);
+  if (!step)
+    throw ExportError(lesson.describe({view.line, say("there is no step '{}'", view.step)}));
+  return {std::make_shared<Request>(view.request), trace, step, view.selection};
+}
+
+HandoutPage unanswered(const Lesson& lesson, const Page& page, Job& job) {
+  HandoutPage live{page, figureOf(lesson, page.view, job)};
+  live.figure.isHeld = page.asksQuestion();
+  if (page.coversPicture())
+    live.figure.step = nullptr;
+  return live;
+}
+
+void addAnswer(const Lesson& lesson, HandoutPage& live, Job& job) {
+  const Page& page = live.page;
+  Figure revealed = figureOf(lesson, page.revealed(), job);
+  live.verdict = judge(page, {}, *revealed.trace);
+  if (!live.verdict.obstacle.empty())
+    throw ExportError(lesson.describe({page.exercise->line, live.verdict.obstacle}));
+  if (page.has(Exercise::Kind::Click) && (!page.exercise->reveal || revealed.selection.empty()))
+    revealed.selection = live.verdict.truth[0].toString().toStdString();
+  live.revealed = revealed;
+}
+
+template <typename Pages, typename Id>
+void requireId(const Pages& pages, Id idOf, const std::string& id, const std::string& complaint) {
+  std::vector<std::string> ids;
+  std::ranges::transform(pages, std::back_inserter(ids), idOf);
+  if (std::ranges::count(ids, id) == 0)
+    throw ExportError(qs(say("{} '{}'; it has: {}", complaint, id, join(ids, " "))),
+                      Failure::Kind::BadUsage);
+}
+
+} // namespace
+
+std::string HandoutPage::answerText() const {
+  return questionFeedback(*page.exercise, {}, verdict, *revealed->trace);
+}
+
+Handout traceHandout(const Session& session, const std::shared_ptr<const Trace>& trace) {
+  const auto request = std::make_shared<Request>(session.request);
+  const Step* own = stepOrOpening(*trace, session.step);
+  const std::string name = QFileInfo(qs(request->path)).fileName().toStdString();
+  Handout handout{.title = say("{} in the {} lab", name, trace->lab), .opening = session.step};
+  for (const Step& step : trace->steps)
+    handout.pages.push_back({{.id = step.id, .title = step.title},
+                             {request, trace, &step, &step == own ? session.selection : ""}});
+  return handout;
+}
+
+void keepStep(Handout& handout, const std::string& id) {
+  const auto idOf = [](const HandoutPage& live) { return live.page.id; };
+  requireId(handout.pages, idOf, id, "this trace has no step");
+  std::erase_if(handout.pages, [&](const HandoutPage& live) { return idOf(live) != id; });
+}
+
+Lesson soundLesson(const QString& path) {
+  Lesson lesson = readLesson(path);
+  if (!lesson.problems.empty())
+    throw ExportError(lesson.describe(lesson.problems.front()));
+  return lesson;
+}
+
+Handout lessonHandout(const Lesson& lesson, const std::string& pageId, Job& job) {
+  if (!pageId.empty())
+    requireId(lesson.pages, &Page::id, pageId, "this lesson has no page");
+  Handout handout{lesson.title, true, lesson.goal};
+  job.begin("Asking LLVM", pageId.empty() ? lesson.pages.size() : 1);
+  for (const Page& page : lesson.pages) {
+    if (!pageId.empty() && page.id != pageId)
+      continue;
+    handout.pages.push_back(unanswered(lesson, page, job));
+    if (page.asksQuestion())
+      addAnswer(lesson, handout.pages.back(), job);
+    job.advance();
+  }
+  return handout;
+}
+
+Handout heldHandout(const Lesson& lesson, const Page& page, Job& job) {
+  job.begin("Asking LLVM", 1);
+  return {lesson.title, true, lesson.goal, {unanswered(lesson, page, job)}};
+}
+
+std::optional<Figure> followLink(Figure figure, const QString& address, Job& job) {
+  const std::optional<LessonLink> link = parseLink(address);
+  if (!link || !figure.step)
+    return std::nullopt;
+  const Action& action = link->action;
+  const std::string step = action.step.empty() ? figure.step->id : action.step;
+  if (!action.option.empty()) {
+    const auto request = std::make_shared<Request>(*figure.request);
+    request->options[action.option] = action.value;
+    figure.request = request;
+    figure.trace = job.trace(*request);
+  } else {
+    figure.selection = link->selection;
+  }
+  figure.step = figure.trace->findStep(step);
+  return figure.step ? std::optional(figure) : std::nullopt;
+}
+
+std::string taskText(const Exercise& exercise) {
+  const char* kind = exercise.kind == Exercise::Kind::Predict ? "Predict"
+                     : exercise.kind == Exercise::Kind::Click ? "Find in the picture"
+                                                              : "Challenge";
+  std::string text = say("**{}:** {}\n\n", kind, trimmed(exercise.question));
+  for (const Goal& goal : exercise.goals)
+    text += say("- {}\n", trimmed(goal.says));
+  if (!exercise.goals.empty())
+    text += "- The output is that of the starting code\n";
+  return text;
+}
+
+std::vector<std::string> hintTexts(const Exercise& exercise) {
+  std::vector<std::string> texts;
+  for (const std::string& hint : exercise.hints)
+    texts.push_back(say("**Hint {}:** {}", texts.size() + 1, trimmed(hint)));
+  return texts;
+}
+
+} // namespace passwalk

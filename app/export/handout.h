@@ -1,0 +1,66 @@
+#pragma once
+
+// What an export shows, in whatever format: a trace's steps or a lesson's pages, with the engine's
+// work done.
+
+#include "app/export/job.h"
+#include "app/lessons/judge.h"
+#include "app/sessions/session.h"
+
+namespace passwalk {
+
+/// A picture, and the code that it is of.
+struct Figure {
+  std::shared_ptr<const Request> request;
+  std::shared_ptr<const Trace> trace;
+  /// Null while the picture is covered.
+  const Step* step = nullptr;
+  std::string selection;
+  /// A question about it is open, which the engine's caption might answer.
+  bool isHeld = false;
+};
+
+struct HandoutPage {
+  /// For a trace, only an id and a title.
+  Page page;
+  Figure figure;
+  /// What follows a question, unless the answer is kept out of the export.
+  std::optional<Figure> revealed;
+  /// Comes with `revealed`, and holds the truth.
+  Judgement verdict;
+
+  /// As Markdown, for someone who did not answer.
+  std::string answerText() const;
+};
+
+struct Handout {
+  std::string title;
+  bool isLesson = false;
+  /// Markdown.
+  std::string goal;
+  std::vector<HandoutPage> pages;
+  /// The id of the page that a reader meets first, if that is not the first.
+  std::string opening;
+};
+
+/// A page for each step. The selection is shown on the session's step, or else the lab's opening.
+Handout traceHandout(const Session& session, const std::shared_ptr<const Trace>& trace);
+/// Drops all other steps.
+void keepStep(Handout& handout, const std::string& id);
+
+/// Reads a lesson that must have no problems.
+Lesson soundLesson(const QString& path);
+/// Of all pages, if `pageId` is empty.
+Handout lessonHandout(const Lesson& lesson, const std::string& pageId, Job& job);
+/// One page with a question, and nothing of its answer.
+Handout heldHandout(const Lesson& lesson, const Page& page, Job& job);
+
+/// Where a link in a lesson leads from `figure`. Nothing if it leads to no picture.
+std::optional<Figure> followLink(Figure figure, const QString& address, Job& job);
+
+/// An exercise as Markdown: its question, and a challenge's goals.
+std::string taskText(const Exercise& exercise);
+/// "**Hint 1:** …", and so on.
+std::vector<std::string> hintTexts(const Exercise& exercise);
+
+} // namespace passwalk

@@ -1,0 +1,151 @@
+#include "app/export/html_page.h"
+
+#include "app/export/html_questions.h"
+#include "app/export/html_text.h"
+#include "app/lessons/prose.h"
+#include "app/library/resource.h"
+#include "engine/trace/words.h"
+#include "views/slide.h"
+
+#include <QCryptographicHash>
+#include <QJsonDocument>
+
+namespace passwalk {
+namespace {
+
+constexpr QSizeF pictureRoom(820, 460);
+constexpr double pictureMargin = 10;
+constexpr int mostLines = 1000;
+
+/// The data that resources/export/page.js shows.
+class PageData {
+public:
+  PageData(const Handout& handout, const Theme& theme, Job& job)
+      : handout_(handout), theme_(theme), job_(job) {}
+
+  QJsonObject toJson() {
+    QJsonArray pages;
+    job_.begin("Drawing", handout_.pages.size());
+    for (const HandoutPage& live : handout_.pages) {
+      pages << pageJson(live);
+      job_.advance();
+    }
+    return {{"opening", qs(handout_.opening)},
+            {"goal", proseHtml(handout_.goal)},
+            {"pages", pages},
+            {"parts", QJsonArray::fromStringList(parts_)}};
+  }
+
+private:
+  QJsonObject pageJson(const HandoutPage& live) {
+    const Page& page = live.page;
+    QJsonObject json{
+        {"id", qs(page.id)}, {"title", markupHtml(page.title)}, {"prose", proseHtml(page.prose)}};
+    std::vector<std::string> texts{page.prose};
+    if (page.exercise) {
+      texts.push_back(taskText(*page.exercise));
+      json["task"] = proseHtml(texts.back());
+      QJsonArray hints;
+      for (const std::string& hint : hintTexts(*page.exercise))
+        hints << proseHtml(texts.emplace_back(hint));
+      json["hints"] = hints;
+    }
+    json["shown"] = linkedFigureJson(live, live.figure, texts);
+    if (live.revealed) {
+      texts.push_back(page.exercise->why);
+      for (const Alternative& choice : page.exercise->choices)
+        texts.push_back(choice.why);
+      json["question"] = questionJson(live);
+      json["revealed"] = linkedFigureJson(live, *live.revealed, texts);
+    }
+    return json;
+  }
+
+  /// With a figure for each link in `texts`.
+  QJsonObject linkedFigureJson(const HandoutPage& live, const Figure& figure,
+                               const std::vector<std::string>& texts) {
+    QJsonObject links;
+    for (const QString& address : addressesIn(join(texts, "\n\n"))) {
+      const std::optional<Figure> target = followLink(figure, address, job_);
+      // Another step, or other options, might answer an open question.
+      if (target && (!figure.isHeld || target->step == figure.step))
+        links[address] = figureJson(live, *target);
+    }
+    QJsonObject json = figureJson(live, figure);
+    json["links"] = links;
+    return json;
+  }
+
+  QJsonObject figureJson(const HandoutPage& live, const Figure& figure) {
+    job_.stopIfCancelled();
+    const Excerpt excerpt = excerptOf(figure, theme_, mostLines);
+    QJsonArray lit;
+    std::ranges::copy(excerpt.lit, std::back_inserter(lit));
+    QJsonObject json{{"code", share(codeHtml(excerpt))}, {"lit", lit}};
+    if (!figure.step)
+      return json;
+    Frame frame;
+    json["picture"] = share(pictureSvg(figure, frame));
+    if (!figure.isHeld)
+      json["caption"] = captionHtml(*figure.step, handout_.isLesson, theme_);
+    else if (live.revealed && live.page.has(Exercise::Kind::Click))
+      json["targets"] = targetsJson(live, *figure.trace, frame);
+    return json;
+  }
+
+  QString pictureSvg(const Figure& figure, Frame& frame) const {
+    const WholePicture picture(*figure.trace, *figure.step, figure.selection, pictureRoom);
+    const QSizeF size(picture.size().width(), picture.usedHeight());
+    const Drawing drawing{size + 2 * QSizeF(pictureMargin, pictureMargin), [&](QPainter& painter) {
+                            painter.translate(pictureMargin, pictureMargin);
+                            frame = picture.paint(painter, theme_);
+                          }};
+    return QString::fromUtf8(drawing.toSvg());
+  }
+
+  /// Pages repeat their code and pictures, which the file holds once. Gives the index.
+  int share(const QString& html) {
+    if (!parts_.contains(html))
+      parts_ << html;
+    return static_cast<int>(parts_.indexOf(html));
+  }
+
+  const Handout& handout_;
+  const Theme& theme_;
+  Job& job_;
+  QStringList parts_;
+};
+
+QString themeRule(const Theme& theme) {
+  const std::map<QString, QColor> colours{{"window", theme.window},
+                                          {"card", theme.card},
+                                          {"well", theme.well},
+                                          {"border", theme.border},
+                                          {"ink", theme.ink},
+                                          {"muted", theme.muted},
+                                          {"accent", theme.accent()},
+                                          {"lit", theme.tint(Tone::Blue)},
+                                          {"right", theme.tint(Tone::Green)},
+                                          {"wrong", theme.tint(Tone::Red)}};
+  QString rule = theme.isDark ? ":root { color-scheme: dark;" : ":root { color-scheme: light;";
+  for (const auto& [name, colour] : colours)
+    rule += " --" + name + ": " + colour.name() + ';';
+  return rule + " }\n";
+}
+
+} // namespace
+
+QByteArray htmlPage(const Handout& handout, const Theme& theme, Job& job) {
+  // Without "<", nothing in the data can end the element that holds it.
+  const QByteArray data = QJsonDocument(PageData(handout, theme, job).toJson())
+                              .toJson(QJsonDocument::Compact)
+                              .replace('<', "\\u003c");
+  const QString script = qs(resourceText("export/page.js"));
+  const QByteArray digest = QCryptographicHash::hash(script.toUtf8(), QCryptographicHash::Sha256);
+  return qs(resourceText("export/page.html"))
+      .arg(QString::fromLatin1(digest.toBase64()), qs(handout.title).toHtmlEscaped(),
+           themeRule(theme) + qs(resourceText("export/page.css")), QString::fromUtf8(data), script)
+      .toUtf8();
+}
+
+} // namespace passwalk

@@ -1,0 +1,191 @@
+#include "app/export/worksheet.h"
+
+#include "app/export/pdf_book.h"
+#include "app/export/typesetter.h"
+#include "app/lessons/feedback.h"
+#include "engine/trace/words.h"
+
+#include <span>
+
+namespace passwalk {
+namespace {
+
+constexpr QSizeF a4(793.7, 1122.5);
+constexpr double margin = 56;
+constexpr QSizeF printable(a4.width() - 2 * margin, a4.height() - 2 * margin);
+constexpr double gap = 10;
+constexpr int mostLines = 80;
+
+Typesetter column(int pixels = 14) {
+  return {Theme::light(), printable.width(), pixels};
+}
+
+/// Fills sheets from top to bottom.
+class Sheets {
+public:
+  explicit Sheets(const std::string& title) : title_(title), book_(title) {}
+
+  /// The parts stay on one sheet, unless even an empty one is too short.
+  void add(const std::vector<Drawing>& parts) {
+    if (const Drawing whole = stacked(parts, gap); whole.size.height() <= printable.height()) {
+      place(whole);
+    } else {
+      place(stacked({parts[0], parts[1]}, gap));
+      for (const Drawing& part : std::span(parts).subspan(2))
+        place(part);
+    }
+    top_ += 2 * gap;
+  }
+
+  QByteArray finish() {
+    turn();
+    return book_.finish();
+  }
+
+private:
+  void place(const Drawing& part) {
+    const Drawing fitted = shrunkToFit(part, printable);
+    if (!placed_.empty() && top_ + fitted.size.height() > printable.height())
+      turn();
+    placed_.emplace_back(QPointF(margin, margin + top_), fitted);
+    top_ += fitted.size.height() + gap;
+  }
+
+  void turn() {
+    placed_.emplace_back(QPointF(margin, a4.height() - margin + gap),
+                         column(11).text(say("{} · {}", title_, ++count_), Theme::light().muted));
+    book_.add({a4, arranged(std::exchange(placed_, {})).paint});
+    top_ = 0;
+  }
+
+  std::string title_;
+  PdfBook book_;
+  std::vector<std::pair<QPointF, Drawing>> placed_;
+  double top_ = 0;
+  int count_ = 0;
+};
+
+Drawing picture(const Figure& figure) {
+  return shrunkToFit(pictureOf(figure, Theme::light(), {880, 340}), printable);
+}
+
+Drawing frame(QSizeF size) {
+  return box(size, Qt::NoBrush, QPen(Theme::light().muted, 1), 3);
+}
+
+Drawing blank(const std::string& label, double width) {
+  return arranged(
+      {{{0, 8}, column().text(label, Theme::light().ink)}, {{64, 0}, frame({width, 36})}});
+}
+
+Drawing roomToAnswer(const Exercise& exercise) {
+  std::vector<Drawing> parts{column().panel(taskText(exercise), Tone::Blue)};
+  for (const Alternative& choice : exercise.choices)
+    parts.push_back(arranged(
+        {{{gap, 2}, frame({14, 14})}, {{34, 0}, column().narrowed(34).prose(choice.label)}}));
+  parts.push_back(column().prose(join(hintTexts(exercise), "\n\n")));
+  if (exercise.kind == Exercise::Kind::Challenge)
+    parts.push_back(frame({printable.width(), 170}));
+  else if (exercise.choices.empty())
+    parts.push_back(blank("Answer", 240));
+  return stacked(parts, gap);
+}
+
+/// On paper all pages are in view at once, and one may show what another's question holds back.
+bool answersAQuestion(const Figure& figure, const Handout& handout) {
+  const auto samePicture = [&](const Figure& other) { return other.step == figure.step; };
+  return std::ranges::any_of(handout.pages, [&](const HandoutPage& live) {
+    return live.revealed && samePicture(*live.revealed) &&
+           (!samePicture(live.figure) || (figure.selection == live.revealed->selection &&
+                                          figure.selection != live.figure.selection));
+  });
+}
+
+Drawing sheetPicture(const HandoutPage& live, const Handout& handout) {
+  if (!live.figure.step)
+    return {};
+  // A question cannot do without its own picture.
+  if (live.page.asksQuestion() || !answersAQuestion(live.figure, handout))
+    return picture(live.figure);
+  return column().text("This picture would answer a question, so it is in the key.",
+                       Theme::light().muted);
+}
+
+Drawing numberedHeading(const Handout& handout, const HandoutPage& live) {
+  return column().heading(say("{}. {}", &live - handout.pages.data() + 1, live.page.title), 17);
+}
+
+std::vector<Drawing> answerParts(const HandoutPage& live) {
+  std::string others;
+  for (const Alternative& choice : live.page.exercise->choices)
+    if (!choice.why.empty())
+      others += say("- {}: {}\n", trimmed(choice.label), trimmed(choice.why));
+  return {column().panel(live.answerText(), Tone::Green), column().prose(others),
+          picture(*live.revealed), column(12).caption(*live.revealed->step)};
+}
+
+/// With the lines lit that the starting code lacks.
+Drawing solutionCode(const Request& start, const std::string& source) {
+  const QStringList before = qs(start.source).split('\n');
+  const QStringList after = qs(source).split('\n');
+  std::set<int> changed;
+  for (int index = 0; index < after.size(); ++index)
+    if (!before.contains(after[index]))
+      changed.insert(index + 1);
+  return column().code(
+      excerptOf({.path = start.path, .source = source}, changed, Theme::light(), mostLines));
+}
+
+std::vector<Drawing> solutionParts(const Page& page) {
+  const Request& start = page.view.request;
+  const std::optional<Work>& solution = page.exercise->solution;
+  if (!solution)
+    return {column().prose("The lesson gives no solution.\n\n" + page.exercise->why)};
+  std::string text = "**A solution.** ";
+  for (const auto& [name, value] : solution->options)
+    if (!start.options.contains(name) || start.options.at(name) != value)
+      text += captionAsMarkdown(say("Set {} to {}. ", code(name), code(value)));
+  return {column().panel(text + page.exercise->why, Tone::Green),
+          solution->source == start.source ? Drawing{} : solutionCode(start, solution->source)};
+}
+
+} // namespace
+
+QByteArray worksheetPdf(const Handout& handout, Job& job) {
+  Sheets sheets(handout.title);
+  sheets.add({column().heading(handout.title, 24), column().prose(handout.goal),
+              blank("Name", printable.width() - 64)});
+  job.begin("Drawing the worksheet", handout.pages.size());
+  std::string lastSource;
+  for (const HandoutPage& live : handout.pages) {
+    const Page& page = live.page;
+    const std::string& source = page.view.request.source;
+    const bool needsCode = std::exchange(lastSource, source) != source || page.exercise;
+    sheets.add(
+        {numberedHeading(handout, live),
+         needsCode ? column().code(excerptOf(live.figure, Theme::light(), mostLines)) : Drawing{},
+         column().prose(page.prose), sheetPicture(live, handout),
+         page.exercise ? roomToAnswer(*page.exercise) : Drawing{}});
+    job.advance();
+  }
+  return sheets.finish();
+}
+
+QByteArray keyPdf(const Handout& handout, Job& job) {
+  const std::string title = handout.title + ": key";
+  Sheets sheets(title);
+  sheets.add({column().heading(title, 24), column().prose(handout.goal)});
+  job.begin("Drawing the key", handout.pages.size());
+  for (const HandoutPage& live : handout.pages) {
+    if (live.page.exercise) {
+      std::vector<Drawing> parts = live.revealed ? answerParts(live) : solutionParts(live.page);
+      parts.insert(parts.begin(),
+                   {numberedHeading(handout, live), column().prose(taskText(*live.page.exercise))});
+      sheets.add(parts);
+    }
+    job.advance();
+  }
+  return sheets.finish();
+}
+
+} // namespace passwalk
