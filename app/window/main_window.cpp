@@ -147,7 +147,7 @@ QWidget* MainWindow::makeHeader() {
                dialog->setObjectName("options-dialog");
                dialog->show();
              }));
-  addTrigger("export", addCommand(tr("Export"), {tr("Ctrl+E")}, [this] { exports_.exportStep(); }));
+  addButton("export", tr("Export"))->setMenu(exports_.makeMenu());
   addTrigger("present", addCommand(tr("Present"), {Qt::Key_F5}, [this] { presenter_.toggle(); }));
   return header;
 }

@@ -72,7 +72,7 @@ private:
   FileCommands files_{walk_, *source_};
   LessonCommands lessons_{lesson_, walk_, files_, preferences_, *this};
   Presenter presenter_{walk_, lesson_, preferences_, {*this, *source_, *picture_, *presented_}};
-  ExportCommands exports_{walk_, files_, preferences_};
+  ExportCommands exports_{walk_, lesson_, files_, preferences_, *this};
 };
 
 } // namespace passwalk
