@@ -304,8 +304,8 @@ private Q_SLOTS:
     QCOMPARE(title(driver), "S runs 21 times");
     refocus(driver);
     answerWithPath(test::scratchFile("step.svg"));
-    driver.clickButton("export");
-    QVERIFY(contentsOf(test::scratchFile("step.svg")).contains("S runs 21 times"));
+    driver.press(Qt::Key_E, Qt::ControlModifier);
+    QTRY_VERIFY(contentsOf(test::scratchFile("step.svg")).contains("S runs 21 times"));
   }
 
   void asksBeforeLosingEdits() {
