@@ -1,4 +1,5 @@
 add_library(passwalk_test_support STATIC
+  support/answers.cpp
   support/legibility.cpp
   support/tracing.cpp
   support/window_driver.cpp)
@@ -28,6 +29,9 @@ endfunction()
 passwalk_test(app/alias_window_test.cpp)
 passwalk_test(app/command_line_test.cpp)
 passwalk_test(app/examples_test.cpp)
+passwalk_test(app/export_page_test.cpp app/browser.cpp)
+passwalk_test(app/export_test.cpp)
+passwalk_test(app/export_window_test.cpp)
 passwalk_test(app/lds_window_test.cpp)
 passwalk_test(app/playground_window_test.cpp)
 passwalk_test(app/vectorize_window_test.cpp)

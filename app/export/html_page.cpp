@@ -14,8 +14,27 @@ namespace passwalk {
 namespace {
 
 constexpr QSizeF pictureRoom(820, 460);
+constexpr QSizeF phoneRoom(400, 400);
 constexpr double pictureMargin = 10;
 constexpr int mostLines = 1000;
+
+struct Sketch {
+  QString svg;
+  Frame frame;
+
+  auto cutLabels() const { return std::ranges::count_if(frame.texts, &PlacedText::isCut); }
+};
+
+Sketch sketch(const WholePicture& picture, const Theme& theme) {
+  Frame frame;
+  const QSizeF size(picture.size().width(), picture.usedHeight());
+  const Drawing drawing{size + 2 * QSizeF(pictureMargin, pictureMargin), [&](QPainter& painter) {
+                          painter.translate(pictureMargin, pictureMargin);
+                          frame = picture.paint(painter, theme);
+                        }};
+  const QString svg = QString::fromUtf8(drawing.toSvg());
+  return {svg, std::move(frame)};
+}
 
 /// The data that resources/export/page.js shows.
 class PageData {
@@ -39,8 +58,10 @@ public:
 private:
   QJsonObject pageJson(const HandoutPage& live) {
     const Page& page = live.page;
-    QJsonObject json{
-        {"id", qs(page.id)}, {"title", markupHtml(page.title)}, {"prose", proseHtml(page.prose)}};
+    QJsonObject json{{"id", qs(page.id)},
+                     {"title", markupHtml(page.title)},
+                     {"prose", handout_.isLesson ? proseHtml(page.prose)
+                                                 : captionHtml(*live.figure.step, false, theme_)}};
     std::vector<std::string> texts{page.prose};
     if (page.exercise) {
       texts.push_back(taskText(*page.exercise));
@@ -84,23 +105,23 @@ private:
     QJsonObject json{{"code", share(codeHtml(excerpt))}, {"lit", lit}};
     if (!figure.step)
       return json;
-    Frame frame;
-    json["picture"] = share(pictureSvg(figure, frame));
-    if (!figure.isHeld)
-      json["caption"] = captionHtml(*figure.step, handout_.isLesson, theme_);
-    else if (live.revealed && live.page.has(Exercise::Kind::Click))
-      json["targets"] = targetsJson(live, *figure.trace, frame);
+    const WholePicture wide(*figure.trace, *figure.step, figure.selection, pictureRoom);
+    const WholePicture narrow(*figure.trace, *figure.step, figure.selection, phoneRoom);
+    const Sketch usual = sketch(wide, theme_);
+    json["wide"] = pictureJson(live, figure, usual);
+    if (narrow.size().width() < 0.75 * wide.size().width())
+      if (const Sketch small = sketch(narrow, theme_); small.cutLabels() <= usual.cutLabels())
+        json["narrow"] = pictureJson(live, figure, small);
+    if (!figure.isHeld && handout_.isLesson)
+      json["caption"] = captionHtml(*figure.step, true, theme_);
     return json;
   }
 
-  QString pictureSvg(const Figure& figure, Frame& frame) const {
-    const WholePicture picture(*figure.trace, *figure.step, figure.selection, pictureRoom);
-    const QSizeF size(picture.size().width(), picture.usedHeight());
-    const Drawing drawing{size + 2 * QSizeF(pictureMargin, pictureMargin), [&](QPainter& painter) {
-                            painter.translate(pictureMargin, pictureMargin);
-                            frame = picture.paint(painter, theme_);
-                          }};
-    return QString::fromUtf8(drawing.toSvg());
+  QJsonObject pictureJson(const HandoutPage& live, const Figure& figure, const Sketch& picture) {
+    QJsonObject json{{"svg", share(picture.svg)}};
+    if (figure.isHeld && live.revealed && live.page.has(Exercise::Kind::Click))
+      json["targets"] = targetsJson(live, *figure.trace, picture.frame);
+    return json;
   }
 
   /// Pages repeat their code and pictures, which the file holds once. Gives the index.

@@ -5,13 +5,11 @@
 #include "app/lessons/feedback.h"
 #include "engine/trace/words.h"
 
-#include <span>
-
 namespace passwalk {
 namespace {
 
 constexpr QSizeF a4(793.7, 1122.5);
-constexpr double margin = 56;
+constexpr double margin = 48;
 constexpr QSizeF printable(a4.width() - 2 * margin, a4.height() - 2 * margin);
 constexpr double gap = 10;
 constexpr int mostLines = 80;
@@ -27,14 +25,17 @@ public:
 
   /// The parts stay on one sheet, unless even an empty one is too short.
   void add(const std::vector<Drawing>& parts) {
-    if (const Drawing whole = stacked(parts, gap); whole.size.height() <= printable.height()) {
-      place(whole);
-    } else {
-      place(stacked({parts[0], parts[1]}, gap));
-      for (const Drawing& part : std::span(parts).subspan(2))
+    if (const Drawing whole = stacked(parts, gap); whole.size.height() <= printable.height())
+      addBreakable({whole});
+    else
+      addBreakable(parts);
+  }
+
+  void addBreakable(const std::vector<Drawing>& parts) {
+    for (const Drawing& part : parts)
+      if (part.size.height() > 0)
         place(part);
-    }
-    top_ += 2 * gap;
+    top_ += gap;
   }
 
   QByteArray finish() {
@@ -66,7 +67,7 @@ private:
 };
 
 Drawing picture(const Figure& figure) {
-  return shrunkToFit(pictureOf(figure, Theme::light(), {880, 340}), printable);
+  return shrunkToFit(pictureOf(figure, Theme::light(), {900, 330}), printable);
 }
 
 Drawing frame(QSizeF size) {
@@ -107,12 +108,25 @@ Drawing sheetPicture(const HandoutPage& live, const Handout& handout) {
   // A question cannot do without its own picture.
   if (live.page.asksQuestion() || !answersAQuestion(live.figure, handout))
     return picture(live.figure);
-  return column().text("This picture would answer a question, so it is in the key.",
+  return column().text("This picture would answer a question, so it is left out.",
                        Theme::light().muted);
 }
 
 Drawing numberedHeading(const Handout& handout, const HandoutPage& live) {
   return column().heading(say("{}. {}", &live - handout.pages.data() + 1, live.page.title), 17);
+}
+
+/// Side by side if the code is narrow, which saves paper.
+Drawing codeAndProse(const HandoutPage& live) {
+  constexpr int narrowLine = 52;
+  constexpr double codeWidth = 390;
+  const Excerpt excerpt = excerptOf(live.figure, Theme::light(), mostLines);
+  const auto isNarrow = [](const Excerpt::Line& line) { return line.text.size() <= narrowLine; };
+  if (!std::ranges::all_of(excerpt.lines, isNarrow))
+    return stacked({column().code(excerpt), column().prose(live.page.prose)}, gap);
+  return arranged(
+      {{{}, column().narrowed(printable.width() - codeWidth).code(excerpt)},
+       {{codeWidth + gap, 0}, column(13).narrowed(codeWidth + gap).prose(live.page.prose)}});
 }
 
 std::vector<Drawing> answerParts(const HandoutPage& live) {
@@ -161,11 +175,13 @@ QByteArray worksheetPdf(const Handout& handout, Job& job) {
     const Page& page = live.page;
     const std::string& source = page.view.request.source;
     const bool needsCode = std::exchange(lastSource, source) != source || page.exercise;
-    sheets.add(
-        {numberedHeading(handout, live),
-         needsCode ? column().code(excerptOf(live.figure, Theme::light(), mostLines)) : Drawing{},
-         column().prose(page.prose), sheetPicture(live, handout),
-         page.exercise ? roomToAnswer(*page.exercise) : Drawing{}});
+    const Drawing words = stacked({numberedHeading(handout, live),
+                                   needsCode ? codeAndProse(live) : column().prose(page.prose)},
+                                  gap);
+    if (page.exercise)
+      sheets.add({words, sheetPicture(live, handout), roomToAnswer(*page.exercise)});
+    else
+      sheets.addBreakable({words, sheetPicture(live, handout)});
     job.advance();
   }
   return sheets.finish();

@@ -16,6 +16,8 @@ let followed = null;
 
 const ownFigure = () => (answers.has(page) ? page.revealed : page.shown);
 const figure = () => ownFigure().links[followed] ?? ownFigure();
+const phone = matchMedia("(max-width: 600px)");
+const picture = () => (phone.matches && figure().narrow) || figure().wide;
 
 function fill(selector, html) {
   find(selector).innerHTML = html ?? "";
@@ -30,14 +32,14 @@ function showCode() {
 
 function showFigure() {
   showCode();
-  fill(".picture", parts[figure().picture]);
+  fill(".picture", parts[picture()?.svg]);
   fill("figcaption", figure().caption);
   const svg = find(".picture svg");
   svg?.style.setProperty("--natural-width", `${svg.viewBox.baseVal.width}px`);
   svg?.style.setProperty("--natural-height", `${svg.viewBox.baseVal.height}px`);
   find(".cover").hidden = Boolean(svg);
   find(".zoom").hidden = !svg;
-  find(".aim").hidden = !figure().targets?.length;
+  find(".aim").hidden = !picture()?.targets?.length;
   find(".picture").classList.toggle("aimed", !find(".aim").hidden);
   for (const link of document.querySelectorAll("[data-link]")) {
     if (link.dataset.link in ownFigure().links) link.href = location.hash;
@@ -99,12 +101,12 @@ function answerNumber(event) {
 
 /** As in the window: the nearest mark, or else whatever was drawn last. */
 function answerClick(event) {
-  if (!figure().targets) return;
+  if (!picture()?.targets) return;
   const toPicture = find(".picture svg").getScreenCTM().inverse();
   const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toPicture);
   const distance = ({ box: [left, top, width, height] }) =>
     Math.hypot(x - left - width / 2, y - top - height / 2);
-  const under = figure().targets.filter(
+  const under = picture().targets.filter(
     ({ box: [left, top, width, height] }) =>
       x >= left && x <= left + width && y >= top && y <= top + height,
   );
@@ -161,6 +163,7 @@ find(".hint").onclick = () => {
 find(".zoom").onclick = () => {
   find(".zoom").ariaPressed = String(find(".picture").classList.toggle("zoomed"));
 };
+phone.onchange = showFigure;
 addEventListener("click", followLink);
 addEventListener("keydown", takeKey);
 addEventListener("hashchange", () => goTo(addressed()));

@@ -1,0 +1,116 @@
+#pragma once
+
+// A lesson with each kind of page, and with text that would be markup if it were not escaped.
+// Words in capitals mark what an export must show or keep back. The nest runs n(n+1)/2 times.
+
+#include "tests/support/tracing.h"
+
+namespace passwalk::test {
+
+inline const QByteArray markedUpSource =
+    R"(int A[20][20]; // </script><b>é</b><img src=x onerror=alert(1)> %1 <!--
+void triangle(int n) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j <= i; j++)
+      A[i][j] = A[i][j + 1] + sizeof "</text></svg><b>&";
+}
+)";
+
+inline const QByteArray sampleLessonText = R"(# Dots </title></script><b>
+
+Count dots.
+
+## Look <b>here</b>
+
+```show
+file = "triangle.c"
+headers = ["parts/size.h"]
+lab = "loops"
+options = { param.n = 4 }
+step = "domain"
+```
+
+PROSE </script><img src=x onerror=alert(1)> ![far](pixel.png) [out](other.html), [try 5](set:param.n=5).
+
+```notes
+NOTES
+```
+
+## Number
+
+```predict
+ask = "How many dots with `n = 8`?"
+answer = "regions[0].statements[0].points"
+reveal = { options = { param.n = 8 } }
+why = "FEEDBACK"
+```
+
+## Choice
+
+```show
+options = { param.n = 6 }
+step = "domain"
+```
+
+```predict
+ask = "And with `n = 6`?"
+answer = "regions[0].statements[0].points"
+choices = [{ value = 15, label = "Fifteen", why = "MISTAKE" }, { value = 21, label = "Twenty-one" }]
+```
+
+## Afterwards
+
+The same picture.
+
+## Click
+
+```show
+options = { param.n = 3 }
+step = "domain"
+```
+
+```click
+ask = "Which run comes last?"
+answer = "marks('statement:S')[-1]"
+```
+
+## Challenge
+
+```challenge
+ask = "Make it a square."
+goals = [{ says = "Nine dots", holds = "regions[0].statements[0].points == 9" }]
+hints = ["HINT"]
+solution = { replace = [["j <= i;", "j < n; /* SOLUTION */"]] }
+why = "PRAISE"
+```
+)";
+
+inline QString sampleSource() {
+  return scratchFile("my lesson/triangle.c", markedUpSource);
+}
+
+inline QString sampleLesson() {
+  sampleSource();
+  scratchFile("my lesson/parts/size.h", "#define SIZE 20\n");
+  return scratchFile("my lesson/dots.md", sampleLessonText);
+}
+
+/// A lesson whose first page keeps the preprocessor busy for minutes.
+inline QString slowLesson() {
+  QByteArray macros = "#define M0 0\n";
+  for (int level = 1; level <= 40; ++level)
+    macros += QStringLiteral("#define M%1 M%2+M%2\n").arg(level).arg(level - 1).toUtf8();
+  scratchFile("slow/slow.c", macros + "#if M40\n#endif\n");
+  return scratchFile("slow/slow.md", "# Slow\n\nWait.\n\n## Wait\n\n"
+                                     "```show\nfile = 'slow.c'\nlab = 'loops'\n```\n");
+}
+
+inline QStringList pdfPages(const QString& path) {
+  QStringList pages = run("pdftotext", {path, "-"}).out.split('\f');
+  pages.removeLast();
+  for (QString& page : pages)
+    page = page.simplified();
+  return pages;
+}
+
+} // namespace passwalk::test
