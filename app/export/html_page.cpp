@@ -16,6 +16,8 @@ namespace {
 constexpr QSizeF pictureRoom(820, 460);
 constexpr QSizeF phoneRoom(400, 400);
 constexpr double pictureMargin = 10;
+/// In characters of SVG. A crowded picture is no easier to read in a narrower layout.
+constexpr int largestDrawnTwice = 60'000;
 constexpr int mostLines = 1000;
 
 struct Sketch {
@@ -109,7 +111,7 @@ private:
     const WholePicture narrow(*figure.trace, *figure.step, figure.selection, phoneRoom);
     const Sketch usual = sketch(wide, theme_);
     json["wide"] = pictureJson(live, figure, usual);
-    if (narrow.size().width() < 0.75 * wide.size().width())
+    if (usual.svg.size() < largestDrawnTwice && narrow.size().width() < 0.75 * wide.size().width())
       if (const Sketch small = sketch(narrow, theme_); small.cutLabels() <= usual.cutLabels())
         json["narrow"] = pictureJson(live, figure, small);
     if (!figure.isHeld && handout_.isLesson)
