@@ -63,7 +63,7 @@ private:
     QJsonObject json{{"id", qs(page.id)},
                      {"title", markupHtml(page.title)},
                      {"prose", handout_.isLesson ? proseHtml(page.prose)
-                                                 : captionHtml(*live.figure.step, false, theme_)}};
+                                                 : captionHtml(live.figure, false, theme_)}};
     std::vector<std::string> texts{page.prose};
     if (page.exercise) {
       texts.push_back(taskText(*page.exercise));
@@ -115,7 +115,7 @@ private:
       if (const Sketch small = sketch(narrow, theme_); small.cutLabels() <= usual.cutLabels())
         json["narrow"] = pictureJson(live, figure, small);
     if (!figure.isHeld && handout_.isLesson)
-      json["caption"] = captionHtml(*figure.step, true, theme_);
+      json["caption"] = captionHtml(figure, true, theme_);
     return json;
   }
 

@@ -88,7 +88,8 @@ QString markupHtml(const std::string& markup) {
   return html;
 }
 
-QString captionHtml(const Step& step, bool withTitle, const Theme& theme) {
+QString captionHtml(const Figure& figure, bool withTitle, const Theme& theme) {
+  const Step& step = *figure.step;
   const EvidenceBadge badge = badgeFor(step.evidence);
   const QString colours = "color:" + theme.textColor(badge.tone).name() +
                           ";background:" + theme.tint(badge.tone).name();

@@ -10,7 +10,7 @@ namespace passwalk {
 QString proseHtml(const std::string& markdown);
 /// Caption markup.
 QString markupHtml(const std::string& markup);
-QString captionHtml(const Step& step, bool withTitle, const Theme& theme);
+QString captionHtml(const Figure& figure, bool withTitle, const Theme& theme);
 /// Each line has its number in `data-line`. None is lit, so that steps can share the text.
 QString codeHtml(const Excerpt& excerpt);
 

@@ -56,7 +56,7 @@ Drawing stage(const Figure& figure, const Theme& theme, double height) {
   if (!figure.step)
     return cover(theme, {stageWidth, height});
   const Drawing caption =
-      figure.isHeld ? Drawing{} : Typesetter{theme, stageWidth, 15}.caption(*figure.step);
+      figure.isHeld ? Drawing{} : Typesetter{theme, stageWidth, 15}.caption(figure);
   const QSizeF room(stageWidth, height - caption.size.height() - gap);
   Drawing picture = pictureOf(figure, theme, room);
   // Slides of one size are worth slightly smaller labels.

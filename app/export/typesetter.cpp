@@ -109,7 +109,8 @@ Drawing Typesetter::code(const Excerpt& excerpt) const {
   return arranged({{{}, box({width, lines.size.height() + padding}, theme.well)}, {{}, lines}});
 }
 
-Drawing Typesetter::caption(const Step& step) const {
+Drawing Typesetter::caption(const Figure& figure) const {
+  const Step& step = *figure.step;
   const EvidenceBadge badge = badgeFor(step.evidence);
   const QFont font = textFont(pixels - 2, QFont::DemiBold);
   const Drawing label =

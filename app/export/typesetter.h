@@ -20,7 +20,7 @@ struct Typesetter {
   Drawing heading(const std::string& title, int titlePixels) const;
   Drawing code(const Excerpt& excerpt) const;
   /// The engine's title and caption, and how it knows.
-  Drawing caption(const Step& step) const;
+  Drawing caption(const Figure& figure) const;
   /// Prose on a tinted panel.
   Drawing panel(const std::string& markdown, Tone tone) const;
   Typesetter narrowed(double by) const { return {theme, width - by, pixels}; }

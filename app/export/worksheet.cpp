@@ -135,7 +135,7 @@ std::vector<Drawing> answerParts(const HandoutPage& live) {
     if (!choice.why.empty())
       others += say("- {}: {}\n", trimmed(choice.label), trimmed(choice.why));
   return {column().panel(live.answerText(), Tone::Green), column().prose(others),
-          picture(*live.revealed), column(12).caption(*live.revealed->step)};
+          picture(*live.revealed), column(12).caption(*live.revealed)};
 }
 
 /// With the lines lit that the starting code lacks.
