@@ -1,6 +1,7 @@
 add_library(passwalk_views STATIC
   canvas.cpp
   cursor_painter.cpp
+  drawing.cpp
   evidence_badge.cpp
   frame.cpp
   highlight.cpp
@@ -42,6 +43,7 @@ add_library(passwalk_views STATIC
   scenes/timeline_painter.cpp
   scenes/tree_painter.cpp
   slide.cpp
+  svg_device.cpp
   syntax.cpp
   theme.cpp)
 set_target_properties(passwalk_views PROPERTIES AUTOMOC ON)

@@ -87,8 +87,7 @@ void MainWindow::addCommands() {
   header_->addMenu("view", tr("View"), makeViewMenu(), tr("Alt+V"));
   header_->addCommand("options",
                       addCommand(tr("Options"), {tr("Ctrl+,")}, [this] { showOptions(); }));
-  header_->addCommand("export",
-                      addCommand(tr("Export"), {tr("Ctrl+E")}, [this] { exports_.exportStep(); }));
+  header_->addMenu("export", tr("Export"), exports_.makeMenu(), tr("Alt+E"));
   header_->addCommand("present",
                       addCommand(tr("Present"), {Qt::Key_F5}, [this] { presenter_.toggle(); }));
   auto* lessonMenu = new QMenu(this);

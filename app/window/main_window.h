@@ -51,7 +51,7 @@ private:
   Cards* cards_ = new Cards(walk_, player_, lesson_);
   FileCommands files_{walk_, *cards_->source};
   LessonCommands lessons_{lesson_, walk_, files_, preferences_, *this};
-  ExportCommands exports_{walk_, files_, preferences_};
+  ExportCommands exports_{walk_, lesson_, files_, preferences_, *this};
   Presenter presenter_{
       walk_, lesson_, preferences_, {*this, *cards_->source, *cards_->picture, *cards_->presented}};
 };
