@@ -1,6 +1,7 @@
 #include "app/classroom/lesson_card.h"
 
 #include "app/classroom/page_text.h"
+#include "app/lessons/feedback.h"
 #include "engine/trace/words.h"
 
 #include <QScrollArea>
@@ -86,8 +87,9 @@ void LessonCard::refresh() {
   constexpr int roomyWidth = 470;
   const int pixels = qRound((width() < roomyWidth * zoom_ ? 15 : 16) * zoom_);
   title_->setText(qs(page.title).remove('`'));
-  goal_->display(run_.pageIndex() == 0 ? say("**{}.** {}", lesson.title, lesson.goal) : "", theme_,
-                 pixels - 1);
+  goal_->display(run_.pageIndex() == 0 ? say("**{}** {}{}", lesson.title, lineBreak, lesson.goal)
+                                       : "",
+                 theme_, pixels - 1);
   prose_->display(trimmed(page.prose), theme_, pixels);
   question_->display(questionText(page), theme_, pixels);
   hints_->display(hintsText(run_), theme_, pixels);

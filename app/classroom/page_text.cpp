@@ -9,7 +9,7 @@ std::string questionText(const Page& page) {
   if (!page.exercise)
     return {};
   const char* kind = page.has(Exercise::Kind::Predict) ? "Predict"
-                     : page.has(Exercise::Kind::Click) ? "Click in the picture"
+                     : page.has(Exercise::Kind::Click) ? "In the picture"
                                                        : "Challenge";
   return say("**{}:** {}", kind, page.exercise->question);
 }

@@ -2,6 +2,7 @@
 
 #include "app/editor/code_highlighter.h"
 #include "views/highlight.h"
+#include "views/syntax.h"
 
 #include <QFileInfo>
 #include <QTextBlock>

@@ -120,6 +120,7 @@ void readChallenge(const Fields& fields, const View& view, Exercise& exercise) {
   if (exercise.goals.empty())
     fields.fail("goals", "a challenge needs 'goals'");
   exercise.hints = fields.texts("hints");
+  exercise.solvedStep = fields.text("then");
   exercise.freeOptions = fields.texts("change");
   exercise.mayEditCode = std::erase(exercise.freeOptions, "code") > 0 || !fields.has("change");
   if (!fields.has("solution"))
@@ -150,7 +151,8 @@ Exercise readExercise(const Section& block, const View& view, const LessonFolder
           ? Fields(table, block.line, {"ask", "answer", "choices", "reveal", "why"})
       : kind == Kind::Click
           ? Fields(table, block.line, {"ask", "answer", "reveal", "why"})
-          : Fields(table, block.line, {"ask", "goals", "change", "hints", "solution", "why"});
+          : Fields(table, block.line,
+                   {"ask", "goals", "change", "hints", "solution", "then", "why"});
   Exercise exercise{.kind = kind,
                     .question = fields.requiredText("ask"),
                     .why = fields.text("why"),

@@ -56,9 +56,7 @@ public:
       return;
     const Exercise& exercise = *page.exercise;
     checkLinks(exercise.question + "\n\n" + join(exercise.hints, "\n\n"), page.view, exercise.line);
-    checkLinks(exercise.why, page.revealed(), exercise.line);
-    for (const Alternative& choice : exercise.choices)
-      checkLinks(choice.why, page.revealed(), exercise.line);
+
     if (page.asksQuestion())
       checkQuestion(page);
     else
@@ -140,6 +138,9 @@ private:
   }
 
   void checkQuestion(const Page& page) {
+    checkLinks(page.exercise->why, page.revealed(), page.exercise->line);
+    for (const Alternative& choice : page.exercise->choices)
+      checkLinks(choice.why, page.revealed(), page.exercise->line);
     const int line = page.exercise->answer.line;
     const Judgement verdict = verdictOn(page, {});
     if (!verdict.obstacle.empty())
@@ -179,6 +180,9 @@ private:
       fail(exercise.line, "the solution fails: " + verdict.obstacle);
       return;
     }
+    if (const View solved{.request = request, .step = exercise.solvedStep, .line = exercise.line};
+        checkView(solved))
+      checkLinks(exercise.why, solved, exercise.line);
     for (const Goal& goal : exercise.goals)
       if (const QueryResult result =
               ask(goal.holds.text, request, *traceOf_(request), page.view.step);

@@ -23,9 +23,9 @@ std::string questionFeedback(const Exercise& exercise, const Answer& answer,
   else
     text = say("**Not quite.** You said: {}. The answer: {}.", given, truth);
   const auto choice = std::ranges::find(exercise.choices, answer.given, &Alternative::value);
-  if (choice != exercise.choices.end() && !choice->why.empty())
-    text += ' ' + trimmed(choice->why);
-  return text + ' ' + trimmed(exercise.why);
+  const std::string why =
+      trimmed((choice == exercise.choices.end() ? "" : trimmed(choice->why) + ' ') + exercise.why);
+  return why.empty() ? text : text + lineBreak + why;
 }
 
 std::string challengeFeedback(const Exercise& exercise, const Judgement& verdict) {
@@ -35,8 +35,7 @@ std::string challengeFeedback(const Exercise& exercise, const Judgement& verdict
   for (const Judgement::Check& check : verdict.checks)
     lines.push_back((check.isMet ? "✓ " : "✗ ") + check.says +
                     (check.detail.empty() ? "" : ": " + captionAsMarkdown(check.detail)));
-  // Qt would make a paragraph of each line that Markdown breaks.
-  const std::string list = join(lines, "\u2028");
+  const std::string list = join(lines, lineBreak);
   return verdict.isRight ? list + "\n\n**Solved.** " + trimmed(exercise.why) : list;
 }
 

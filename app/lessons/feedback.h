@@ -6,6 +6,9 @@
 
 namespace passwalk {
 
+/// Qt would make a paragraph of each line that Markdown itself breaks.
+inline const std::string lineBreak = "\u2028";
+
 /// After a prediction or a click: right or not, what the engine answers, and why.
 std::string questionFeedback(const Exercise& exercise, const Answer& answer,
                              const Judgement& verdict, const Trace& trace);

@@ -73,6 +73,8 @@ struct Exercise {
   bool mayEditCode = false;
   std::vector<std::string> freeOptions;
   std::optional<Work> solution;
+  /// The step to go to once it is solved, if any.
+  std::string solvedStep;
 };
 
 struct Page {

@@ -180,6 +180,8 @@ void LessonRun::takeVerdict() {
     kept.answer = judgedAnswer_;
     kept.isRight = verdict_->isRight;
   }
+  if (verdict_->isRight && !page().exercise->solvedStep.empty())
+    walk_.goToStep(page().exercise->solvedStep);
   if (page().has(Exercise::Kind::Click) && !isHeld() && verdict_->obstacle.empty() &&
       (!page().exercise->reveal || view().selection.empty())) {
     wantedSelection_ = verdict_->truth[0].toString().toStdString();

@@ -42,7 +42,7 @@ private Q_SLOTS:
 
   void aStudentCompletesALesson() {
     LessonDriver driver(freshLesson());
-    QVERIFY(driver.text("goal").startsWith("Sample <b>lesson</b>. Try each"));
+    QVERIFY(driver.text("goal").startsWith("Sample <b>lesson</b> \nTry each"));
     QVERIFY(driver.text("prose").contains("<i>line 4</i>"));
     clickLink(*driver.find<QTextBrowser>("prose"), "This run");
     QCOMPARE(driver.walk().selection(), "statement:S@3,2");
@@ -52,13 +52,13 @@ private Q_SLOTS:
     QVERIFY(!driver.find<QLabel>("caption")->text().contains("10"));
     QTest::keyClicks(driver.find<QLineEdit>("number"), "21");
     driver.clickButton("answer");
-    QCOMPARE(driver.text("verdict"), "Right: 21. Rows 1 to 6.");
+    QCOMPARE(driver.text("verdict"), "Right: 21.\nRows 1 to 6.");
     QCOMPARE(driver.picture().frame().marks.at("statement:S").places.size(), 7 * 6 / 2);
 
     driver.clickButton("next-page");
     QVERIFY(driver.shows("cover") && driver.picture().frame().texts.empty());
     driver.clickButton("choice:1");
-    QCOMPARE(driver.text("verdict"), "Not quite. You said: Yes. The answer: No. Look left.");
+    QCOMPARE(driver.text("verdict"), "Not quite. You said: Yes. The answer: No.\nLook left.");
     QVERIFY(!driver.shows("cover") && !driver.shows("choice:2"));
 
     driver.clickButton("next-page");
@@ -209,7 +209,7 @@ private Q_SLOTS:
     QVERIFY(!driver.text("presented-text").contains("21"));
     QVERIFY(!hasTwoScreens || driver.text("notes").contains("The answer: 21"));
     driver.press(Qt::Key_PageDown);
-    QCOMPARE(driver.text("presented-text"), "The answer: 21. Rows 1 to 6.");
+    QCOMPARE(driver.text("presented-text"), "The answer: 21.\nRows 1 to 6.");
 
     driver.press(Qt::Key_B);
     const QImage black = driver.window().grab().toImage();
