@@ -87,13 +87,14 @@ private:
 
 class EmitModule : public clang::EmitLLVMOnlyAction {
 public:
-  EmitModule(const CompileOptions& options, Program& program)
-      : EmitLLVMOnlyAction(program.context.get()), options_(options), program_(program) {}
+  EmitModule(const CompileOptions& options, Program& program, bool isSealed)
+      : EmitLLVMOnlyAction(program.context.get()), options_(options), program_(program),
+        isSealed_(isSealed) {}
 
 protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef file) override {
-    guard(compiler.getPreprocessor());
+    guard(compiler.getPreprocessor(), isSealed_);
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(std::make_unique<KeepUnusedFunctions>());
     consumers.push_back(
@@ -107,6 +108,7 @@ protected:
 private:
   const CompileOptions& options_;
   Program& program_;
+  bool isSealed_;
 };
 
 std::vector<std::string> commandLine(const Request& request, const CompileOptions& options,
@@ -165,7 +167,7 @@ void emitModule(Job& job, const CompileOptions& options, Program& program,
   compiler->createVirtualFileSystem(
       visibleFiles(job.request, options, invocation->getHeaderSearchOpts()), &diagnostics);
   compiler->createDiagnostics(&diagnostics, false);
-  auto action = std::make_unique<EmitModule>(options, program);
+  auto action = std::make_unique<EmitModule>(options, program, job.request.sealed);
   try {
     if (compiler->ExecuteAction(*action))
       program.module = action->takeModule();

@@ -1,13 +1,19 @@
 #include "engine/frontend/lines.h"
 #include "engine/frontend/load_log.h"
 #include "engine/frontend/program.h"
+#include "engine/trace/words.h"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 
 namespace passwalk {
 namespace {
+
+constexpr unsigned mostInstructions = 50'000;
+constexpr unsigned deepestLoops = 16;
 
 struct NamedFunction {
   llvm::Function* function;
@@ -37,6 +43,23 @@ std::vector<NamedFunction> userFunctions(Program& program,
   return functions;
 }
 
+/// Past these limits, LLVM's passes would run into the deadline.
+std::optional<Failure> excessOf(const NamedFunction& named) {
+  const auto refusal = [&](const std::string& excess) {
+    return Failure{Failure::Kind::Limit,
+                   say("{} {}; move the part that you care about into a function of its own",
+                       named.name, excess),
+                   static_cast<int>(named.function->getSubprogram()->getLine())};
+  };
+  if (named.function->getInstructionCount() > mostInstructions)
+    return refusal(say("has more than {} IR instructions", mostInstructions));
+  const llvm::LoopInfo loops{llvm::DominatorTree(*named.function)};
+  for (const llvm::BasicBlock& block : *named.function)
+    if (loops.getLoopDepth(&block) > deepestLoops)
+      return refusal(say("nests loops more than {} deep", deepestLoops));
+  return std::nullopt;
+}
+
 const NamedFunction& mostInteresting(const std::vector<NamedFunction>& functions,
                                      const std::function<Interest(llvm::Function&)>& interest) {
   const NamedFunction* best = &functions.front();
@@ -44,6 +67,8 @@ const NamedFunction& mostInteresting(const std::vector<NamedFunction>& functions
   for (const NamedFunction& candidate : functions) {
     if (functions.size() == 1 || highest == Interest::Plenty)
       break;
+    if (excessOf(candidate))
+      continue;
     if (const Interest found = interest(*candidate.function); found > highest) {
       highest = found;
       best = &candidate;
@@ -79,6 +104,8 @@ llvm::Function* chooseFunction(Job& job, Program& program,
   const NamedFunction& chosen =
       requested != functions.end() ? *requested : mostInteresting(functions, interest);
   job.report.function(job.settings.settle(functionOption, chosen.name, std::move(choices)));
+  if (const std::optional<Failure> excess = excessOf(chosen))
+    job.report.fail(*excess);
   LoadLog::noteFunction(*chosen.function);
   return job.report.failed() ? nullptr : chosen.function;
 }

@@ -33,6 +33,12 @@ public:
   }
 };
 
+void refusePragma(clang::Preprocessor& preprocessor, const char* name) {
+  auto refusal = std::make_unique<RefusedPragma>(name);
+  preprocessor.RemovePragmaHandler("clang", refusal.get()); // This goes by the name.
+  preprocessor.AddPragmaHandler("clang", refusal.release());
+}
+
 class Meter : public clang::PPCallbacks {
 public:
   explicit Meter(const clang::SourceManager& sources) : sources_(sources) {}
@@ -55,8 +61,9 @@ public:
     using namespace clang::tok;
     if (token.getLocation().isMacroID())
       countMacroToken(token);
-    if (token.isOneOf(semi, comma, l_brace, r_brace, eod))
-      expressionLength_ = 0;
+    openParentheses_ += token.is(l_paren) - token.is(r_paren);
+    if (token.isOneOf(semi, l_brace, r_brace, eod) || (token.is(comma) && openParentheses_ <= 0))
+      expressionLength_ = openParentheses_ = 0;
     else if (++expressionLength_ > longestExpression)
       refuse(token.getLocation(),
              say("an expression is longer than {} tokens; split it up", longestExpression));
@@ -66,7 +73,10 @@ public:
 
 private:
   void countMacroToken(const clang::Token& token) {
-    if (++macroTokens_ > mostMacroMillions * 1'000'000)
+    // `##` and `#` can double a single token's length again and again.
+    constexpr unsigned usualLength = 16;
+    macroTokens_ += 1 + (token.isAnnotation() ? 0 : token.getLength() / usualLength);
+    if (macroTokens_ > mostMacroMillions * 1'000'000)
       refuse(
           token.getLocation(),
           say("macros expand to more than {} million tokens; nest them less", mostMacroMillions));
@@ -83,19 +93,18 @@ private:
   const clang::SourceManager& sources_;
   std::uintptr_t stackStart_ = stackPosition();
   int includes_ = 0;
-  int macroTokens_ = 0;
+  std::int64_t macroTokens_ = 0;
+  int openParentheses_ = 0;
   int expressionLength_ = 0;
 };
 
 } // namespace
 
-void guard(clang::Preprocessor& preprocessor) {
-  // One builds modules in temporary files, and the other crashes or hangs on request.
-  for (const char* name : {"module", "__debug"}) {
-    auto refusal = std::make_unique<RefusedPragma>(name);
-    preprocessor.RemovePragmaHandler("clang", refusal.get()); // This goes by the name.
-    preprocessor.AddPragmaHandler("clang", refusal.release());
-  }
+void guard(clang::Preprocessor& preprocessor, bool isSealed) {
+  // The first builds modules in temporary files. The second only crashes clang on request.
+  refusePragma(preprocessor, "module");
+  if (isSealed)
+    refusePragma(preprocessor, "__debug");
   auto meter = std::make_unique<Meter>(preprocessor.getSourceManager());
   preprocessor.setPreprocessToken(true);
   preprocessor.setTokenWatcher(

@@ -18,6 +18,6 @@ struct Excess : std::exception {
   Failure failure;
 };
 
-void guard(clang::Preprocessor& preprocessor);
+void guard(clang::Preprocessor& preprocessor, bool isSealed);
 
 } // namespace passwalk

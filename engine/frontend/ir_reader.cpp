@@ -1,6 +1,7 @@
 // Reads .ll and .bc. Their debug information is replaced by the lines of the IR text, so that
 // remarks, labs and the editor treat IR like any other source.
 
+#include "engine/frontend/guards.h"
 #include "engine/frontend/readers.h"
 #include "engine/passes/target.h"
 #include "engine/trace/words.h"
@@ -34,6 +35,22 @@ std::string disassemble(Job& job) {
   llvm::raw_string_ostream(text) << **module;
   job.report.disassembly(text);
   return text;
+}
+
+/// LLVM parses types, constants and metadata by recursion, with no limit of its own.
+void checkNesting(llvm::StringRef text, Report& report) {
+  int depth = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '"' || text[at] == ';')
+      at = std::min(text.find(text[at] == ';' ? '\n' : '"', at + 1), text.size());
+    else if (llvm::StringRef(")]}>").contains(text[at]))
+      depth = std::max(depth - 1, 0);
+    else if (llvm::StringRef("([{<").contains(text[at]) && ++depth > deepestBrackets)
+      return report.fail(
+          {Failure::Kind::Limit,
+           say("brackets nest more than {} deep; name the inner parts", deepestBrackets),
+           1 + static_cast<int>(text.take_front(at).count('\n'))});
+  }
 }
 
 /// As `opt` does, take a missing data layout from the target.
@@ -101,6 +118,7 @@ void attachLines(llvm::Module& module, const llvm::AsmParserContext& places) {
 void readIr(Job& job, const CompileOptions& options, Program& program) {
   const std::string text =
       program.language == Language::Bitcode ? disassemble(job) : job.request.source;
+  checkNesting(text, job.report);
   if (job.report.failed())
     return;
   program.source = SourceLines(text);

@@ -35,6 +35,9 @@ void limitMemory([[maybe_unused]] rlim_t megabytes) {
 int main(int argc, char** argv) {
   using namespace passwalk;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // A source can crash LLVM at will, and must not leave a core file by that.
+  const rlimit nothing{};
+  setrlimit(RLIMIT_CORE, &nothing);
   // Passes print to standard output at times, so the trace gets a private copy of it.
   llvm::raw_fd_ostream out(dup(STDOUT_FILENO), /*shouldClose=*/true, /*unbuffered=*/true);
   dup2(STDERR_FILENO, STDOUT_FILENO);

@@ -82,16 +82,14 @@ private Q_SLOTS:
     QTRY_VERIFY(!isAlive(process));
   }
 
-  void aMacroBombEndsAtTheMemoryCap() {
+  void aHugeInitialiserEndsAtTheMemoryCap() {
 #ifdef __SANITIZE_ADDRESS__
     QSKIP("The address sanitizer cannot run under a memory cap.");
 #endif
-    std::string source = "#define M0 1,\n";
-    for (int level = 1; level < 30; ++level)
-      source += QString("#define M%1 M%2 M%2\n").arg(level).arg(level - 1).toStdString();
     EngineClient client;
     client.setLimits({.deadlineSeconds = 300, .memoryMegabytes = 100});
-    const auto trace = client.run({.path = "/test.c", .source = source + "int a[] = {M29};"});
+    const auto trace =
+        client.run({.path = "/test.c", .source = "int a[] = {[0 ... 99999999] = 1};"});
     QCOMPARE(trace->failure->kind, Failure::Kind::Limit);
     QVERIFY(
         qs(trace->failure->message).startsWith("reached the memory cap of 100 MB while compiling"));

@@ -133,7 +133,10 @@ private Q_SLOTS:
     for (const std::string pragma :
          {"#pragma clang module build m\nmodule m {}\n#pragma clang module endbuild",
           "_Pragma(\"clang module import m\")", "#pragma clang __debug overflow_stack"}) {
-      const Trace trace = test::trace("alias", "\n" + pragma + function);
+      const Trace trace = test::trace(Request{.lab = "alias",
+                                              .path = "/a.c",
+                                              .source = "\n" + pragma + function,
+                                              .sealed = pragma.ends_with("stack")});
       QVERIFY2(qs(test::failureOf(trace)).contains("not allowed"), test::failureOf(trace).c_str());
       QCOMPARE(trace.failure->line, 2);
     }
