@@ -10,6 +10,7 @@ namespace {
 
 constexpr int mostIncludes = 20'000;
 constexpr int mostMacroMillions = 2;
+constexpr unsigned longestMacroToken = 64 << 10;
 /// Clang walks `a + a + …` by recursion, although it parses it without.
 constexpr int longestExpression = 10'000;
 /// A quarter of the usual stack. Code generation needs more for each level than the parser.
@@ -74,9 +75,10 @@ public:
 private:
   void countMacroToken(const clang::Token& token) {
     // `##` and `#` can double a single token's length again and again.
-    constexpr unsigned usualLength = 16;
-    macroTokens_ += 1 + (token.isAnnotation() ? 0 : token.getLength() / usualLength);
-    if (macroTokens_ > mostMacroMillions * 1'000'000)
+    if (!token.isAnnotation() && token.getLength() > longestMacroToken)
+      refuse(token.getLocation(), say("macros expand to a token of more than {} KB; nest them less",
+                                      longestMacroToken >> 10));
+    if (++macroTokens_ > mostMacroMillions * 1'000'000)
       refuse(
           token.getLocation(),
           say("macros expand to more than {} million tokens; nest them less", mostMacroMillions));
@@ -93,7 +95,7 @@ private:
   const clang::SourceManager& sources_;
   std::uintptr_t stackStart_ = stackPosition();
   int includes_ = 0;
-  std::int64_t macroTokens_ = 0;
+  int macroTokens_ = 0;
   int openParentheses_ = 0;
   int expressionLength_ = 0;
 };

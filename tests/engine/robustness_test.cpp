@@ -152,6 +152,7 @@ private Q_SLOTS:
     row("macros that come to nothing", chain + body("M40"), "macros expand");
     row("doubled arguments", "#define D(x) x x\n" + applied(";"), "macros expand");
     row("doubled names", "#define C(x) x##x\n#define D(x) C(x)\n" + applied("x"), "macros expand");
+    row("doubled strings", "#define S(x) #x\n#define D(x) S(x)\n" + applied("x"), "macros expand");
     row("brackets", body(repeated("{", 300) + repeated("}", 300)), "maximum of 256");
     row("else if", body(repeated("if (*a) ; else ", 20'000)), "nests too deeply");
     row("a long sum", body("*a = 1" + repeated(" + __builtin_fmax(1, 2)", 50'000)), "split it up");
@@ -178,6 +179,25 @@ private Q_SLOTS:
     const Trace trace = test::trace("lds", ir, {}, "a.ll");
     QVERIFY2(qs(test::failureOf(trace)).startsWith("LLVM crashed while compiling for gfx942"),
              test::failureOf(trace).c_str());
+  }
+
+  void expandsAWriteOutsideAllLoops() {
+    const Trace trace = test::trace("expand", R"(double A[4], B[4];
+      void f(void) {
+        for (int i = 0; i < 4; i++) A[i] = 1;
+        B[0] = 2;
+        for (int i = 0; i < 4; i++) A[i] += B[0]; })");
+    QCOMPARE(qs(test::failureOf(trace)), "");
+    QVERIFY(qs(trace.steps.back().text).contains("without dimensions"));
+  }
+
+  void spellsNumbersPast64Bits() {
+    Request request = example("loops/wavefront.c");
+    request.options["schedule"] = "{ S[i, j] -> [i, j + 100000000000 * 100000000000] }";
+    QVERIFY(qs(toJson(test::trace(request), true)).contains("j + 1" + QString(22, '0')));
+    request.source = "void f(long n, char *A) { for (long i = 1UL << 63; i < n; i++) A[i] = 0; }";
+    request.options.clear();
+    expectAnAnswer(request);
   }
 
   void mangledOptionsGetAnAnswer() {

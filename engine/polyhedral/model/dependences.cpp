@@ -3,6 +3,7 @@
 #include "engine/polyhedral/model/instances.h"
 #include "engine/trace/words.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <polly/Support/GICHelper.h>
 
 namespace passwalk::polyhedral {
@@ -34,7 +35,8 @@ bool isParallel(const ScopView& view, const polly::Dependences& dependences, int
 
 std::string distanceBetween(const isl::val& least, const isl::val& most) {
   if (least.eq(most))
-    return say("{}{}", least.is_neg() ? "−" : "", std::abs(least.get_num_si()));
+    return say("{}{}", least.is_neg() ? "−" : "",
+               llvm::toString(polly::APIntFromVal(least.abs()), 10, false));
   return least.is_pos() ? "+" : most.is_neg() ? "−" : "*";
 }
 

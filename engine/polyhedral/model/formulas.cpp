@@ -4,13 +4,22 @@
 
 #include <isl/aff.h>
 #include <isl/constraint.h>
+#include <llvm/ADT/DynamicAPInt.h>
+#include <llvm/Support/ScopedPrinter.h>
 #include <polly/Support/GICHelper.h>
 
 namespace passwalk::polyhedral {
 namespace {
 
+/// isl's numbers need not fit in 64 bits.
+using Number = llvm::DynamicAPInt;
+
+Number numberOf(const isl::val& value) {
+  return Number(polly::APIntFromVal(value));
+}
+
 struct Term {
-  long coefficient = 0;
+  Number coefficient;
   /// Empty for the constant.
   std::string name;
   isl_dim_type type = isl_dim_cst;
@@ -24,8 +33,8 @@ Sum termsOf(const isl::aff& expression, const Vocabulary& words) {
   Sum terms;
   for (const isl_dim_type type : {isl_dim_in, isl_dim_param, isl_dim_div}) {
     for (int position = 0; position < isl_aff_dim(raw, type); ++position) {
-      const long coefficient =
-          isl::manage(isl_aff_get_coefficient_val(raw, type, position)).get_num_si();
+      const Number coefficient =
+          numberOf(isl::manage(isl_aff_get_coefficient_val(raw, type, position)));
       if (coefficient == 0)
         continue;
       std::string name =
@@ -38,7 +47,7 @@ Sum termsOf(const isl::aff& expression, const Vocabulary& words) {
       terms.push_back({coefficient, name, type});
     }
   }
-  terms.push_back({expression.constant_val().get_num_si()});
+  terms.push_back({numberOf(expression.constant_val())});
   return terms;
 }
 
@@ -54,8 +63,7 @@ std::string spell(Sum terms) {
   std::string text;
   for (const auto& [coefficient, name, type] : terms) {
     text += text.empty() ? (coefficient < 0 ? "−" : "") : (coefficient < 0 ? " − " : " + ");
-    text +=
-        (std::abs(coefficient) != 1 || name.empty() ? asText(std::abs(coefficient)) : "") + name;
+    text += (abs(coefficient) != 1 || name.empty() ? llvm::to_string(abs(coefficient)) : "") + name;
   }
   return text.empty() ? "0" : text;
 }
@@ -74,14 +82,15 @@ Solved solve(const isl::constraint& constraint, const Vocabulary& words) {
   const bool isEquality = isl_constraint_is_equality(constraint.get()) == isl_bool_true;
   if (isEquality && std::ranges::count(terms, isl_dim_div, &Term::type) == 1 && terms.size() > 2) {
     const auto floor = std::ranges::find(terms, isl_dim_div, &Term::type);
-    const long modulus = std::abs(floor->coefficient);
+    const Number modulus = abs(floor->coefficient);
     terms.erase(floor);
     if (terms.front().coefficient < 0)
       terms = negated(terms);
-    const long remainder = (-terms.back().coefficient % modulus + modulus) % modulus;
+    const Number remainder = (-terms.back().coefficient % modulus + modulus) % modulus;
     terms.pop_back();
-    return {say(terms.size() > 1 ? "({}) mod {}" : "{} mod {}", spell(terms), modulus), "=",
-            asText(remainder)};
+    return {
+        say(terms.size() > 1 ? "({}) mod {}" : "{} mod {}", spell(terms), llvm::to_string(modulus)),
+        "=", llvm::to_string(remainder)};
   }
 
   const auto dimensionCount = std::ranges::count(terms, isl_dim_in, &Term::type);
@@ -89,13 +98,13 @@ Solved solve(const isl::constraint& constraint, const Vocabulary& words) {
   const Term subject = std::move(*chosen);
   if (terms.size() > 1)
     terms.erase(chosen);
-  const std::string name = spell({{std::abs(subject.coefficient), subject.name}});
+  const std::string name = spell({{abs(subject.coefficient), subject.name}});
   if (subject.coefficient > 0)
     return {name, isEquality ? "=" : "≥", spell(negated(terms))};
   // Loops are written with i < n rather than i ≤ n − 1.
-  const long last = terms.back().coefficient;
+  const Number last = terms.back().coefficient;
   const bool strict = !isEquality && (last == -1 || (terms.size() > 1 && last < 0));
-  terms.back().coefficient += strict;
+  terms.back().coefficient += strict ? 1 : 0;
   return {name, isEquality ? "=" : strict ? "<" : "≤", spell(terms)};
 }
 
@@ -142,7 +151,7 @@ std::string formula(const isl::aff& expression, const Vocabulary& words) {
   if (denominator.is_one())
     return numerator;
   const bool isSum = numerator.find(' ') != std::string::npos;
-  return say(isSum ? "({})/{}" : "{}/{}", numerator, denominator.get_num_si());
+  return say(isSum ? "({})/{}" : "{}/{}", numerator, llvm::to_string(numberOf(denominator)));
 }
 
 std::string formula(const isl::constraint& constraint, const Vocabulary& words) {

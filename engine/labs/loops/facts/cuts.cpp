@@ -103,13 +103,17 @@ private:
       return;
     for (const isl::constraint& flat : constraintsOf(plane.basic_set_list().at(0))) {
       const auto coefficient = [&](int axis) {
-        return isl::manage(isl_constraint_get_coefficient_val(flat.get(), isl_dim_set, axis))
-            .get_num_si();
+        return toInt(
+            isl::manage(isl_constraint_get_coefficient_val(flat.get(), isl_dim_set, axis)));
       };
-      if (isl_constraint_is_equality(flat.get()) != isl_bool_true)
+      const std::optional<int> across = coefficient(1);
+      const std::optional<int> down = coefficient(0);
+      const std::optional<int> offset =
+          toInt(isl::manage(isl_constraint_get_constant_val(flat.get())));
+      // With larger numbers, the line lies far outside the picture.
+      if (isl_constraint_is_equality(flat.get()) != isl_bool_true && across && down && offset)
         cut.halfPlanes.push_back(
-            {formula(constraint, view_.vocabulary(index_)), coefficient(1), coefficient(0),
-             isl::manage(isl_constraint_get_constant_val(flat.get())).get_num_si()});
+            {formula(constraint, view_.vocabulary(index_)), *across, *down, *offset});
     }
   }
 

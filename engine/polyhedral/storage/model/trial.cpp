@@ -97,6 +97,10 @@ void preferSizesInBounds(FunctionModel& model) {
 
 evaluate::Comparison generateAndCompare(Report& report, FunctionModel& model, ScopView& view) {
   report.phase("generating code");
+  // The expansion of a write outside all loops has no dimensions, and Polly cannot allocate that.
+  for (const polly::ScopArrayInfo* array : view.scop.arrays())
+    if (!array->getBasePtr() && array->getNumberOfDimensions() == 0)
+      return {.reason = "Polly's code generator would crash on a new array without dimensions"};
   llvm::Function& function = view.scop.getFunction();
   const evaluate::Inputs inputs = inputsAtShownSizes(view);
   llvm::ValueToValueMapTy copies;
