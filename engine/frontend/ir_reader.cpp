@@ -40,16 +40,15 @@ std::string disassemble(Job& job) {
 /// LLVM parses types, constants and metadata by recursion, with no limit of its own.
 void checkNesting(llvm::StringRef text, Report& report) {
   int depth = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
+  for (std::size_t at = 0; at < text.size() && !report.failed(); ++at) {
     if (text[at] == '"' || text[at] == ';')
       at = std::min(text.find(text[at] == ';' ? '\n' : '"', at + 1), text.size());
     else if (llvm::StringRef(")]}>").contains(text[at]))
       depth = std::max(depth - 1, 0);
     else if (llvm::StringRef("([{<").contains(text[at]) && ++depth > deepestBrackets)
-      return report.fail(
-          {Failure::Kind::Limit,
-           say("brackets nest more than {} deep; name the inner parts", deepestBrackets),
-           1 + static_cast<int>(text.take_front(at).count('\n'))});
+      report.fail({Failure::Kind::Limit,
+                   say("brackets nest more than {} deep; name the inner parts", deepestBrackets),
+                   1 + static_cast<int>(text.take_front(at).count('\n'))});
   }
 }
 
