@@ -10,6 +10,7 @@ namespace {
 
 constexpr int mostIncludes = 20'000;
 constexpr int mostMacroMillions = 2;
+constexpr unsigned longestMacroToken = 64 << 10;
 /// Clang walks `a + a + …` by recursion, although it parses it without.
 constexpr int longestExpression = 10'000;
 /// A quarter of the usual stack. Code generation needs more for each level than the parser.
@@ -33,6 +34,12 @@ public:
   }
 };
 
+void refusePragma(clang::Preprocessor& preprocessor, const char* name) {
+  auto refusal = std::make_unique<RefusedPragma>(name);
+  preprocessor.RemovePragmaHandler("clang", refusal.get()); // This goes by the name.
+  preprocessor.AddPragmaHandler("clang", refusal.release());
+}
+
 class Meter : public clang::PPCallbacks {
 public:
   explicit Meter(const clang::SourceManager& sources) : sources_(sources) {}
@@ -55,8 +62,9 @@ public:
     using namespace clang::tok;
     if (token.getLocation().isMacroID())
       countMacroToken(token);
-    if (token.isOneOf(semi, comma, l_brace, r_brace, eod))
-      expressionLength_ = 0;
+    openParentheses_ += token.is(l_paren) - token.is(r_paren);
+    if (token.isOneOf(semi, l_brace, r_brace, eod) || (token.is(comma) && openParentheses_ <= 0))
+      expressionLength_ = openParentheses_ = 0;
     else if (++expressionLength_ > longestExpression)
       refuse(token.getLocation(),
              say("an expression is longer than {} tokens; split it up", longestExpression));
@@ -66,6 +74,10 @@ public:
 
 private:
   void countMacroToken(const clang::Token& token) {
+    // `##` and `#` can double a single token's length again and again.
+    if (!token.isAnnotation() && token.getLength() > longestMacroToken)
+      refuse(token.getLocation(), say("macros expand to a token of more than {} KB; nest them less",
+                                      longestMacroToken >> 10));
     if (++macroTokens_ > mostMacroMillions * 1'000'000)
       refuse(
           token.getLocation(),
@@ -84,18 +96,17 @@ private:
   std::uintptr_t stackStart_ = stackPosition();
   int includes_ = 0;
   int macroTokens_ = 0;
+  int openParentheses_ = 0;
   int expressionLength_ = 0;
 };
 
 } // namespace
 
-void guard(clang::Preprocessor& preprocessor) {
-  // One builds modules in temporary files, and the other crashes or hangs on request.
-  for (const char* name : {"module", "__debug"}) {
-    auto refusal = std::make_unique<RefusedPragma>(name);
-    preprocessor.RemovePragmaHandler("clang", refusal.get()); // This goes by the name.
-    preprocessor.AddPragmaHandler("clang", refusal.release());
-  }
+void guard(clang::Preprocessor& preprocessor, bool isSealed) {
+  // The first builds modules in temporary files. The second only crashes clang on request.
+  refusePragma(preprocessor, "module");
+  if (isSealed)
+    refusePragma(preprocessor, "__debug");
   auto meter = std::make_unique<Meter>(preprocessor.getSourceManager());
   preprocessor.setPreprocessToken(true);
   preprocessor.setTokenWatcher(
