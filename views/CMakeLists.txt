@@ -28,6 +28,7 @@ add_library(passwalk_views STATIC
   scenes/lattice_placement.cpp
   scenes/listing_painter.cpp
   scenes/region_map_painter.cpp
+  scenes/repeated_figure.cpp
   scenes/ruler_painter.cpp
   scenes/space_painter.cpp
   scenes/table_painter.cpp

@@ -1,16 +1,17 @@
 #include "views/scenes/lattice_arrows.h"
 
+#include "views/scenes/repeated_figure.h"
+
 #include <QPainterPath>
 
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 namespace passwalk {
 namespace {
 
-constexpr std::size_t mostArrows = 2500;
 constexpr std::size_t mostArrowsBetweenPanels = 72;
-constexpr double smallestUnitWithArrows = 15;
 
 struct Arrow {
   const MarkLinks* links;
@@ -26,6 +27,8 @@ struct Arrow {
     return from->shown[fromIndex] != nowhere || to->shown[toIndex] != nowhere;
   }
   bool crossesPanels() const { return from->panel != to->panel; }
+  QPointF start() const { return from->place(fromIndex); }
+  QPointF span() const { return to->place(toIndex) - start(); }
 };
 
 std::optional<Arrow> arrowOf(const MarkLinks& links, int pair, const PlacedLayers& layers) {
@@ -67,9 +70,8 @@ double bow(const Arrow& arrow, QPointF span, double unit) {
   return detour;
 }
 
-void paintArrow(Canvas& canvas, const Arrow& arrow, double unit, const QPen& pen) {
-  QPointF start = arrow.from->place(arrow.fromIndex);
-  QPointF end = arrow.to->place(arrow.toIndex);
+void paintArrow(Canvas& canvas, const Arrow& arrow, QPointF start, double unit, const QPen& pen) {
+  QPointF end = start + arrow.span();
   const QPointF direction = unitVector(end - start);
   const double sideways = bow(arrow, end - start, unit);
   const QPointF control =
@@ -89,6 +91,41 @@ void paintArrow(Canvas& canvas, const Arrow& arrow, double unit, const QPen& pen
     canvas.painter.strokePath(path, pen);
   }
   canvas.arrowHead(end, end - control, head, pen.color());
+}
+
+/// A lattice's arrows come in few shapes, so each shape is drawn in bulk.
+void paintAlike(Canvas& canvas, std::span<const Arrow> arrows, double unit, const QPen& pen) {
+  constexpr double sharesOfPixel = 64;
+  std::map<std::pair<int, int>, std::pair<const Arrow*, std::vector<QPointF>>> shapes;
+  for (const Arrow& arrow : arrows) {
+    const QPoint span = (arrow.span() * sharesOfPixel).toPoint();
+    auto& [model, starts] = shapes[{span.x(), span.y()}];
+    model = &arrow;
+    starts.push_back(arrow.start());
+  }
+  for (const auto& [model, starts] : std::views::values(shapes)) {
+    const double margin = 1.6 * std::abs(bow(*model, model->span(), unit)) + 4 + 2 * pen.widthF();
+    const QRectF bounds = QRectF({}, model->span()).normalized();
+    paintRepeated(
+        canvas, starts, bounds.adjusted(-margin, -margin, margin, margin),
+        [&](Canvas& target, QPointF start) { paintArrow(target, *model, start, unit, pen); });
+  }
+}
+
+/// Those in view, and in the slices on show. Adds to `elsewhere` the number in other slices.
+std::vector<Arrow> arrowsInView(const MarkLinks& links, const PlacedLayers& layers,
+                                const QRectF& visible, int& elsewhere) {
+  std::vector<Arrow> arrows;
+  std::optional<Arrow> arrow = links.count() > 0 ? arrowOf(links, 0, layers) : std::nullopt;
+  for (int pair = 0; arrow && pair < links.count(); ++pair) {
+    arrow->fromIndex = links.pairs[2 * pair];
+    arrow->toIndex = links.pairs[2 * pair + 1];
+    if (!arrow->inSlice())
+      ++elsewhere;
+    else if (visible.contains(arrow->start()) || visible.contains(arrow->to->place(arrow->toIndex)))
+      arrows.push_back(*arrow);
+  }
+  return arrows;
 }
 
 /// The arrows of the selected mark, and any that stands alone in a highlighted set.
@@ -113,39 +150,40 @@ std::vector<std::pair<Arrow, Tone>> strongArrows(const Canvas& canvas, const Pla
 
 } // namespace
 
-QString paintArrows(Canvas& canvas, const PlacedLayers& layers, double unit) {
+QString paintArrows(Canvas& canvas, const PlacedLayers& layers, double unit,
+                    const ArrowLimits& limits) {
   const auto isPicked = [&](const std::string& id) { return canvas.highlight.lights(id); };
   const bool anyPicked = std::ranges::any_of(canvas.step.links, isPicked);
-  const QRectF visible = canvas.visible();
-  std::vector<Arrow> arrows;
+  std::vector<std::vector<Arrow>> sets;
   int elsewhere = 0;
-  for (const std::string& id : canvas.step.links) {
-    const MarkLinks& links = canvas.trace.links.at(id);
-    for (int pair = 0; pair < links.count() && (!anyPicked || isPicked(id)); ++pair) {
-      const std::optional<Arrow> arrow = arrowOf(links, pair, layers);
-      elsewhere += arrow && !arrow->inSlice();
-      if (arrow && arrow->inSlice() &&
-          (visible.contains(arrow->from->place(arrow->fromIndex)) ||
-           visible.contains(arrow->to->place(arrow->toIndex))))
-        arrows.push_back(*arrow);
-    }
+  for (const std::string& id : canvas.step.links)
+    if (!anyPicked || isPicked(id))
+      sets.push_back(arrowsInView(canvas.trace.links.at(id), layers, canvas.visible(), elsewhere));
+  std::erase_if(sets, [](const std::vector<Arrow>& set) { return set.empty(); });
+  std::size_t total = 0;
+  std::size_t crossing = 0;
+  for (const std::vector<Arrow>& set : sets) {
+    total += set.size();
+    crossing += set.front().crossesPanels() ? set.size() : 0;
   }
-  const std::size_t total = arrows.size();
-  if (total > mostArrows || unit < smallestUnitWithArrows)
-    arrows.clear();
-  if (std::ranges::count_if(arrows, &Arrow::crossesPanels) > mostArrowsBetweenPanels && !anyPicked)
-    std::erase_if(arrows, std::mem_fn(&Arrow::crossesPanels));
+  if (total > limits.most || unit < limits.smallestUnit)
+    sets.clear();
+  if (crossing > mostArrowsBetweenPanels && !anyPicked)
+    std::erase_if(sets, [](const std::vector<Arrow>& set) { return set.front().crossesPanels(); });
 
-  for (const Arrow& arrow : arrows) {
-    canvas.painter.setOpacity(anyPicked ? 1 : arrow.crossesPanels() ? 0.5 : 0.85);
-    paintArrow(canvas, arrow, unit,
-               canvas.pen(arrow.links->tone, (unit < 30 ? 1.1 : 1.5) + (anyPicked ? 0.4 : 0),
-                          arrow.links->dash));
+  std::size_t drawn = 0;
+  for (const std::vector<Arrow>& set : sets) {
+    const MarkLinks& links = *set.front().links;
+    canvas.painter.setOpacity(anyPicked ? 1 : set.front().crossesPanels() ? 0.5 : 0.85);
+    paintAlike(canvas, set, unit,
+               canvas.pen(links.tone, (unit < 30 ? 1.1 : 1.5) + (anyPicked ? 0.4 : 0), links.dash));
+    drawn += set.size();
   }
   canvas.painter.setOpacity(1);
   for (const auto& [arrow, tone] : strongArrows(canvas, layers))
-    paintArrow(canvas, arrow, unit, canvas.pen(tone, unit < 30 ? 2.2 : 3, arrow.links->dash));
-  if (arrows.size() < total)
+    paintArrow(canvas, arrow, arrow.start(), unit,
+               canvas.pen(tone, unit < 30 ? 2.2 : 3, arrow.links->dash));
+  if (drawn < total)
     return QStringLiteral("Too many arrows to draw: click a point to see its own.");
   return elsewhere > 0
              ? QStringLiteral("%1 of the arrows start or end in other slices.").arg(elsewhere)

@@ -1,8 +1,10 @@
-#include "views/scenes/lattice_arrows.h"
+#include "views/scenes/lattice_painter.h"
+
 #include "views/scenes/lattice_backdrop.h"
 #include "views/scenes/lattice_drags.h"
 #include "views/scenes/lattice_legend.h"
 #include "views/scenes/painters.h"
+#include "views/scenes/repeated_figure.h"
 
 namespace passwalk {
 namespace {
@@ -45,19 +47,20 @@ void paintMarks(Canvas& canvas, const std::string& id, const PlacedLayer& layer,
                                         : QPen(Qt::NoPen);
   const QRectF visible = canvas.visible().adjusted(-30, -30, 30, 30);
   const bool timed = now && !set.ranks.empty();
-  canvas.painter.setPen(edge);
-  canvas.painter.setBrush(fill);
-  for (int index = 0; index < set.count; ++index) {
-    if (!visible.contains(layer.shown[index]))
-      continue;
-    const bool hasRun = !timed || set.ranks[index] <= *now;
-    if (timed) {
-      canvas.painter.setPen(hasRun ? edge : QPen(theme.tint(set.tone, 0.5), 1.2));
-      canvas.painter.setBrush(hasRun ? fill : theme.card);
-    }
-    canvas.glyph(set.glyph, layer.shown[index], layer.radius);
+  for (const bool hasRun : {true, false}) {
+    std::vector<int> indices;
+    std::vector<QPointF> places;
+    for (int index = 0; index < set.count; ++index)
+      if (hasRun == (!timed || set.ranks[index] <= *now) && visible.contains(layer.shown[index])) {
+        indices.push_back(index);
+        places.push_back(layer.shown[index]);
+      }
+    canvas.painter.setPen(hasRun ? edge : QPen(theme.tint(set.tone, 0.5), 1.2));
+    canvas.painter.setBrush(hasRun ? fill : theme.card);
+    paintGlyphs(canvas, places, set.glyph, layer.radius);
     if (timed)
-      paintRank(canvas, layer, index, hasRun);
+      for (const int index : indices)
+        paintRank(canvas, layer, index, hasRun);
   }
 }
 
@@ -116,6 +119,11 @@ Extent measure(const Lattice& lattice, const Subject& subject, double width) {
 }
 
 void paint(const Lattice& lattice, Canvas& canvas, const QRectF& area) {
+  paintLattice(lattice, canvas, area, {});
+}
+
+void paintLattice(const Lattice& lattice, Canvas& canvas, const QRectF& area,
+                  const ArrowLimits& limits) {
   const LatticeLegend legend(lattice, canvas, area.width());
   const QRectF plot = area.adjusted(0, 0, 0, -legend.height());
   const std::vector<QString> titles = panelTitles(lattice, canvas);
@@ -132,7 +140,7 @@ void paint(const Lattice& lattice, Canvas& canvas, const QRectF& area) {
   const std::optional<int> now = currentRank(canvas);
   if (now)
     paintTrail(canvas, layers, *now);
-  const QString note = paintArrows(canvas, layers, geometry.unit);
+  const QString note = paintArrows(canvas, layers, geometry.unit, limits);
   for (const auto& [id, layer] : layers)
     paintMarks(canvas, id, layer, now);
   paintTouched(canvas, layers);
