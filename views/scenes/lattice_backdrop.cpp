@@ -1,5 +1,7 @@
 #include "views/scenes/lattice_backdrop.h"
 
+#include "views/scenes/repeated_figure.h"
+
 #include <QPainterPath>
 
 #include <cmath>
@@ -61,10 +63,14 @@ void paintEmptyGrid(Canvas& canvas, const PanelView& view) {
                               : std::min(view.unit * 0.04 + 0.4, 2.0);
   canvas.painter.setPen(Qt::NoPen);
   canvas.painter.setBrush(cells ? canvas.theme.well : canvas.theme.faint);
+  const QRectF visible = canvas.visible().adjusted(-radius, -radius, radius, radius);
+  std::vector<QPointF> places;
   for (int row = 0; row < std::lround(grid.height() / view.unit); ++row)
     for (int column = 0; column < std::lround(grid.width() / view.unit); ++column)
-      canvas.glyph(cells ? Glyph::Cell : Glyph::Circle,
-                   grid.topLeft() + QPointF(column + 0.5, row + 0.5) * view.unit, radius);
+      if (const QPointF place = grid.topLeft() + QPointF(column + 0.5, row + 0.5) * view.unit;
+          visible.contains(place))
+        places.push_back(place);
+  paintGlyphs(canvas, places, cells ? Glyph::Cell : Glyph::Circle, radius);
 }
 
 /// The polygon with a rounded margin, which also gives a point or a segment some area.
