@@ -11,6 +11,11 @@
 namespace passwalk {
 namespace {
 
+/// By now a small trace is complete, and a large one will hardly notice a spare starting.
+constexpr int spareDelayMilliseconds = 100;
+/// Lets the window paint a complete trace first.
+constexpr int paintMilliseconds = 15;
+
 /// LLVM explains most of its aborts on standard error.
 std::string lastWords(QProcess& process) {
   const QList<QByteArray> lines = process.readAllStandardError().trimmed().split('\n');
@@ -20,6 +25,8 @@ std::string lastWords(QProcess& process) {
 } // namespace
 
 EngineClient::EngineClient(QObject* parent) : QObject(parent) {
+  spareDelay_.setSingleShot(true);
+  connect(&spareDelay_, &QTimer::timeout, this, &EngineClient::startRehearsedSpare);
   deadline_.setSingleShot(true);
   connect(&deadline_, &QTimer::timeout, this, [this] {
     stop(Failure::Kind::Limit,
@@ -54,12 +61,21 @@ void EngineClient::setLimits(const EngineLimits& limits) {
 }
 
 void EngineClient::keepSpare() {
-  keepsSpare_ = true;
+  sparePolicy_ = Spare::Plain;
 }
 
-QProcess* EngineClient::startWorker() {
+void EngineClient::keepRehearsedSpare() {
+  sparePolicy_ = Spare::Rehearsed;
+}
+
+void EngineClient::startRehearsedSpare() {
+  if (sparePolicy_ == Spare::Rehearsed && !spare_)
+    spare_ = startWorker({QString::fromStdString(trace_->lab)});
+}
+
+QProcess* EngineClient::startWorker(const QStringList& rehearsal) {
   auto* process = new QProcess(this);
-  process->start(enginePath(), {QString::number(limits_.memoryMegabytes)});
+  process->start(enginePath(), QStringList{QString::number(limits_.memoryMegabytes)} + rehearsal);
   return process;
 }
 
@@ -94,7 +110,8 @@ std::shared_ptr<const Trace> EngineClient::submit(const Request& request) {
   worker_->write(QByteArray::fromStdString(encode(request)));
   worker_->closeWriteChannel();
   deadline_.start(qRound(limits_.deadlineSeconds * 1000));
-  if (keepsSpare_)
+  spareDelay_.start(spareDelayMilliseconds);
+  if (sparePolicy_ == Spare::Plain)
     spare_ = startWorker();
   return trace_;
 }
@@ -123,10 +140,8 @@ void EngineClient::readFrames() {
   if (rest.size() == unread_.size())
     return;
   unread_ = unread_.last(static_cast<qsizetype>(rest.size()));
-  if (trace_->complete) {
-    deadline_.stop();
-    retire(worker_);
-  }
+  if (trace_->complete)
+    finish();
   Q_EMIT progressed();
 }
 
@@ -142,9 +157,14 @@ void EngineClient::explainExit() {
        say("LLVM crashed while {}{}", phase(), words.empty() ? "" : ": " + words));
 }
 
-void EngineClient::stop(Failure::Kind kind, const std::string& message) {
+void EngineClient::finish() {
   deadline_.stop();
   retire(worker_);
+  spareDelay_.start(paintMilliseconds);
+}
+
+void EngineClient::stop(Failure::Kind kind, const std::string& message) {
+  finish();
   trace_->append({.failure = Failure{kind, message}, .complete = true});
   Q_EMIT progressed();
 }

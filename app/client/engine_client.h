@@ -32,6 +32,9 @@ public:
   void setLimits(const EngineLimits& limits);
   /// Keeps a spare process waiting, so that a request need not wait for LLVM to load.
   void keepSpare();
+  /// For requests that come at a person's pace. The spare starts only when it no longer takes time
+  /// from the request in flight, and then rehearses that request's lab.
+  void keepRehearsedSpare();
 
   /// Drops the request in flight, if any. The returned trace grows with each `progressed`.
   std::shared_ptr<const Trace> submit(const Request& request);
@@ -45,7 +48,9 @@ Q_SIGNALS:
   void progressed();
 
 private:
-  QProcess* startWorker();
+  QProcess* startWorker(const QStringList& rehearsal = {});
+  void startRehearsedSpare();
+  void finish();
   void retire(QProcess*& process);
   void readFrames();
   void explainExit();
@@ -53,11 +58,12 @@ private:
   std::string phase() const;
 
   EngineLimits limits_;
-  bool keepsSpare_ = false;
+  enum class Spare { None, Plain, Rehearsed } sparePolicy_ = Spare::None;
   QProcess* worker_ = nullptr;
   QProcess* spare_ = nullptr;
   QByteArray unread_;
   QTimer deadline_;
+  QTimer spareDelay_;
   std::shared_ptr<Trace> trace_;
 };
 

@@ -7,6 +7,7 @@ namespace {
 
 constexpr int typingPauseMilliseconds = 250;
 constexpr int draggingPauseMilliseconds = 25;
+constexpr int catchUpMilliseconds = 80;
 
 /// `fresh`, followed by those of `old` that it does not have yet.
 template <typename Item>
@@ -19,10 +20,12 @@ void keepRest(std::vector<Item>& fresh, const std::vector<Item>& old, std::strin
 } // namespace
 
 Walk::Walk(QObject* parent) : QObject(parent) {
-  client_.keepSpare();
+  client_.keepRehearsedSpare();
   pause_.setSingleShot(true);
   connect(&pause_, &QTimer::timeout, this, &Walk::submit);
-  connect(&client_, &EngineClient::progressed, this, &Walk::takeProgress);
+  catchUp_.setSingleShot(true);
+  connect(&catchUp_, &QTimer::timeout, this, &Walk::takeProgress);
+  connect(&client_, &EngineClient::progressed, this, &Walk::noteProgress);
 }
 
 void Walk::open(Request request, const std::string& step) {
@@ -34,6 +37,7 @@ void Walk::open(Request request, const std::string& step) {
   outline_.clear();
   options_.clear();
   submit();
+  Q_EMIT changed();
 }
 
 void Walk::setSource(std::string source) {
@@ -72,8 +76,9 @@ void Walk::runAgain() {
 
 void Walk::submit() {
   pause_.stop();
+  Q_EMIT submitting();
   latest_ = client_.submit(request_);
-  Q_EMIT changed();
+  catchUp_.start(catchUpMilliseconds);
 }
 
 std::string Walk::stepToShow() const {
@@ -87,7 +92,17 @@ std::string Walk::stepToShow() const {
   return trace.opening.empty() || trace.complete ? trace.steps.front().id : "";
 }
 
+void Walk::noteProgress() {
+  // Each change repaints the window, which would hold up the step that the user is waiting for.
+  const std::string step = stepToShow();
+  if (latest_->complete || (!step.empty() && (shown_ != latest_ || step != shownStep_)))
+    takeProgress();
+  else if (!catchUp_.isActive())
+    catchUp_.start(catchUpMilliseconds);
+}
+
 void Walk::takeProgress() {
+  catchUp_.stop();
   const std::string step = stepToShow();
   if (!step.empty()) {
     shown_ = latest_;

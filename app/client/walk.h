@@ -55,15 +55,19 @@ public:
 
 Q_SIGNALS:
   void changed();
+  /// The engine is about to get a request.
+  void submitting();
 
 private:
   void submit();
+  void noteProgress();
   void takeProgress();
   void showStep(const std::string& id);
   std::string stepToShow() const;
 
   EngineClient client_;
   QTimer pause_;
+  QTimer catchUp_;
   Request request_;
   std::string tracedSource_;
   std::shared_ptr<const Trace> latest_ = std::make_shared<Trace>();

@@ -44,6 +44,7 @@ StatusBanner::StatusBanner(Walk& walk) : walk_(walk) {
       Q_EMIT lineRequested(walk_.latest().failure->line);
   });
   connect(offers_, &OfferBar::activated, this, &StatusBanner::activated);
+  connect(&walk, &Walk::submitting, this, [this] { patience_.start(patienceMilliseconds); });
   connect(&walk, &Walk::changed, this, &StatusBanner::refresh);
 }
 

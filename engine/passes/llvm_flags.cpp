@@ -5,13 +5,25 @@
 #include <llvm/Support/CommandLine.h>
 
 namespace passwalk {
+namespace {
+
+std::vector<llvm::cl::Option*> changedOptions;
+
+} // namespace
 
 void applyFlags(const std::vector<LlvmFlag>& flags) {
   for (const auto& [name, value] : flags) {
     llvm::cl::Option* option = llvm::cl::getRegisteredOptions().lookup(name);
     if (!option || option->addOccurrence(0, name, value))
       llvm::reportFatalInternalError(llvm::Twine("this LLVM does not take -") + name);
+    changedOptions.push_back(option);
   }
+}
+
+void resetFlags() {
+  for (llvm::cl::Option* option : changedOptions)
+    option->reset();
+  changedOptions.clear();
 }
 
 std::string spellFlags(const std::vector<LlvmFlag>& flags) {

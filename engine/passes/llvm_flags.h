@@ -11,8 +11,10 @@ struct LlvmFlag {
   std::string value;
 };
 
-/// Sets LLVM's global options, for the rest of the process.
+/// Sets LLVM's global options, for the rest of the process or until `resetFlags`.
 void applyFlags(const std::vector<LlvmFlag>& flags);
+/// Undoes every `applyFlags` so far.
+void resetFlags();
 
 /// The same flags as they would be typed after `opt-22`.
 std::string spellFlags(const std::vector<LlvmFlag>& flags);

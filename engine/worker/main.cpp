@@ -1,13 +1,15 @@
 // passwalk-engine: reads one request from standard input, streams its trace, and exits.
 //
-//     passwalk-engine MEGABYTES     serve a request under this memory cap
-//     passwalk-engine --labs        describe the labs
+//     passwalk-engine MEGABYTES        serve a request under this memory cap
+//     passwalk-engine MEGABYTES LAB    the same, but rehearse that lab while waiting
+//     passwalk-engine --labs           describe the labs
 
 #include "engine/labs/registry.h"
 #include "engine/passes/target.h"
 #include "engine/trace/codec.h"
 #include "engine/trace/limits.h"
 #include "engine/trace/words.h"
+#include "engine/worker/rehearsal.h"
 
 #include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -16,6 +18,7 @@
 #include <sys/resource.h>
 
 #include <csignal>
+#include <poll.h>
 #include <unistd.h>
 
 namespace {
@@ -30,6 +33,11 @@ void limitMemory([[maybe_unused]] rlim_t megabytes) {
 #endif
 }
 
+bool hasRequestArrived() {
+  pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
+  return poll(&input, 1, 0) > 0;
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
@@ -39,7 +47,7 @@ int main(int argc, char** argv) {
   llvm::raw_fd_ostream out(dup(STDOUT_FILENO), /*shouldClose=*/true, /*unbuffered=*/true);
   dup2(STDERR_FILENO, STDOUT_FILENO);
 
-  const std::string argument = argc == 2 ? argv[1] : "";
+  const std::string argument = argc >= 2 ? argv[1] : "";
   if (argument == "--labs") {
     out << encode(describeLabs());
     return 0;
@@ -52,6 +60,8 @@ int main(int argc, char** argv) {
 
   // A spare worker gets this far, and waits here.
   initializeTargets();
+  if (argc == 3 && !hasRequestArrived())
+    rehearse(argv[2]);
   const auto input = llvm::MemoryBuffer::getSTDIN();
   const std::optional<Request> request =
       input ? decodeRequest((*input)->getBuffer()) : std::nullopt;
