@@ -46,6 +46,15 @@ passwalk_test(engine/storage_test.cpp)
 passwalk_test(engine/vectorize_test.cpp)
 passwalk_test(views/picture_test.cpp)
 
+passwalk_test_program(benchmarks/bench.cpp
+  benchmarks/frames.cpp
+  benchmarks/growth.cpp
+  benchmarks/latency.cpp
+  benchmarks/main.cpp
+  benchmarks/memory.cpp
+  benchmarks/timed_window.cpp)
+set_source_files_properties(benchmarks/latency.cpp PROPERTIES
+  COMPILE_DEFINITIONS PASSWALK_LIBCLC="${LIBCLC_AMDHSA}")
 passwalk_test_program(tools/survey.cpp)
 
 target_link_libraries(evaluate_test PUBLIC passwalk_evaluate passwalk_llvm)

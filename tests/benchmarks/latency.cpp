@@ -1,0 +1,141 @@
+// Each lab's first example, against the commands that print the same facts.
+
+#include "tests/benchmarks/bench.h"
+#include "tests/benchmarks/timed_window.h"
+#include "tests/support/tracing.h"
+
+namespace passwalk::bench {
+namespace {
+
+struct Commands {
+  /// FILE stands for the example.
+  QStringList lines;
+  QByteArray fact;
+
+  double time(const QString& file) const {
+    std::vector<QStringList> commands;
+    for (const QString& line : lines)
+      commands.push_back(line.split(' ').replaceInStrings("FILE", file));
+    return timeCommands(commands, fact);
+  }
+};
+
+struct Baseline {
+  std::string lab;
+  Commands toOpeningStep;
+  Commands toLastStep;
+};
+
+constexpr auto emitIr =
+    "clang-22 -O1 -Xclang -disable-llvm-passes -g -fno-discard-value-names -S -emit-llvm FILE -o "
+    "input.ll";
+
+Commands polly(const QString& loopPasses, const QString& phases, const QString& flags,
+               const QByteArray& fact) {
+  return {{emitIr, QStringLiteral("opt-22 input.ll -disable-output -polly-process-unprofitable "
+                                  "-polly-use-llvm-names -passes=sroa,simplifycfg,loop(%1),"
+                                  "instsimplify,simplifycfg,polly-custom<%2> -polly-print-scops %3")
+                       .arg(loopPasses, phases, flags)
+                       .trimmed()},
+          fact};
+}
+
+Baseline alias() {
+  const QString opt = "opt-22 input.ll -evaluate-aa-metadata -print-all-alias-modref-info "
+                      "-passes=function(mem2reg),require<globals-aa>,function(aa-eval%1";
+  return {"alias",
+          {{emitIr, opt.arg(") -disable-output")}, "NoAlias:"},
+          {{emitIr, opt.arg(",loop-mssa(licm)) -S")}, "define "}};
+}
+
+Baseline vectorize() {
+  const Commands clang{{"clang-22 -O2 -g -fno-discard-value-names -S -emit-llvm FILE -o - "
+                        "-Rpass=loop-vectorize -mllvm -force-vector-width=4 -mllvm "
+                        "-force-vector-interleave=1 -mllvm -print-before=loop-vectorize -mllvm "
+                        "-print-after=loop-vectorize"},
+                       "vectorized loop"};
+  return {"vectorize", clang, clang};
+}
+
+Baseline lds() {
+  const QString clang = "clang-22 -O2 -g -target amdgcn-amd-amdhsa -mcpu=gfx942 -nogpulib -Xclang "
+                        "-mlink-builtin-bitcode -Xclang " PASSWALK_LIBCLC " -S FILE ";
+  const QString llc = "llc-22 input.ll -show-mc-encoding -o - ";
+  return {"lds",
+          {{clang + "-o - -mllvm -print-before=si-load-store-opt"}, "DS_READ_B32"},
+          {{clang + "-emit-llvm -o input.ll",
+            llc + "-print-before=si-load-store-opt -print-after=si-load-store-opt",
+            llc + "-mattr=-load-store-opt"},
+           "ds_read2_b32"}};
+}
+
+std::vector<Baseline> baselines() {
+  const QString rotate = "loop-rotate,indvars";
+  const QString stores = "-polly-stmt-granularity=store -polly-print-deps";
+  return {
+      {"loops", polly("indvars", "scops", "", "Domain :="),
+       polly("indvars", "deps;opt-isl;ast;codegen",
+             "-polly-print-deps -polly-print-opt-isl -polly-print-ast -polly-default-tile-size=4 "
+             "-polly-ast-detect-parallel",
+             "Calculated schedule")},
+      {"delicm", polly(rotate, "deps", "-polly-print-deps", "RAW dependences"),
+       polly(rotate, "deps;delicm;simplify-1;ast;codegen",
+             "-polly-print-deps -polly-print-delicm -polly-print-simplify -polly-print-ast",
+             "new: ")},
+      {"expand", polly("indvars", "deps", stores, "RAW dependences"),
+       polly("indvars", "deps;mse;ast;codegen",
+             stores + " -polly-print-mse -pass-remarks-analysis=polly-mse -polly-print-ast",
+             "The expansion of")},
+      alias(),
+      vectorize(),
+      lds(),
+  };
+}
+
+QString saved(const Request& request) {
+  return test::scratchFile(qs(request.path).section('/', -1),
+                           QByteArray::fromStdString(request.source));
+}
+
+} // namespace
+
+void measureEdits(Bench& bench) {
+  // The next worker gets ready after each trace, and must not slow the baseline down.
+  constexpr int restMilliseconds = 120;
+  for (const Baseline& baseline : baselines()) {
+    const QString name = qs("edit/" + baseline.lab);
+    if (!bench.wants(name))
+      continue;
+    TimedWindow window(baseline.lab);
+    const auto ours = [&] {
+      window.renameFunction();
+      return window.timeRepaint();
+    };
+    const auto theirs = [&] {
+      TimedWindow::rest(restMilliseconds);
+      return baseline.toOpeningStep.time(saved(window.walk().request()));
+    };
+    const std::vector<double> times = bench.interleave(11, {ours, theirs});
+    bench.print({name, "ms", times[0], times[1], 0.5});
+  }
+}
+
+void measureColdTraces(Bench& bench) {
+  for (const Baseline& baseline : baselines()) {
+    const QString name = qs("cold/" + baseline.lab);
+    if (!bench.wants(name))
+      continue;
+    const Request request = examplesFor(baseline.lab).front().request;
+    const QString file = saved(request);
+    QStringList command{passwalkPath(), "trace", file, "--lab", qs(baseline.lab)};
+    for (const auto& [option, value] : request.options)
+      command << "--set" << qs(option + '=' + value);
+    const QByteArray lastTitle = QByteArray::fromStdString(test::trace(request).steps.back().title);
+    const std::vector<double> times =
+        bench.interleave(15, {[&] { return timeCommands({command}, lastTitle); },
+                              [&] { return baseline.toLastStep.time(file); }});
+    bench.print({name, "ms", times[0], times[1], 1.5});
+  }
+}
+
+} // namespace passwalk::bench

@@ -1,0 +1,63 @@
+#include "tests/benchmarks/timed_window.h"
+
+#include "tests/benchmarks/bench.h"
+
+#include <QTest>
+
+namespace passwalk::bench {
+
+TimedWindow::TimedWindow(const std::string& lab, const QString& file) : WindowDriver(lab, file) {
+  window().resize(1600, 900);
+  window().installEventFilter(this);
+  connect(&walk(), &Walk::submitting, this, [this] { submitted_.start(); });
+  settle();
+}
+
+void TimedWindow::renameFunction() {
+  const QString old = qs(walk().latest().function);
+  name_ = "edited" + std::to_string(++edits_);
+  repainted_.reset();
+  QTextCursor cursor = editor().document()->find(old + '(');
+  cursor.movePosition(QTextCursor::Left, QTextCursor::KeepAnchor);
+  editor().setTextCursor(cursor);
+  QTest::keyClicks(&editor(), qs(name_));
+}
+
+double TimedWindow::timeRepaint() {
+  awaitTrace();
+  if (walk().latest().function != name_)
+    qFatal("the trace is not of the edited function");
+  while (!repainted_)
+    QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+  return *repainted_;
+}
+
+void TimedWindow::awaitTrace() {
+  QEventLoop loop;
+  connect(&walk(), &Walk::changed, &loop, [&] {
+    if (!walk().isBusy())
+      loop.quit();
+  });
+  if (walk().isBusy())
+    loop.exec();
+  if (const std::optional<Failure>& failure = walk().latest().failure)
+    qFatal("the trace failed: %s", failure->message.c_str());
+}
+
+void TimedWindow::rest(int milliseconds) {
+  QEventLoop loop;
+  QTimer::singleShot(milliseconds, &loop, &QEventLoop::quit);
+  loop.exec();
+}
+
+bool TimedWindow::eventFilter(QObject* watched, QEvent* event) {
+  // This event paints every widget that has changed, and flushes the result.
+  if (event->type() != QEvent::UpdateRequest || repainted_ || !walk().step() ||
+      walk().trace()->function != name_)
+    return false;
+  watched->event(event);
+  repainted_ = millisecondsSince(submitted_);
+  return true;
+}
+
+} // namespace passwalk::bench

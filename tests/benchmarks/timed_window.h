@@ -1,0 +1,33 @@
+#pragma once
+
+#include "tests/support/window_driver.h"
+
+#include <QElapsedTimer>
+
+namespace passwalk::bench {
+
+/// A real main window at 1600×900, with a stopwatch.
+class TimedWindow : public test::WindowDriver, QObject {
+public:
+  explicit TimedWindow(const std::string& lab = {}, const QString& file = {});
+
+  /// Types a new name over the function's, so that no two requests have the same source.
+  void renameFunction();
+  /// Waits out the typing pause. Gives the milliseconds from its end until the window has been
+  /// painted with the new name's trace.
+  double timeRepaint();
+  /// Unlike `settle`, these two sleep between events, as the application does.
+  void awaitTrace();
+  static void rest(int milliseconds);
+
+protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+  std::string name_;
+  int edits_ = 0;
+  QElapsedTimer submitted_;
+  std::optional<double> repainted_;
+};
+
+} // namespace passwalk::bench
