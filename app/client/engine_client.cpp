@@ -15,6 +15,10 @@ namespace {
 constexpr int spareDelayMilliseconds = 100;
 /// Lets the window paint a complete trace first.
 constexpr int paintMilliseconds = 15;
+/// Page faults are much of a small trace's time, so the heap grows in huge pages and keeps them.
+constexpr auto heapTuning = "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x400000:"
+                            "glibc.malloc.mmap_threshold=0x400000:"
+                            "glibc.malloc.trim_threshold=0x2000000";
 
 /// LLVM explains most of its aborts on standard error.
 std::string lastWords(QProcess& process) {
@@ -75,6 +79,9 @@ void EngineClient::startRehearsedSpare() {
 
 QProcess* EngineClient::startWorker(const QStringList& rehearsal) {
   auto* process = new QProcess(this);
+  QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+  environment.insert("GLIBC_TUNABLES", heapTuning);
+  process->setProcessEnvironment(environment);
   process->start(enginePath(), QStringList{QString::number(limits_.memoryMegabytes)} + rehearsal);
   return process;
 }

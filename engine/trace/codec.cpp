@@ -55,7 +55,7 @@ PASSWALK_JSON_ENUM(Likeness::Verdict, {{Likeness::Verdict::NotAsked, "not-asked"
                                        {Likeness::Verdict::NotRun, "not-run"}})
 PASSWALK_JSON(Likeness, verdict, reason)
 PASSWALK_JSON(Trace, lab, function, phase, opening, options, steps, scenes, marks, links, groups,
-              files, headers, disassembly, diagnostics, result, likeness, complete)
+              files, headers, disassembly, diagnostics, likeness, complete)
 // NOLINTEND(misc-use-internal-linkage)
 
 namespace {
@@ -94,6 +94,23 @@ std::optional<Value> fromCbor(std::string_view bytes) {
   return fromCbor<Value>(bytes, [](const Json& json) { return json.get<Value>(); });
 }
 
+void appendSized(std::string& bytes, std::string_view piece) {
+  const auto length = static_cast<FrameLength>(piece.size());
+  bytes.append(reinterpret_cast<const char*>(&length), sizeof length).append(piece);
+}
+
+std::optional<std::string_view> takeSized(std::string_view& bytes) {
+  FrameLength length = 0;
+  if (bytes.size() < sizeof length)
+    return std::nullopt;
+  std::memcpy(&length, bytes.data(), sizeof length);
+  if (bytes.size() - sizeof length < length)
+    return std::nullopt;
+  const std::string_view piece = bytes.substr(sizeof length, length);
+  bytes.remove_prefix(sizeof length + length);
+  return piece;
+}
+
 } // namespace
 
 std::string toJson(const Trace& trace, bool withScenes) {
@@ -127,9 +144,11 @@ std::string encode(const std::vector<LabInfo>& labs) {
 }
 
 std::string encodeFrame(const Trace& part) {
-  const std::string body = toCbor(withFailure(part));
-  const auto length = static_cast<FrameLength>(body.size());
-  return std::string(reinterpret_cast<const char*>(&length), sizeof length) + body;
+  std::string bytes;
+  appendSized(bytes, toCbor(withFailure(part)));
+  // A result can run to megabytes, and the CBOR reader would take it a byte at a time.
+  appendSized(bytes, part.result);
+  return bytes;
 }
 
 std::optional<Request> decodeRequest(std::string_view bytes) {
@@ -141,16 +160,15 @@ std::vector<LabInfo> decodeLabs(std::string_view bytes) {
 }
 
 std::optional<Trace> takeFrame(std::string_view& bytes) {
-  FrameLength length = 0;
-  if (bytes.size() < sizeof length)
+  std::string_view rest = bytes;
+  const std::optional<std::string_view> body = takeSized(rest);
+  const std::optional<std::string_view> result = body ? takeSized(rest) : std::nullopt;
+  if (!result)
     return std::nullopt;
-  std::memcpy(&length, bytes.data(), sizeof length);
-  if (bytes.size() - sizeof length < length)
-    return std::nullopt;
-  const std::string_view body = bytes.substr(sizeof length, length);
-  bytes.remove_prefix(sizeof length + length);
-  return fromCbor<Trace>(body, [](const Json& json) {
+  bytes = rest;
+  return fromCbor<Trace>(*body, [&](const Json& json) {
     auto part = json.get<Trace>();
+    part.result = *result;
     if (json.contains("error"))
       part.failure = json["error"].get<Failure>();
     return part;
