@@ -78,13 +78,15 @@ std::vector<Baseline> baselines() {
              "-polly-print-deps -polly-print-opt-isl -polly-print-ast -polly-default-tile-size=4 "
              "-polly-ast-detect-parallel",
              "Calculated schedule")},
-      {"delicm", polly(rotate, "deps", "-polly-print-deps", "RAW dependences"),
+      {"delicm", polly(rotate, "scops", "", "[Scalar: 1]"),
        polly(rotate, "deps;delicm;simplify-1;ast;codegen",
-             "-polly-print-deps -polly-print-delicm -polly-print-simplify -polly-print-ast",
+             "-polly-print-deps -polly-print-delicm -polly-print-simplify -polly-print-ast "
+             "-polly-ast-detect-parallel",
              "new: ")},
       {"expand", polly("indvars", "deps", stores, "RAW dependences"),
        polly("indvars", "deps;mse;ast;codegen",
-             stores + " -polly-print-mse -pass-remarks-analysis=polly-mse -polly-print-ast",
+             stores + " -polly-print-mse -pass-remarks-analysis=polly-mse -polly-print-ast "
+                      "-polly-ast-detect-parallel",
              "The expansion of")},
       alias(),
       vectorize(),

@@ -7,6 +7,8 @@
 #include "engine/polyhedral/model/parameters.h"
 #include "engine/trace/source_lines.h"
 
+#include <polly/DependenceInfo.h>
+
 namespace passwalk::polyhedral {
 
 struct StatementView {
@@ -47,6 +49,8 @@ public:
   isl::set validSizes;
   isl::set shownSizes;
   Region region;
+  /// Kept by whoever computed them last, because that is the slowest part of most traces.
+  std::optional<polly::DependenceAnalysis::Result> latestDependences;
 
 private:
   int loopIndex(const llvm::Loop& loop, NamePool& iterators);

@@ -60,11 +60,13 @@ std::vector<Removal> simplify(ScopView& view) {
 void tellRegion(const Setting& setting, FunctionModel& model, ScopView& view,
                 const Promotion& promotion) {
   Report& report = setting.job.report;
-  report.phase("computing dependences");
-  const Region original = snapshot(view);
-  const Stage stage(setting, original, describeStorage(view), "delicm");
+  const Region original = refreshAccesses(view);
+  Stage stage(setting, original, describeStorage(view), "delicm");
   if (!tellScalars(stage, promotion))
     return;
+  report.phase("computing dependences");
+  stage.before.add(report, refreshDependences(view));
+  tellScalarDependences(stage);
 
   report.phase("finding idle cells");
   Findings findings = inquire(view);

@@ -182,9 +182,12 @@ bool tellScalars(const Stage& stage, const Promotion& promotion) {
     tellOrigin(stage, promotion, scalars);
   else
     tellPromotion(stage, promotion);
+  return true;
+}
+
+void tellScalarDependences(const Stage& stage) {
   tellChain(stage);
   tellFalseDependences(stage);
-  return true;
 }
 
 } // namespace passwalk::delicm

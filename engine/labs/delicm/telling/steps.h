@@ -9,7 +9,9 @@
 
 namespace passwalk::delicm {
 
-/// Where the scalars come from, and what they cost. False if there are none.
+/// How values pass through the scalars, and what that costs.
+void tellScalarDependences(const storage::Stage& stage);
+/// Where the scalars come from. False if there are none.
 bool tellScalars(const storage::Stage& stage, const Promotion& promotion);
 void tellStores(const storage::Stage& stage, const Findings& findings);
 void tellFates(const storage::Stage& stage, const Findings& findings);

@@ -88,10 +88,19 @@ const llvm::SCEV* withoutCasts(const llvm::SCEV* expression) {
 
 } // namespace
 
+const Dependences& refreshDependences(ScopView& view) {
+  view.latestDependences.emplace(polly::runDependenceAnalysis(view.scop));
+  return view.region.dependences = listDependences(view, *view.latestDependences);
+}
+
 Region snapshot(ScopView& view) {
+  refreshAccesses(view);
+  refreshDependences(view);
+  return view.region;
+}
+
+const Region& refreshAccesses(ScopView& view) {
   listAccesses(view);
-  polly::DependenceAnalysis::Result analysis = polly::runDependenceAnalysis(view.scop);
-  view.region.dependences = listDependences(view, analysis);
   for (const polly::ScopArrayInfo* array : view.scop.arrays())
     view.arrayIndex(array);
   return view.region;

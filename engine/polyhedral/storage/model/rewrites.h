@@ -10,6 +10,9 @@ namespace passwalk::storage {
 
 /// Fills in the region's accesses and dependences as they are now, and gives a copy.
 polyhedral::Region snapshot(polyhedral::ScopView& view);
+/// The two halves of a snapshot, for a lab that has something to show between them.
+const polyhedral::Region& refreshAccesses(polyhedral::ScopView& view);
+const polyhedral::Dependences& refreshDependences(polyhedral::ScopView& view);
 
 /// One for each of the region's arrays.
 std::vector<Storage> describeStorage(polyhedral::ScopView& view);

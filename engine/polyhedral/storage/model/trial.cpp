@@ -102,8 +102,8 @@ evaluate::Comparison generateAndCompare(Report& report, FunctionModel& model, Sc
   llvm::ValueToValueMapTy copies;
   llvm::Function* original = llvm::CloneFunction(&function, copies);
 
-  polly::DependenceAnalysis::Result dependences = polly::runDependenceAnalysis(view.scop);
-  const std::unique_ptr<polly::IslAstInfo> tree = polly::runIslAstGen(view.scop, dependences);
+  const std::unique_ptr<polly::IslAstInfo> tree =
+      polly::runIslAstGen(view.scop, *view.latestDependences);
   if (!tree || !polly::runCodeGeneration(view.scop, model.detection->regions, *tree))
     return {.reason = "Polly generates no code for this region"};
   report.file(generatedFile, moduleText(*function.getParent(), &function));

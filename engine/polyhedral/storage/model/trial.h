@@ -10,7 +10,8 @@ namespace passwalk::storage {
 void preferSizesInBounds(polyhedral::FunctionModel& model);
 
 /// Has Polly generate code from the model as it now is, and runs that beside the original at the
-/// sizes shown. This changes the function, so it comes last.
+/// sizes shown. The model must not have changed since its last snapshot. This changes the
+/// function, so it comes last.
 evaluate::Comparison generateAndCompare(Report& report, polyhedral::FunctionModel& model,
                                         polyhedral::ScopView& view);
 

@@ -18,6 +18,11 @@ Snapshot::Snapshot(Report& report, Region model, std::string idPrefix)
       accessLinks(reportAccesses(report, region, prefix)),
       dependenceLinks(reportDependences(report, region, prefix)) {}
 
+void Snapshot::add(Report& report, Dependences dependences) {
+  region.dependences = std::move(dependences);
+  dependenceLinks = reportDependences(report, region, prefix);
+}
+
 std::size_t Snapshot::count(const Filter& filter) const {
   std::size_t arrows = 0;
   for (const Dependence& dependence : region.dependences.all)

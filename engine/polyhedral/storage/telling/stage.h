@@ -20,6 +20,8 @@ bool isReuse(const polyhedral::Dependence& dependence);
 struct Snapshot {
   Snapshot(Report& report, polyhedral::Region model, std::string idPrefix);
 
+  /// For a snapshot that was taken before its dependences were known.
+  void add(Report& report, polyhedral::Dependences dependences);
   /// How many arrows there are at the sizes shown.
   std::size_t count(const Filter& filter) const;
 
