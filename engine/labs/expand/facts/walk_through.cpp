@@ -67,8 +67,7 @@ Expansion runPass(FunctionModel& model, ScopView& view) {
   std::map<int, int> successors;
   model.log.take();
   expansion.rewrites = rewriteWith(view, [&] {
-    polly::DependenceAnalysis::Result dependences = polly::runDependenceAnalysis(view.scop);
-    polly::runMaximalStaticExpansion(view.scop, dependences);
+    polly::runMaximalStaticExpansion(view.scop, *view.latestDependences);
     for (const polly::ScopStmt& statement : view.scop)
       for (const polly::MemoryAccess* access : statement)
         if (access->hasNewAccessRelation())

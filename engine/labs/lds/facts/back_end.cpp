@@ -140,9 +140,18 @@ private:
   Run& run_;
 };
 
+/// A machine builds tables for the GPU's registers as it goes, which takes half of a small run.
+llvm::TargetMachine* machineFor(const std::string& triple, const std::string& gpu) {
+  static std::map<std::pair<std::string, std::string>, std::unique_ptr<llvm::TargetMachine>> all;
+  std::unique_ptr<llvm::TargetMachine>& machine = all[{triple, gpu}];
+  if (!machine)
+    machine = createTargetMachine(triple, gpu);
+  return machine.get();
+}
+
 Kernel runBackEnd(llvm::Function& function, const BackEndOptions& options, bool withPass) {
   llvm::Module& module = *function.getParent();
-  const auto machine = createTargetMachine(module.getTargetTriple().str(), options.gpu);
+  llvm::TargetMachine* machine = machineFor(module.getTargetTriple().str(), options.gpu);
   machine->Options.MCOptions.AsmVerbose = true;
   machine->Options.MCOptions.ShowMCEncoding = true;
   module.setDataLayout(machine->createDataLayout());
