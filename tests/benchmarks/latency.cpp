@@ -117,7 +117,7 @@ void measureEdits(Bench& bench) {
       TimedWindow::rest(restMilliseconds);
       return baseline.toOpeningStep.time(saved(window.walk().request()));
     };
-    const std::vector<double> times = bench.interleave(11, {ours, theirs});
+    const std::vector<double> times = bench.interleave(9, {ours, theirs});
     bench.print({name, "ms", times[0], times[1], 0.5});
   }
 }

@@ -66,6 +66,9 @@ void measureManyEdits(Bench& bench) {
       // This cuts the typing pause short.
       window.walk().setPath(window.walk().request().path);
       window.awaitTrace();
+      // Only after a pause is there a spare to take the next request.
+      if (edit % 10 == 0)
+        TimedWindow::rest(20);
     }
     TimedWindow::rest(1000);
     return memoryOf(window);
