@@ -1,6 +1,8 @@
 #include "views/markup.h"
 #include "views/scenes/painters.h"
 
+#include <QCache>
+
 #include <numeric>
 
 namespace passwalk {
@@ -17,6 +19,16 @@ double leftMargin(const Table& table) {
   return std::ranges::any_of(table.rows, hasSample) ? 42 : 8;
 }
 
+/// Each layout and each frame asks for every cell's width, and shaping text is slow.
+double cellWidth(const std::string& cell) {
+  constexpr int mostRemembered = 10'000;
+  thread_local QCache<QString, double> widths(mostRemembered);
+  const QString key = qs(cell);
+  if (!widths.contains(key))
+    widths.insert(key, new double(Markup(cell, textFont(15)).size().width()));
+  return *widths[key];
+}
+
 std::vector<double> columnWidths(const Table& table) {
   std::vector<double> widths;
   for (const std::string& heading : table.headings)
@@ -24,8 +36,7 @@ std::vector<double> columnWidths(const Table& table) {
   for (const TableRow& row : table.rows) {
     widths.resize(std::max(widths.size(), row.cells.size()));
     for (std::size_t column = 0; column < row.cells.size(); ++column)
-      widths[column] =
-          std::max(widths[column], Markup(row.cells[column], textFont(15)).size().width() + gap);
+      widths[column] = std::max(widths[column], cellWidth(row.cells[column]) + gap);
   }
   return widths;
 }
@@ -58,13 +69,14 @@ void paint(const Table& table, Canvas& canvas, const QRectF& area) {
     canvas.painter.drawLine(rect.bottomLeft(), rect.bottomRight());
     rect.translate(0, rowHeight);
   }
+  const QRectF visible = canvas.visible();
   for (const TableRow& row : table.rows) {
     if (canvas.highlight.lights(row.entity))
       canvas.box(rect.adjusted(0, 1, 0, -1), canvas.theme.tint(Tone::Blue, 0.1));
     if (hasSample(row))
       canvas.arrow({rect.left() + 6, rect.center().y()}, {rect.left() + 34, rect.center().y()},
                    canvas.pen(row.tone, 1.8, row.dash));
-    for (std::size_t column = 0; column < row.cells.size(); ++column)
+    for (std::size_t column = 0; column < row.cells.size() && rect.intersects(visible); ++column)
       canvas.paragraph(Markup(row.cells[column], textFont(15)), {lefts[column], rect.top() + 2.5},
                        canvas.theme.ink);
     canvas.hit(rect, row.entity, row.action);
