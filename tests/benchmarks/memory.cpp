@@ -75,7 +75,8 @@ void measureManyEdits(Bench& bench) {
   };
   const Megabytes early = memoryAfter(50);
   const Megabytes late = memoryAfter(1000);
-  bench.print({"memory/edits/pss", "MB", late.proportional, early.proportional, 1.02});
+  // This one also moves as other programs load and unload LLVM, so it is not judged.
+  bench.print({"memory/edits/pss", "MB", late.proportional, early.proportional});
   bench.print({"memory/edits/rss", "MB", late.resident, early.resident, 1.02});
 }
 
