@@ -1,6 +1,7 @@
 #include "tests/benchmarks/bench.h"
 
 #include "tests/support/tracing.h"
+#include "views/theme.h"
 
 #include <sys/wait.h>
 
@@ -93,8 +94,17 @@ double timeCommands(const std::vector<QStringList>& commands, const QByteArray& 
   return milliseconds;
 }
 
-QString passwalkPath() {
-  return QCoreApplication::applicationDirPath() + "/passwalk";
+QString saved(const Request& request) {
+  return test::scratchFile(qs(request.path).section('/', -1),
+                           QByteArray::fromStdString(request.source));
+}
+
+QStringList traceCommand(const Request& request) {
+  QStringList command{QCoreApplication::applicationDirPath() + "/passwalk", "trace", saved(request),
+                      "--lab", qs(request.lab)};
+  for (const auto& [option, value] : request.options)
+    command << "--set" << qs(option + '=' + value);
+  return command;
 }
 
 } // namespace passwalk::bench

@@ -2,6 +2,8 @@
 
 // What the benchmarks share. docs/speed.md has the method.
 
+#include "engine/trace/request.h"
+
 #include <QElapsedTimer>
 #include <QStringList>
 
@@ -49,7 +51,9 @@ inline double millisecondsSince(const QElapsedTimer& start) {
 /// Runs the commands one after another, and gives the milliseconds. Their output must contain
 /// `fact`, so that a command that does nothing cannot pass for a fast one.
 double timeCommands(const std::vector<QStringList>& commands, const QByteArray& fact);
-QString passwalkPath();
+/// Writes the request's source to a file, and gives the path.
+QString saved(const Request& request);
+QStringList traceCommand(const Request& request);
 
 void measureEdits(Bench& bench);
 void measureColdTraces(Bench& bench);

@@ -6,7 +6,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include <QCoreApplication>
 #include <QFile>
 
 namespace passwalk::bench {
@@ -57,14 +56,6 @@ struct Load {
   std::function<std::size_t(const nlohmann::json&)> count;
 };
 
-QStringList traceCommand(const Request& request) {
-  const QString file = test::scratchFile(qs(request.path).mid(1), request.source.c_str());
-  QStringList command{passwalkPath(), "trace", file, "--lab", qs(request.lab)};
-  for (const auto& [option, value] : request.options)
-    command << "--set" << qs(option + '=' + value);
-  return command;
-}
-
 /// Of the larger process, which is the worker.
 double peakMegabytes(const Request& request) {
   QFile peak("peak.txt");
@@ -84,14 +75,7 @@ double longestStall(TimedWindow& window, const Request& request) {
   });
   sinceBeat.start();
   heart.start(1);
-  window.editor().setPlainText(qs(request.source));
-  window.walk().open(request);
-  window.awaitTrace();
-  for (int step = 0; step < window.walk().outline().size(); ++step) {
-    window.walk().goToIndex(step);
-    QCoreApplication::processEvents();
-    TimedWindow::rest(2);
-  }
+  window.tour(request);
   return longest;
 }
 

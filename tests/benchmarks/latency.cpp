@@ -94,11 +94,6 @@ std::vector<Baseline> baselines() {
   };
 }
 
-QString saved(const Request& request) {
-  return test::scratchFile(qs(request.path).section('/', -1),
-                           QByteArray::fromStdString(request.source));
-}
-
 } // namespace
 
 void measureEdits(Bench& bench) {
@@ -129,9 +124,7 @@ void measureColdTraces(Bench& bench) {
       continue;
     const Request request = examplesFor(baseline.lab).front().request;
     const QString file = saved(request);
-    QStringList command{passwalkPath(), "trace", file, "--lab", qs(baseline.lab)};
-    for (const auto& [option, value] : request.options)
-      command << "--set" << qs(option + '=' + value);
+    const QStringList command = traceCommand(request);
     const QByteArray lastTitle = QByteArray::fromStdString(test::trace(request).steps.back().title);
     const std::vector<double> times =
         bench.interleave(15, {[&] { return timeCommands({command}, lastTitle); },

@@ -45,15 +45,8 @@ void measureExamples(Bench& bench) {
   sampling.callOnTimeout(sample);
   sampling.start(10);
   for (const LabInfo& lab : EngineClient::labs())
-    for (const Example& example : examplesFor(lab.name)) {
-      window.editor().setPlainText(qs(example.request.source));
-      window.walk().open(example.request, example.step);
-      window.awaitTrace();
-      for (int step = 0; step < window.walk().outline().size(); ++step) {
-        window.walk().goToIndex(step);
-        QCoreApplication::processEvents();
-      }
-    }
+    for (const Example& example : examplesFor(lab.name))
+      window.tour(example.request);
   bench.print({"memory/examples/pss", "MB", peak.proportional, allowedMegabytes, 1});
   bench.print({"memory/examples/rss", "MB", peak.resident, allowedMegabytes, 1});
 }

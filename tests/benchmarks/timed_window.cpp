@@ -6,21 +6,33 @@
 
 namespace passwalk::bench {
 
-TimedWindow::TimedWindow(const std::string& lab, const QString& file) : WindowDriver(lab, file) {
-  window().resize(1600, 900);
-  window().installEventFilter(this);
+TimedWindow::TimedWindow(const std::string& lab) : driver_(lab) {
+  driver_.window().resize(1600, 900);
+  driver_.window().installEventFilter(this);
   connect(&walk(), &Walk::submitting, this, [this] { submitted_.start(); });
-  settle();
+  driver_.settle();
+}
+
+void TimedWindow::tour(const Request& request) {
+  driver_.editor().setPlainText(qs(request.source));
+  walk().open(request);
+  awaitTrace();
+  for (int step = 0; step < walk().outline().size(); ++step) {
+    walk().goToIndex(step);
+    QCoreApplication::processEvents();
+    rest(2);
+  }
 }
 
 void TimedWindow::renameFunction() {
   const QString old = qs(walk().latest().function);
   name_ = "edited" + std::to_string(++edits_);
   repainted_.reset();
-  QTextCursor cursor = editor().document()->find(old + '(');
+  CodeEditor& editor = driver_.editor();
+  QTextCursor cursor = editor.document()->find(old + '(');
   cursor.movePosition(QTextCursor::Left, QTextCursor::KeepAnchor);
-  editor().setTextCursor(cursor);
-  QTest::keyClicks(&editor(), qs(name_));
+  editor.setTextCursor(cursor);
+  QTest::keyClicks(&editor, qs(name_));
 }
 
 double TimedWindow::timeRepaint() {

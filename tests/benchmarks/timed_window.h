@@ -7,16 +7,19 @@
 namespace passwalk::bench {
 
 /// A real main window at 1600×900, with a stopwatch.
-class TimedWindow : public test::WindowDriver, QObject {
+class TimedWindow : public QObject {
 public:
-  explicit TimedWindow(const std::string& lab = {}, const QString& file = {});
+  explicit TimedWindow(const std::string& lab = {});
 
+  Walk& walk() { return driver_.walk(); }
+  /// Opens a program, waits for its trace, and paints each step.
+  void tour(const Request& request);
   /// Types a new name over the function's, so that no two requests have the same source.
   void renameFunction();
   /// Waits out the typing pause. Gives the milliseconds from its end until the window has been
   /// painted with the new name's trace.
   double timeRepaint();
-  /// Unlike `settle`, these two sleep between events, as the application does.
+  /// Unlike `WindowDriver::settle`, these two sleep between events, as the application does.
   void awaitTrace();
   static void rest(int milliseconds);
 
@@ -24,6 +27,7 @@ protected:
   bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
+  test::WindowDriver driver_;
   std::string name_;
   int edits_ = 0;
   QElapsedTimer submitted_;
