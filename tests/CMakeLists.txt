@@ -42,6 +42,7 @@ passwalk_test(app/playground_window_test.cpp)
 passwalk_test(app/random_walk_test.cpp app/random_user.cpp)
 passwalk_test(app/saving_test.cpp)
 passwalk_test(app/session_test.cpp)
+passwalk_test(app/responsiveness_test.cpp)
 passwalk_test(app/vectorize_window_test.cpp)
 passwalk_test(app/window_test.cpp)
 passwalk_test(app/worker_test.cpp)
@@ -64,6 +65,15 @@ passwalk_test(views/picture_test.cpp)
 add_test(NAME two_screens_test WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/app
   COMMAND classroom_test -platform offscreen:configfile=two_screens.json aLessonIsPresentedByKeysAlone)
 
+passwalk_test_program(benchmarks/bench.cpp
+  benchmarks/frames.cpp
+  benchmarks/growth.cpp
+  benchmarks/latency.cpp
+  benchmarks/main.cpp
+  benchmarks/memory.cpp
+  benchmarks/timed_window.cpp)
+set_source_files_properties(benchmarks/latency.cpp PROPERTIES
+  COMPILE_DEFINITIONS PASSWALK_LIBCLC="${LIBCLC_AMDHSA}")
 passwalk_test_program(tools/survey.cpp)
 
 qt_add_resources(session_test fixtures PREFIX / FILES fixtures/format-1.passwalk)

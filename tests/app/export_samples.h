@@ -95,12 +95,12 @@ inline QString sampleLesson() {
   return scratchFile("my lesson/dots.md", sampleLessonText);
 }
 
-/// A lesson whose first page keeps the preprocessor busy for minutes.
+/// A lesson whose first page keeps Polly busy for minutes.
 inline QString slowLesson() {
-  QByteArray macros = "#define M0 0\n";
-  for (int level = 1; level <= 40; ++level)
-    macros += QStringLiteral("#define M%1 M%2+M%2\n").arg(level).arg(level - 1).toUtf8();
-  scratchFile("slow/slow.c", macros + "#if M40\n#endif\n");
+  QByteArray nest = "void f(int n, int *a) {\n";
+  for (int depth = 0; depth < 12; ++depth)
+    nest += QStringLiteral("for (int i%1 = 0; i%1 < n; i%1++)\n").arg(depth).toUtf8();
+  scratchFile("slow/slow.c", nest + "a[0]++;\n}\n");
   return scratchFile("slow/slow.md", "# Slow\n\nWait.\n\n## Wait\n\n"
                                      "```show\nfile = 'slow.c'\nlab = 'loops'\n```\n");
 }
