@@ -3,13 +3,13 @@ add_library(passwalk_app STATIC
   classroom/course_dialog.cpp
   classroom/lesson_card.cpp
   classroom/lesson_commands.cpp
+  classroom/lesson_offer.cpp
   classroom/notes_window.cpp
   classroom/page_text.cpp
   classroom/presenter.cpp
   classroom/presenter_caption.cpp
   classroom/prose_view.cpp
   classroom/stage_overlay.cpp
-  classroom/tour_offer.cpp
   cli/arguments.cpp
   cli/commands.cpp
   cli/export_command.cpp

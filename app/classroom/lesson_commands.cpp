@@ -1,6 +1,7 @@
 #include "app/classroom/lesson_commands.h"
 
 #include "app/classroom/course_dialog.h"
+#include "app/classroom/lesson_offer.h"
 #include "app/lessons/lesson_file.h"
 
 #include <QClipboard>
@@ -17,7 +18,7 @@ namespace passwalk {
 LessonCommands::LessonCommands(LessonRun& run, Walk& walk, FileCommands& files,
                                const Preferences& preferences, QWidget& window)
     : run_(run), walk_(walk), files_(files), preferences_(preferences), window_(window),
-      folder_(courseFolder) {
+      folder_(courseFolder), lastLesson_(LessonOffer::remembered()) {
   connect(&files, &FileCommands::lessonRequested, this, &LessonCommands::open);
   connect(&files, &FileCommands::replacing, &run, &LessonRun::close);
   connect(&run, &LessonRun::failed, this, &LessonCommands::failed);
@@ -46,12 +47,9 @@ void LessonCommands::open(const QString& path) {
     return;
   Q_EMIT failed({});
   lastLesson_ = lesson.path;
+  LessonOffer::remember(lesson.path);
   files_.lendEditor();
   run_.open(std::move(lesson));
-}
-
-void LessonCommands::openTour() {
-  open(lessonsIn(courseFolder).value(0));
 }
 
 void LessonCommands::showCourse() {
@@ -64,6 +62,7 @@ void LessonCommands::showCourse() {
 
 void LessonCommands::finish() {
   run_.finish();
+  LessonOffer::remember({});
   if (run_.lesson().path.startsWith(courseFolder)) {
     open(courseFolder);
     return;

@@ -17,7 +17,7 @@ public:
   void fillMenu(QMenu& menu);
   /// A lesson, or a folder of them.
   void open(const QString& path);
-  void openTour();
+
   void showCourse();
   void finish();
   /// Puts the `show` block for what the window shows on the clipboard.

@@ -39,6 +39,13 @@ std::string traceText(const Trace& trace) {
   for (const Step& step : trace.steps)
     text += say("{}. {}  [{}, {}]\n    {}\n{}\n", ++number, step.title, step.id,
                 evidenceName(step.evidence), step.text, offersText(step.offers));
+  if (trace.likeness.verdict == Likeness::Verdict::Same)
+    text += "The output is the same as the other version's.\n";
+  else if (trace.likeness.verdict != Likeness::Verdict::NotAsked)
+    text += say("The output {} the other version's: {}.\n",
+                trace.likeness.verdict == Likeness::Verdict::Different ? "differs from"
+                                                                       : "cannot be compared with",
+                trace.likeness.reason);
   return text;
 }
 

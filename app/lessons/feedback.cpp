@@ -33,8 +33,8 @@ std::string challengeFeedback(const Exercise& exercise, const Judgement& verdict
     return "**Not yet:** " + captionAsMarkdown(verdict.obstacle);
   std::vector<std::string> lines;
   for (const Judgement::Check& check : verdict.checks)
-    lines.push_back((check.isMet ? "✓ " : "✗ ") + check.says +
-                    (check.detail.empty() ? "" : ": " + captionAsMarkdown(check.detail)));
+    lines.push_back((check.isMet ? "✓ " : "**✗ Not yet:** ") + check.says +
+                    (check.detail.empty() ? "" : " (" + captionAsMarkdown(check.detail) + ")"));
   const std::string list = join(lines, lineBreak);
   return verdict.isRight ? list + "\n\n**Solved.** " + trimmed(exercise.why) : list;
 }

@@ -35,7 +35,7 @@ Cards::Cards(Walk& walk, Player& player, LessonRun& lesson)
 void Cards::layOut() {
   auto* steps = new QVBoxLayout(stepsCard_);
   steps->setContentsMargins(6, 6, 4, 6);
-  steps->addWidget(tour);
+  steps->addWidget(offer);
   steps->addWidget(steps_);
   side_ = split(Qt::Vertical, source, stepsCard_, 46);
   side_->addWidget(page);
@@ -97,7 +97,7 @@ void Cards::setLook(const Preferences& preferences) {
 void Cards::arrange() {
   const bool isDesk = mode_ == Mode::Desk;
   if (lesson_.isOpen())
-    tour->dismiss();
+    offer->hide();
   side_->setVisible(mode_ != Mode::Stage);
   stepsCard_->setVisible(isDesk && !lesson_.isOpen());
   page->setVisible(isDesk && lesson_.isOpen());

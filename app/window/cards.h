@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/classroom/lesson_card.h"
+#include "app/classroom/lesson_offer.h"
 #include "app/classroom/presenter_caption.h"
-#include "app/classroom/tour_offer.h"
 #include "app/window/caption_card.h"
 #include "app/window/picture_card.h"
 #include "app/window/preferences.h"
@@ -31,7 +31,7 @@ public:
   CaptionCard* const caption;
   LessonCard* const page;
   PresenterCaption* const presented;
-  TourOffer* const tour = new TourOffer;
+  LessonOffer* const offer = new LessonOffer;
 
 private:
   void layOut();

@@ -49,7 +49,7 @@ void MainWindow::start(const QString& file, Request request, const std::string& 
   if (isSession(file) && wanted != request.lab)
     request.lab.clear();
   if (file.isEmpty())
-    cards_->tour->showIfNew();
+    cards_->offer->showIfDue();
   else
     files_.openFile(file, request, step);
   if (labs_.empty())
@@ -65,7 +65,7 @@ void MainWindow::connectParts() {
   connect(&lessons_, &LessonCommands::failed, banner, &StatusBanner::complain);
   connect(header_, &Header::labChosen, &files_, &FileCommands::switchLab);
   connect(cards_->raw, &RawPane::saveRequested, &files_, &FileCommands::saveTraceFile);
-  connect(cards_->tour, &TourOffer::accepted, &lessons_, &LessonCommands::openTour);
+  connect(cards_->offer, &LessonOffer::accepted, &lessons_, &LessonCommands::open);
   connect(cards_->page, &LessonCard::finished, &lessons_, &LessonCommands::finish);
   connect(&presenter_, &Presenter::changed, this, &MainWindow::applyPreferences);
   const auto showTitle = [this] {

@@ -67,6 +67,8 @@ void SourceCard::load(const Request& request) {
 }
 
 void SourceCard::replaceText(const std::string& source) {
+  if (editor_->toPlainText() == qs(source))
+    return;
   QTextCursor cursor(editor_->document());
   cursor.select(QTextCursor::Document);
   cursor.insertText(qs(source));
@@ -76,6 +78,7 @@ void SourceCard::setLocked(bool code, bool options) {
   editor_->setReadOnly(code || isBitcode_);
   pickers_->setEnabled(!options);
   sizes_->setEnabled(!options);
+  showFileName();
 }
 
 int SourceCard::wholeHeight() const {
@@ -87,7 +90,9 @@ int SourceCard::wholeHeight() const {
 void SourceCard::showFileName() {
   const std::string name = QFileInfo(qs(walk_.request().path)).fileName().toStdString();
   fileName_->setText(fontMetrics().elidedText(qs(name), Qt::ElideMiddle, width() / 3) +
-                     (editor_->document()->isModified() ? " •" : ""));
+                     (editor_->isReadOnly()               ? tr(" (locked)")
+                      : editor_->document()->isModified() ? " •"
+                                                          : ""));
 }
 
 void SourceCard::refresh() {

@@ -66,11 +66,11 @@ private Q_SLOTS:
     QCOMPARE(driver.text("verdict"), "Right: S[3,2].");
 
     driver.clickButton("next-page");
-    QVERIFY(driver.text("verdict").startsWith("✗ It is vectorized"));
+    QVERIFY(driver.text("verdict").startsWith("✗ Not yet: It is vectorized"));
     driver.clickButton("hint");
     QCOMPARE(driver.text("hints"), "Hint 1: Read line 2.");
     driver.type(test::cheatingSample);
-    QVERIFY(driver.text("verdict").contains("✓ It is vectorized\n✗ The output"));
+    QVERIFY(driver.text("verdict").contains("✓ It is vectorized\n✗ Not yet: The output"));
     driver.type(test::solvedSample);
     QVERIFY(driver.text("verdict").endsWith("Solved. Nothing forbids it now."));
 
@@ -103,7 +103,9 @@ private Q_SLOTS:
       driver.press(Qt::Key_End);
       driver.type("void twice(");
     }
-    LessonDriver driver(path, LessonDriver::Start::Again);
+    LessonDriver driver({}, LessonDriver::Start::Again);
+    driver.clickButton("take-offer");
+
     QCOMPARE(driver.run().page().title, "Mend");
     QCOMPARE(driver.editor().toPlainText().trimmed(), "void twice(");
     driver.clickButton("reset-page");
@@ -162,12 +164,14 @@ private Q_SLOTS:
     LessonDriver driver;
     QSettings().remove("tourOffered");
     driver.window().start();
-    driver.clickButton("start-tour");
+    driver.clickButton("take-offer");
     QCOMPARE(driver.run().lesson().minutes, 5);
     driver.clickButton("lab:alias");
     QVERIFY(!driver.run().isOpen() && driver.shows("steps"));
     driver.window().start();
-    QVERIFY(!driver.shows("start-tour"));
+    driver.clickButton("decline-offer");
+    driver.window().start();
+    QVERIFY(!driver.shows("take-offer"));
   }
 
   void aCopiedPageShowsTheSamePicture() {
@@ -230,7 +234,7 @@ private Q_SLOTS:
     QCOMPARE(driver.text("presented-text"), "Right: No.");
     for (int press = 0; press < 3; ++press)
       driver.press(Qt::Key_PageDown);
-    QVERIFY(driver.text("presented-text").contains("✗ It is vectorized"));
+    QVERIFY(driver.text("presented-text").contains("✗ Not yet: It is vectorized"));
     driver.press(Qt::Key_PageDown);
     QVERIFY(driver.text("presented-text").contains("Solved."));
 

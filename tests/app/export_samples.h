@@ -95,14 +95,18 @@ inline QString sampleLesson() {
   return scratchFile("my lesson/dots.md", sampleLessonText);
 }
 
-/// A lesson whose first page keeps Polly busy for minutes.
+/// Each page keeps Polly busy for seconds.
 inline QString slowLesson() {
   QByteArray nest = "void f(int n, int *a) {\n";
   for (int depth = 0; depth < 12; ++depth)
     nest += QStringLiteral("for (int i%1 = 0; i%1 < n; i%1++)\n").arg(depth).toUtf8();
   scratchFile("slow/slow.c", nest + "a[0]++;\n}\n");
-  return scratchFile("slow/slow.md", "# Slow\n\nWait.\n\n## Wait\n\n"
-                                     "```show\nfile = 'slow.c'\nlab = 'loops'\n```\n");
+  QString text = "# Slow\nWait.\n";
+  for (int page = 1; page <= 100; ++page)
+    text += QStringLiteral(
+                "## Page %1\n```show\nfile = 'slow.c'\nlab = 'loops'\noptions.param.n = %1\n```\n")
+                .arg(page);
+  return scratchFile("slow/slow.md", text.toUtf8());
 }
 
 inline QStringList pdfPages(const QString& path) {
