@@ -31,6 +31,7 @@ public:
   /// The same by name, until the next painting. Null while there is no picture, or it is out of
   /// date.
   const PictureContents* contents() const;
+  void putCursorAway() { cursor_.putAway(); }
   const Thing* thingAtCursor() const { return cursor_.thing(); }
 
   /// As a click on it does.

@@ -64,9 +64,11 @@ AnswerBar::AnswerBar(LessonRun& run, QBoxLayout::Direction direction)
 
 void AnswerBar::refresh(const Theme& theme, int pixels) {
   const Page& page = run_.page();
+  const bool hadFocus = isAncestorOf(QApplication::focusWidget());
   const bool isChallenge = page.has(Exercise::Kind::Challenge);
   const bool hasHint =
       isChallenge && !run_.entry().isRight && run_.entry().hintsTaken < page.exercise->hints.size();
+  setVisible(hasHint || run_.canReveal());
   QString wanted;
   QDebug state(&wanted);
   state << qs(page.id) << run_.isHeld() << hasHint << run_.canReveal() << theme.isDark << pixels;
@@ -75,7 +77,7 @@ void AnswerBar::refresh(const Theme& theme, int pixels) {
   if (std::exchange(shown_, wanted) == wanted)
     return;
 
-  if (isAncestorOf(QApplication::focusWidget()))
+  if (hadFocus)
     Q_EMIT done();
   for (QWidget* old : findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
     old->setParent(nullptr);
@@ -95,7 +97,6 @@ void AnswerBar::refresh(const Theme& theme, int pixels) {
     addLink(*row, "reveal", isChallenge ? tr("Show a solution") : tr("Just show me"),
             &LessonRun::reveal);
   row->addStretch();
-  setVisible(hasHint || run_.canReveal());
 }
 
 void AnswerBar::addChoices(const Theme& theme, int pixels) {

@@ -35,7 +35,7 @@ bool needsCode(const LessonRun& run) {
   const bool isNewCode =
       run.pageIndex() == 0 ||
       run.lesson().pages[run.pageIndex() - 1].view.request.source != page.view.request.source;
-  return run.isHeld() && (isNewCode || page.coversPicture());
+  return page.asksQuestion() && (isNewCode || page.coversPicture());
 }
 
 } // namespace
@@ -149,7 +149,8 @@ bool Presenter::takeLetter(int key) {
     overlay_->setSpotlight(!overlay_->hasSpotlight());
     return true;
   case Qt::Key_C:
-    showCode(!showsCode_);
+    // A challenge keeps its code on show.
+    showCode(!showsCode_ || (pageNeededCode_ && !run_.page().asksQuestion()));
     if (showsCode_)
       stage_.source.editor().setFocus();
     return true;

@@ -42,11 +42,11 @@ std::string PresenterCaption::lessonText() const {
   const Page& page = run_.page();
   if (!page.exercise)
     return trimmed(page.prose);
+  const std::string posed = trimmed(page.prose) + "\n\n" + questionText(page);
   if (page.asksQuestion())
-    return run_.isHeld() ? trimmed(page.prose) + "\n\n" + questionText(page) : verdictText(run_);
+    return run_.isHeld() ? posed : questionText(page) + "\n\n" + verdictText(run_);
   const bool isSolved = run_.verdict() && run_.verdict()->isRight;
-  return (isSolved ? "" : questionText(page) + "\n\n") + verdictText(run_) + "\n\n" +
-         hintsText(run_);
+  return (isSolved ? "" : posed + "\n\n") + verdictText(run_) + "\n\n" + hintsText(run_);
 }
 
 void PresenterCaption::refresh() {
@@ -64,7 +64,8 @@ void PresenterCaption::refresh() {
   text_->display(text, theme_, pixels);
   if (isLesson)
     answers_->refresh(theme_, pixels);
-  answers_->setVisible(isLesson && run_.canReveal());
+  else
+    answers_->hide();
   // Most captions then leave the picture where it is.
   setMinimumHeight(qRound(150 * scale_));
 }

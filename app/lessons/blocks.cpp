@@ -47,7 +47,9 @@ std::optional<Request> newCode(const Fields& fields, const Request& previous,
   if (!fields.has("file") && !fields.has("code"))
     return std::nullopt;
   const char* nameKey = fields.has("file") ? "file" : "name";
-  const std::string name = fields.requiredText(nameKey);
+  if (!fields.has(nameKey))
+    fields.fail("code", R"(code needs a 'name' that tells its language, such as name = "sum.c")");
+  const std::string name = fields.text(nameKey);
   if (const auto language = languageOf(name); !language || language == Language::Bitcode)
     fields.fail(nameKey, say("'{}' is not the name of a source or IR text, such as sum.c", name));
   return Request{.lab = previous.lab,

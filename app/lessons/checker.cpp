@@ -45,7 +45,7 @@ std::string sampleOf(const std::set<std::string>& entities) {
 
 class Checker {
 public:
-  explicit Checker(EngineClient& client) : traceOf_(client) {}
+  Checker(const Lesson& lesson, EngineClient& client) : lesson_(lesson), traceOf_(client) {}
 
   void checkPage(const Page& page) {
     if (!checkView(page.view) ||
@@ -67,8 +67,8 @@ public:
 
 private:
   bool fail(int line, const std::string& message) {
-    // A page without a block of its own repeats the one before.
-    if (problems.empty() || problems.back().line != line || problems.back().message != message)
+    // A page repeats the mistakes of the picture that it carries over.
+    if (problems.empty() || problems.back().message != message)
       problems.push_back({line, message});
     return false;
   }
@@ -148,14 +148,18 @@ private:
     if (!verdict.obstacle.empty() || !page.has(Exercise::Kind::Click))
       return;
     const Trace& trace = *traceOf_(page.view.request);
-    const std::set<std::string> entities = entitiesIn(trace, *stepOrOpening(trace, page.view.step));
+    const Step& step = *stepOrOpening(trace, page.view.step);
+    const std::set<std::string> entities = entitiesIn(trace, step);
     const QJsonArray truths = verdict.truth.toArray();
-    const auto right = std::ranges::count_if(entities, [&](const std::string& entity) {
+    const auto isRight = [&](const std::string& entity) {
       return std::any_of(truths.begin(), truths.end(), [&](const QJsonValue& truth) {
         return isClickOn(trace, entity, truth.toString().toStdString());
       });
-    });
-    if (right == 0)
+    };
+    const auto right = std::ranges::count_if(entities, isRight);
+    if (isRight(page.view.selection.empty() ? step.selection : page.view.selection))
+      fail(line, "the picture opens with the answer selected; 'select' something else");
+    else if (right == 0)
       fail(line, say("the answer is {}, but the picture has {}", jsonText(verdict.truth),
                      sampleOf(entities)));
     else if (right == entities.size())
@@ -168,7 +172,9 @@ private:
     if (verdictOn(page, {.work = {start.source, start.options}}).isRight)
       fail(exercise.line, "the starting code already meets every goal");
     if (!exercise.solution) {
-      fail(exercise.line, "this challenge has no 'solution', so nothing shows that it can be met");
+      if (!lesson_.isHandout)
+        fail(exercise.line,
+             "this challenge has no 'solution', so nothing shows that it can be met");
       return;
     }
     const Answer answer{.work = *exercise.solution};
@@ -193,13 +199,14 @@ private:
       fail(exercise.line, "the solution's output is not the starting code's: " + output.detail);
   }
 
+  const Lesson& lesson_;
   TraceCache traceOf_;
 };
 
 } // namespace
 
 std::vector<Problem> checkLesson(const Lesson& lesson, EngineClient& client) {
-  Checker checker(client);
+  Checker checker(lesson, client);
   for (const Page& page : lesson.pages)
     checker.checkPage(page);
   return checker.problems;

@@ -44,6 +44,9 @@ Grade gradeFile(const Lesson& lesson, const QString& path, TraceCache& traceOf,
     if (!verdict.obstacle.empty() && !isStudents)
       grade.problem += qs(page.title + ": " + verdict.obstacle + ". ");
   }
+  for (const auto& [id, entry] : sheet.entries)
+    if (entry.answer && std::ranges::count(lesson.pages, id, &Page::id) == 0)
+      grade.problem += QObject::tr("there is an answer to '%1', but no such page. ").arg(qs(id));
   return grade;
 }
 

@@ -58,8 +58,9 @@ Judgement judgePrediction(const Exercise& exercise, const QJsonValue& truth, con
     return {.obstacle = say("the answer is {}, which is not a number", jsonText(truth))};
   if (!exercise.choices.empty() &&
       std::ranges::count(exercise.choices, truth, &Alternative::value) != 1)
-    return {.obstacle = say("the answer is {}, which must be the value of exactly one choice",
-                            jsonText(truth))};
+    return {.obstacle =
+                say("the answer is {}, which must be the value of exactly one choice, {} quotes",
+                    jsonText(truth), truth.isString() ? "in" : "without")};
   const bool areNumbers = truth.isDouble() && answer.given.isDouble();
   return {truth == answer.given ||
               (areNumbers && qFuzzyCompare(truth.toDouble(), answer.given.toDouble())),

@@ -105,6 +105,8 @@ struct Lesson {
   /// Markdown.
   std::string goal;
   int minutes = 0;
+  /// A copy for students, without solutions.
+  bool isHandout = false;
   std::vector<Page> pages;
   /// A lesson with problems cannot be opened.
   std::vector<Problem> problems;

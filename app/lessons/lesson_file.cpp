@@ -37,7 +37,9 @@ void readAbout(const Section& block, Lesson& lesson) {
   const toml::table table = parseBlock(block);
   if (const int format = table["format"].value_or(lessonFormat); format > lessonFormat)
     throw BlockError(block.line, say("this lesson has format {}, from a newer PassWalk", format));
-  lesson.minutes = Fields(table, block.line, {"format", "minutes"}).number("minutes", 0);
+  const Fields fields(table, block.line, {"format", "minutes", "handout"});
+  lesson.minutes = fields.number("minutes", 0);
+  lesson.isHandout |= fields.has("handout") && fields.scalar("handout") == true;
 }
 
 void readBlock(const Section& block, Lesson& lesson) {

@@ -245,7 +245,8 @@ void LessonRun::finish() {
 }
 
 void LessonRun::setPresenting(bool presenting) {
-  if (!isOpen() || presenting == setAside_.has_value())
+  // In homework, presenting must not be a free look at the answers.
+  if (!isOpen() || lesson_->isHandout || presenting == setAside_.has_value())
     return;
   followWalk();
   if (presenting) {

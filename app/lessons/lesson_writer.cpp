@@ -60,6 +60,8 @@ std::string studentCopy(const Lesson& lesson) {
     } else if (section.kind != Section::Kind::Block) {
       copy << (section.kind == Section::Kind::Title ? "# " : "## ") << section.text.toStdString()
            << '\n';
+      if (section.kind == Section::Kind::Title && !lesson.isHandout)
+        copy << '\n' << fenced("lesson", toml::table{{"handout", true}});
     } else if (section.name != "notes") {
       toml::table table = parseBlock(section);
       strip(table, QFileInfo(lesson.path).dir());

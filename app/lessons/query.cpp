@@ -51,7 +51,10 @@ QJsonValue element(const QJsonValue& whole, const QJsonValue& key) {
   } else if (const QJsonValue field = whole[key.toString()]; !field.isUndefined()) {
     return field;
   }
-  throw QueryError(say("there is no {} in {}", jsonText(key), shortened(jsonText(whole), 120)));
+  throw QueryError(say("there is no {} in {}", jsonText(key),
+                       whole.isObject()
+                           ? "a record of " + whole.toObject().keys().join(", ").toStdString()
+                           : shortened(jsonText(whole), 120)));
 }
 
 QJsonValue arithmetic(const QString& word, double left, double right) {

@@ -68,7 +68,10 @@ void Cards::connectLesson() {
   connect(&picture->view(), &PictureView::selected, this, [this](const std::string& entity) {
     if (lesson_.isHeld() && lesson_.page().has(Exercise::Kind::Click) && !entity.empty())
       // The click's own action, if it has one, must still find the question held.
-      QTimer::singleShot(0, &lesson_, [this, entity] { lesson_.answer(qs(entity)); });
+      QTimer::singleShot(0, &lesson_, [this, entity] {
+        picture->view().putCursorAway();
+        lesson_.answer(qs(entity));
+      });
   });
 }
 
@@ -81,6 +84,9 @@ void Cards::setMode(Mode mode) {
     columns_->restoreState(deskColumns_);
   }
   mode_ = mode;
+  // A room cannot scroll sideways.
+  source->editor().setLineWrapMode(mode == Mode::Desk ? QPlainTextEdit::NoWrap
+                                                      : QPlainTextEdit::WidgetWidth);
   arrange();
 }
 

@@ -33,7 +33,7 @@ void restyle(QTextTable& table) {
 
 } // namespace
 
-KeysDialog::KeysDialog(QWidget* parent) : QDialog(parent) {
+KeysDialog::KeysDialog(QWidget* parent, const QString& section) : QDialog(parent) {
   setWindowTitle(tr("Keys"));
   setAttribute(Qt::WA_DeleteOnClose);
   resize(parent->width() * 2 / 3, parent->height() * 9 / 10);
@@ -43,7 +43,10 @@ KeysDialog::KeysDialog(QWidget* parent) : QDialog(parent) {
   page->setAccessibleName(tr("Keys"));
   page->setFrameShape(QFrame::NoFrame);
   page->setOpenLinks(false);
-  page->setMarkdown(qs(resourceText("docs/keys.md")).section('\n', 1));
+  QStringList sections = qs(resourceText("docs/keys.md")).split("\n## ").mid(1);
+  std::ranges::stable_partition(sections,
+                                [&](const QString& text) { return text.startsWith(section); });
+  page->setMarkdown("## " + sections.join("\n## "));
   page->document()->setDocumentMargin(14);
   for (QTextFrame* frame : page->document()->rootFrame()->childFrames())
     if (auto* table = qobject_cast<QTextTable*>(frame))

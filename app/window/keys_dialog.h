@@ -7,7 +7,8 @@ namespace passwalk {
 /// The manual's page of keys, `docs/keys.md`.
 class KeysDialog : public QDialog {
 public:
-  explicit KeysDialog(QWidget* parent);
+  /// `section` is the heading that comes first.
+  KeysDialog(QWidget* parent, const QString& section);
 };
 
 } // namespace passwalk

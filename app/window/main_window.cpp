@@ -138,7 +138,9 @@ QMenu* MainWindow::makeViewMenu() {
   menu->addAction(addCommand(tr("The compiler's own text"), {tr("Ctrl+R")},
                              [this] { cards_->caption->rawButton().click(); }));
   menu->addAction(tr("Copy as a lesson page"), &lessons_, &LessonCommands::copyAsPage);
-  menu->addAction(addCommand(tr("Keys"), {Qt::Key_F1}, [this] { (new KeysDialog(this))->open(); }));
+  menu->addAction(addCommand(tr("Keys"), {Qt::Key_F1}, [this] {
+    (new KeysDialog(this, presenter_.isOn() ? "Presenting" : "Stepping"))->open();
+  }));
   return menu;
 }
 

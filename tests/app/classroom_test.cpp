@@ -213,7 +213,7 @@ private Q_SLOTS:
     QVERIFY(!driver.text("presented-text").contains("21"));
     QVERIFY(!hasTwoScreens || driver.text("notes").contains("The answer: 21"));
     driver.press(Qt::Key_PageDown);
-    QCOMPARE(driver.text("presented-text"), "The answer: 21.\nRows 1 to 6.");
+    QVERIFY(driver.text("presented-text").endsWith("The answer: 21.\nRows 1 to 6."));
 
     driver.press(Qt::Key_B);
     const QImage black = driver.window().grab().toImage();
@@ -231,7 +231,7 @@ private Q_SLOTS:
     driver.press(Qt::Key_Right);
     QVERIFY(driver.shows("cover") && driver.shows("editor"));
     typeKeys(driver, "2");
-    QCOMPARE(driver.text("presented-text"), "Right: No.");
+    QVERIFY(driver.text("presented-text").endsWith("Right: No."));
     for (int press = 0; press < 3; ++press)
       driver.press(Qt::Key_PageDown);
     QVERIFY(driver.text("presented-text").contains("✗ Not yet: It is vectorized"));
@@ -242,6 +242,16 @@ private Q_SLOTS:
     QVERIFY(!driver.window().isFullScreen() && driver.shows("header"));
     QVERIFY(driver.editor().toPlainText().contains("_Pragma"));
     QVERIFY(driver.run().ownSheet().entries.at("count").isRight);
+  }
+
+  void presentingAHandoutIsNoFreeLook() {
+    const QString handout = test::scratchFile(
+        "handout.md", QByteArray::fromStdString(studentCopy(readLesson(freshLesson()))));
+    QCOMPARE(test::runPasswalk({"check", handout}).status, 0);
+    LessonDriver driver(handout);
+    for (const Qt::Key key : {Qt::Key_PageDown, Qt::Key_F5, Qt::Key_PageDown, Qt::Key_F5})
+      driver.press(key);
+    QCOMPARE(driver.text("verdict"), "The answer: 21.");
   }
 
   void codeIsAKeyAwayWhilePresenting() {

@@ -114,6 +114,7 @@ private Q_SLOTS:
     row("reads nothing from the trace", "regions[0].statements[0].points", "3 * 7");
     row("exactly one choice", "value = false", "value = 0", "loops[1].parallel");
     row("but the picture has", "follow('array:A@3,2', 'written by')", "'x' + source");
+    row("the answer selected", "step = \"accesses\"", "select = \"statement:S@3,2\"", "follow(");
     row("starting code already meets", "all(loops, vectorized)", "count(loops) == 1",
         "```challenge");
     row("misses this goal", "all(loops, vectorized)", "all(loops, width == 8)");
@@ -198,6 +199,16 @@ private Q_SLOTS:
     QVERIFY(rows.value(3).startsWith(R"("","torn.answers",,4,,,,,)"));
     QVERIFY(rows.value(3).contains("the file is damaged at line"));
     QCOMPARE(output.status, 1);
+  }
+
+  void gradeNoticesARenamedPage() {
+    QVERIFY(!writeAnswers(
+        scratchFile("renamed/a.answers"),
+        {.lesson = "Sample <b>lesson</b>", .entries = {{"old-title", {Answer{21}}}}}));
+    const test::Output output = test::runPasswalk(
+        {"grade", scratchFile("lesson.md", sampleLesson), scratchFile("renamed")});
+    QCOMPARE(output.status, 1);
+    QVERIFY(output.out.contains("'old-title', but no such page"));
   }
 
   void aChallengeTakesOnlyWhatMayChange() {

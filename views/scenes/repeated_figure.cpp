@@ -26,7 +26,7 @@ QRect inkedPart(const QImage& image) {
 }
 
 /// The image's offset leads from the figure's place to its top left corner.
-QImage makeSprite(const Canvas& model, const Figure& figure, const QTransform& scaling,
+QImage makeSprite(const Canvas& model, const FigurePainter& figure, const QTransform& scaling,
                   const QRect& box, QPointF phase) {
   QImage image(box.size(), QImage::Format_ARGB32_Premultiplied);
   image.fill(Qt::transparent);
@@ -49,7 +49,7 @@ QImage makeSprite(const Canvas& model, const Figure& figure, const QTransform& s
 } // namespace
 
 void paintRepeated(Canvas& canvas, std::span<const QPointF> places, const QRectF& bounds,
-                   const Figure& figure) {
+                   const FigurePainter& figure) {
   QPainter& painter = canvas.painter;
   const QTransform toDevice = painter.deviceTransform();
   const QTransform scaling(toDevice.m11(), toDevice.m12(), toDevice.m21(), toDevice.m22(), 0, 0);
