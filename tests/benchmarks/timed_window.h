@@ -23,7 +23,6 @@ public:
   void awaitTrace();
   static void rest(int milliseconds);
 
-protected:
   bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
