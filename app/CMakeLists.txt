@@ -1,3 +1,20 @@
+# What `passwalk trace` needs, which is nothing of Qt but its core.
+add_library(passwalk_client STATIC
+  cli/arguments.cpp
+  cli/commands.cpp
+  cli/text_output.cpp
+  client/engine_client.cpp
+  client/source_file.cpp
+  lessons/query.cpp
+  lessons/query_marks.cpp
+  lessons/query_syntax.cpp
+  sessions/private_paths.cpp
+  sessions/session.cpp
+  sessions/session_format.cpp)
+set_target_properties(passwalk_client PROPERTIES AUTOMOC ON)
+passwalk_use_qt(passwalk_client)
+target_link_libraries(passwalk_client PUBLIC passwalk_views)
+
 add_library(passwalk_app STATIC
   classroom/answer_bar.cpp
   classroom/course_dialog.cpp
@@ -10,14 +27,9 @@ add_library(passwalk_app STATIC
   classroom/presenter_caption.cpp
   classroom/prose_view.cpp
   classroom/stage_overlay.cpp
-  cli/arguments.cpp
-  cli/commands.cpp
   cli/export_command.cpp
   cli/lesson_commands.cpp
-  cli/text_output.cpp
-  client/engine_client.cpp
   client/player.cpp
-  client/source_file.cpp
   client/walk.cpp
   editor/code_editor.cpp
   editor/code_highlighter.cpp
@@ -44,16 +56,10 @@ add_library(passwalk_app STATIC
   lessons/lesson_run.cpp
   lessons/lesson_writer.cpp
   lessons/prose.cpp
-  lessons/query.cpp
-  lessons/query_marks.cpp
-  lessons/query_syntax.cpp
   lessons/sections.cpp
   library/examples.cpp
   library/glossary.cpp
-  sessions/private_paths.cpp
   sessions/recovery.cpp
-  sessions/session.cpp
-  sessions/session_format.cpp
   window/caption_card.cpp
   window/cards.cpp
   window/document.cpp
@@ -85,13 +91,18 @@ add_library(passwalk_app STATIC
 set_target_properties(passwalk_app PROPERTIES AUTOMOC ON)
 passwalk_use_qt(passwalk_app)
 target_link_libraries(passwalk_app
-  PUBLIC passwalk_views
+  PUBLIC passwalk_client
   PRIVATE tomlplusplus::tomlplusplus)
 
+add_executable(passwalk-gui gui_main.cpp)
+target_link_libraries(passwalk-gui PRIVATE passwalk_app)
+target_compile_definitions(passwalk-gui PRIVATE QT_NO_KEYWORDS)
+
 add_executable(passwalk main.cpp)
-target_link_libraries(passwalk PRIVATE passwalk_app)
+target_link_libraries(passwalk PRIVATE passwalk_client)
+target_link_options(passwalk PRIVATE LINKER:--as-needed)
 target_compile_definitions(passwalk PRIVATE QT_NO_KEYWORDS PASSWALK_VERSION="${PROJECT_VERSION}")
-add_dependencies(passwalk passwalk-engine)
+add_dependencies(passwalk passwalk-engine passwalk-gui)
 
 # Resources are built into the program, so that it runs from anywhere.
 set(resources ${PROJECT_SOURCE_DIR}/resources)

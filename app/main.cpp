@@ -1,60 +1,40 @@
+// passwalk: runs the commands that draw nothing, and hands the others to passwalk-gui. Loading
+// Qt's graphics would take a quarter of a small trace's time.
+
 #include "app/cli/commands.h"
-#include "app/window/main_window.h"
 
-#include <QApplication>
+#include <QCoreApplication>
+#include <QFile>
 
+#include <cstring>
 #include <iostream>
-
-namespace {
-
-using namespace passwalk;
-
-int runWindow(int& argc, char** argv, const Arguments& arguments) {
-  if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
-      qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
-    std::cerr
-        << "passwalk: there is no display; 'passwalk trace' and 'passwalk export' need none\n";
-    return BadUsage;
-  }
-  const QApplication application(argc, argv);
-  QApplication::setStyle("Fusion");
-  QApplication::setWindowIcon(QIcon(":/packaging/passwalk.svg"));
-  QApplication::setDesktopFileName("passwalk");
-  MainWindow window;
-  window.start(arguments.file, arguments.request, arguments.step);
-  window.show();
-  if (arguments.present)
-    window.presenter().toggle();
-  return QApplication::exec();
-}
-
-} // namespace
+#include <unistd.h>
 
 int main(int argc, char** argv) {
-  QCoreApplication::setOrganizationName("PassWalk");
-  QCoreApplication::setApplicationName("PassWalk");
+  using namespace passwalk;
+  using Command = Arguments::Command;
   const Arguments arguments = parseArguments(QStringList(argv, argv + argc));
   if (!arguments.error.isEmpty()) {
     std::cerr << "passwalk: " << arguments.error.toStdString() << "\nTry 'passwalk --help'.\n";
     return BadUsage;
   }
-
-  using Command = Arguments::Command;
-  if (arguments.command == Command::Window)
-    return runWindow(argc, argv, arguments);
-  if (arguments.command == Command::Export || arguments.command == Command::Check) {
-    qputenv("QT_QPA_PLATFORM", "offscreen");
-    const QGuiApplication application(argc, argv);
-    return arguments.command == Command::Check ? runCheck(arguments) : runExport(arguments);
-  }
   const QCoreApplication application(argc, argv);
-  if (arguments.command == Command::Version) {
+  switch (arguments.command) {
+  case Command::Version:
     std::cout << "passwalk " PASSWALK_VERSION "\n";
     return Success;
-  }
-  if (arguments.command == Command::Grade)
-    return runGrade(arguments);
-  if (arguments.command == Command::Help)
+  case Command::Help:
     std::cout << usage() << '\n';
-  return arguments.command == Command::Trace ? runTrace(arguments) : runLabs(arguments);
+    return runLabs(arguments);
+  case Command::Labs:
+    return runLabs(arguments);
+  case Command::Trace:
+    return runTrace(arguments);
+  default:
+    const QByteArray gui =
+        QFile::encodeName(QCoreApplication::applicationDirPath() + "/passwalk-gui");
+    execv(gui.constData(), argv);
+    std::cerr << "passwalk: cannot run " << gui.constData() << ": " << std::strerror(errno) << '\n';
+    return LimitOrCrash;
+  }
 }

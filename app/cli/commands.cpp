@@ -54,6 +54,12 @@ ExitStatus statusOf(Failure::Kind kind) {
   }
 }
 
+ExitStatus printProblems(const Lesson& lesson, const std::vector<Problem>& problems) {
+  for (const Problem& problem : problems)
+    std::cerr << lesson.describe(problem).toStdString() << '\n';
+  return problems.empty() ? Success : BadInput;
+}
+
 ExitStatus runTrace(const Arguments& arguments) {
   EngineClient client;
   if (arguments.allFunctions)

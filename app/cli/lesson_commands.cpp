@@ -11,12 +11,6 @@
 
 namespace passwalk {
 
-ExitStatus printProblems(const Lesson& lesson, const std::vector<Problem>& problems) {
-  for (const Problem& problem : problems)
-    std::cerr << lesson.describe(problem).toStdString() << '\n';
-  return problems.empty() ? Success : BadInput;
-}
-
 ExitStatus runCheck(const Arguments& arguments) {
   EngineClient client;
   client.setLimits(arguments.limits);

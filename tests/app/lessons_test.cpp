@@ -114,7 +114,7 @@ private Q_SLOTS:
     row("reads nothing from the trace", "regions[0].statements[0].points", "3 * 7");
     row("exactly one choice", "value = false", "value = 0", "loops[1].parallel");
     row("but the picture has", "follow('array:A@3,2', 'written by')", "'x' + source");
-    row("the answer selected", "step = \"accesses\"", "select = \"statement:S@3,2\"", "follow(");
+    row("the answer selected", "S@4,4", "S@3,2", "follow(");
     row("starting code already meets", "all(loops, vectorized)", "count(loops) == 1",
         "```challenge");
     row("misses this goal", "all(loops, vectorized)", "all(loops, width == 8)");

@@ -52,6 +52,7 @@ choices = [
 
 ```show
 step = "accesses"
+select = "statement:S@4,4"
 ```
 
 ```click
