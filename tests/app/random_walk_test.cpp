@@ -2,6 +2,7 @@
 // `random_walk_test walk:17` repeats one, as far as the engine's timing allows. PASSWALK_VERBOSE=1
 // prints what the user did.
 
+#include "app/lessons/lesson_file.h"
 #include "tests/app/random_user.h"
 #include "tests/support/tracing.h"
 #include "tests/support/window_driver.h"
@@ -78,7 +79,7 @@ private Q_SLOTS:
   void walk_data() {
     QTest::addColumn<int>("seed");
     const int asked = qEnvironmentVariableIntValue("PASSWALK_SEEDS");
-    for (int seed = 0; seed < (asked > 0 ? asked : 3); ++seed)
+    for (int seed = 0; seed < (asked > 0 ? asked : 4); ++seed)
       QTest::addRow("%d", seed) << seed;
   }
 
@@ -94,6 +95,14 @@ private Q_SLOTS:
       const std::vector<Example> examples = examplesFor(lab);
       WindowDriver driver(lab);
       driver.openExample(examples[seed / labs_.size() % examples.size()]);
+      // Every other walk starts in a lesson, and every other one of those on the stage.
+      const QStringList lessons = lessonsIn(courseFolder);
+      if (seed % 2 == 1) {
+        driver.window().start(lessons[seed / 2 % lessons.size()]);
+        driver.window().lesson().goToPage(seed % 5);
+      }
+      if (seed % 4 == 3)
+        driver.press(Qt::Key_F5);
       RandomUser user(driver.window(), folder, seed);
       const bool agreed = Walker(driver, user).run();
       if (!agreed || qEnvironmentVariableIsSet("PASSWALK_VERBOSE"))
