@@ -7,7 +7,7 @@ namespace passwalk {
 std::vector<Section> sectionsOf(const QString& text) {
   static const QStringList blocks{"lesson", "show", "predict", "click", "challenge", "notes"};
   static const QRegularExpression fence(R"(^ {0,3}(`{3,}|~{3,})\s*(\w*)[^`]*$)");
-  static const QRegularExpression heading(R"(^(##?)\s+(\S.*))");
+  static const QRegularExpression heading(R"(^(##?)\h+(\S.*))");
 
   const QStringList lines = text.split('\n');
   std::vector<Section> sections;

@@ -26,7 +26,8 @@ constexpr int hangSeconds = 120;
 class Walker {
 public:
   Walker(WindowDriver& driver, RandomUser& user)
-      : walk_(driver.walk()), editor_(driver.editor()), user_(user) {}
+      : walk_(driver.walk()), editor_(*driver.window().findChild<CodeEditor*>("editor")),
+        user_(user) {}
 
   /// False if the editor and the request came to differ.
   bool run() {
