@@ -52,8 +52,7 @@ CourseDialog::CourseDialog(QString folder, const QString& previous, const Theme&
                            QWidget* parent)
     : QDialog(parent), folder_(std::move(folder)), theme_(theme), pixels_(qRound(16 * zoom)),
       list_(new QTreeWidget) {
-  setWindowTitle(folder_ == courseFolder ? tr("Lessons")
-                                         : tr("Lessons in %1").arg(QDir(folder_).dirName()));
+
   setAttribute(Qt::WA_DeleteOnClose);
   resize(parent->size() * 0.8);
   list_->setObjectName("lessons");
@@ -109,7 +108,15 @@ QLayout* CourseDialog::makeButtons() {
 
 void CourseDialog::readFolder() {
   const int row = list_->currentIndex().row();
-  const QStringList paths = lessonsIn(folder_);
+  // The window waits meanwhile, and the folder might be a whole home.
+  constexpr int mostListed = 300;
+  const QStringList found = lessonsIn(folder_, 1);
+  const QStringList paths = found.mid(0, mostListed);
+  setWindowTitle(
+      folder_ == courseFolder ? tr("Lessons")
+      : found == paths
+          ? tr("Lessons in %1").arg(QDir(folder_).dirName())
+          : tr("The first %1 lessons in %2").arg(mostListed).arg(QDir(folder_).dirName()));
   if (folder_ != courseFolder)
     watcher_.addPaths(paths + QStringList{folder_});
   list_->clear();

@@ -48,8 +48,16 @@ CodeEditor::CodeEditor(QWidget* parent)
   connect(this, &QPlainTextEdit::updateRequest, gutter_, qOverload<>(&QWidget::update));
 }
 
-void CodeEditor::setSyntax(Syntax syntax) {
+void CodeEditor::load(const QString& text, Syntax syntax) {
+  // Colouring goes through the whole text at once, which would hold up the window.
+  constexpr int longestColoured = 500'000;
+  highlighter_->setDocument(nullptr);
   highlighter_->setSyntax(syntax);
+  setPlainText(text);
+  if (text.size() <= longestColoured) {
+    highlighter_->setDocument(document());
+    highlighter_->rehighlight();
+  }
 }
 
 void CodeEditor::setTheme(const Theme& theme) {

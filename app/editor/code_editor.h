@@ -18,7 +18,8 @@ class CodeEditor : public QPlainTextEdit {
 public:
   explicit CodeEditor(QWidget* parent = nullptr);
 
-  void setSyntax(Syntax syntax);
+  /// Replaces the text and its undo history.
+  void load(const QString& text, Syntax syntax);
   void setTheme(const Theme& theme);
   void setLitLines(const std::set<int>& lines);
   const std::set<int>& litLines() const { return litLines_; }

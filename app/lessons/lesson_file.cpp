@@ -4,7 +4,6 @@
 #include "app/lessons/blocks.h"
 #include "engine/trace/words.h"
 
-#include <QDirIterator>
 #include <QRegularExpression>
 
 namespace passwalk {
@@ -99,15 +98,15 @@ bool isLesson(const QString& path) {
   return path.endsWith(".md", Qt::CaseInsensitive);
 }
 
-QStringList lessonsIn(const QString& path) {
+QStringList lessonsIn(const QString& path, int depth) {
   if (!QFileInfo(path).isDir())
     return {path};
   QStringList paths;
-  for (QDirIterator files(path, {"*.md"}, QDir::Files, QDirIterator::Subdirectories);
-       files.hasNext();)
-    if (files.nextFileInfo().baseName().toUpper() != "README")
-      paths << files.filePath();
-  paths.sort();
+  for (const QFileInfo& entry :
+       QDir(path).entryInfoList({"*.md"}, QDir::Files | QDir::AllDirs | QDir::NoDotAndDotDot,
+                                QDir::Name | QDir::DirsLast))
+    if (entry.isDir() ? depth > 0 && !entry.isSymLink() : entry.baseName().toUpper() != "README")
+      paths << lessonsIn(entry.filePath(), depth - 1);
   return paths;
 }
 

@@ -11,8 +11,8 @@ inline const QString courseFolder = QStringLiteral(":/tutorials");
 
 /// By its name alone.
 bool isLesson(const QString& path);
-/// The lessons in a folder and its subfolders, by name. For a file, that file.
-QStringList lessonsIn(const QString& path);
+/// The lessons in a folder and in `depth` levels of subfolders, by name. For a file, that file.
+QStringList lessonsIn(const QString& path, int depth = 32);
 
 Lesson readLesson(const QString& path);
 /// `path` gives the folder of the files that the text names.

@@ -48,8 +48,7 @@ Gallery::Gallery(const std::vector<LabInfo>& labs, const std::string& currentLab
   };
   connect(list, &QListWidget::currentRowChanged, this, [=] {
     summary->setText(qs(current().summary));
-    preview->setSyntax(syntaxOf(current().request.path));
-    preview->setPlainText(qs(current().request.source));
+    preview->load(qs(current().request.source), syntaxOf(current().request.path));
   });
   connect(list, &QListWidget::itemActivated, this, choose);
   connect(open, &QPushButton::clicked, this, choose);

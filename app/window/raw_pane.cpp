@@ -41,12 +41,12 @@ void RawPane::refresh() {
   if (isHidden())
     return;
   const RawText& raw = step->raw;
-  text_->setSyntax(raw.name.ends_with("IR") ? Syntax::Ir : Syntax::Plain);
+
   // isl prints a whole union on one line.
   const QString text =
       raw.name.starts_with("isl") ? qs(raw.text).replace("; ", ";\n    ") : qs(raw.text);
   if (text_->toPlainText() != text)
-    text_->setPlainText(text);
+    text_->load(text, raw.name.ends_with("IR") ? Syntax::Ir : Syntax::Plain);
   command_->setText(qs(raw.command));
   command_->setCursorPosition(0);
   command_->setVisible(!raw.command.empty());

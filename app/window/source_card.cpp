@@ -60,8 +60,7 @@ void SourceCard::load(const Request& request) {
   isBitcode_ = language == Language::Bitcode;
   loading_ = true;
   editor_->setReadOnly(isBitcode_);
-  editor_->setPlainText(isBitcode_ ? QString() : qs(request.source));
-  editor_->setSyntax(syntaxOf(request.path));
+  editor_->load(isBitcode_ ? QString() : qs(request.source), syntaxOf(request.path));
   editor_->setLitLines({});
   loading_ = false;
 }
@@ -98,7 +97,7 @@ void SourceCard::showFileName() {
 void SourceCard::refresh() {
   showFileName();
   if (isBitcode_ && editor_->document()->isEmpty())
-    editor_->setPlainText(qs(walk_.latest().disassembly));
+    editor_->load(qs(walk_.latest().disassembly), Syntax::Ir);
   if (walk_.latest().complete)
     editor_->setDiagnostics(walk_.latest().diagnostics);
   const Step* step = walk_.isStale() ? nullptr : walk_.step();
