@@ -38,6 +38,7 @@ add_library(passwalk_views STATIC
   scenes/tree_painter.cpp
   slide.cpp
   syntax.cpp
-  theme.cpp)
+  theme.cpp
+  verbatim.cpp)
 set_target_properties(passwalk_views PROPERTIES AUTOMOC ON)
 passwalk_use_qt(passwalk_views)

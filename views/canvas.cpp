@@ -1,5 +1,7 @@
 #include "views/canvas.h"
 
+#include "views/verbatim.h"
+
 #include <QFontMetricsF>
 
 #include <cmath>
@@ -7,15 +9,16 @@
 namespace passwalk {
 
 double textWidth(const QString& text, const QFont& font) {
-  return QFontMetricsF(font).horizontalAdvance(text);
+  return QFontMetricsF(verbatim(font, text)).horizontalAdvance(text);
 }
 
 void Canvas::text(const QRectF& rect, const QString& text, const QFont& font, const QColor& color,
                   Qt::Alignment alignment) {
-  painter.setFont(font);
+  const QFont used = verbatim(font, text);
+  painter.setFont(used);
   painter.setPen(color);
   const int flags = static_cast<int>(alignment | Qt::AlignVCenter) | Qt::TextDontClip;
-  const QString shown = QFontMetricsF(font).elidedText(text, Qt::ElideRight, rect.width() + 1);
+  const QString shown = QFontMetricsF(used).elidedText(text, Qt::ElideRight, rect.width() + 1);
   QRectF drawn;
   painter.drawText(rect, flags | Qt::TextSingleLine, shown, &drawn);
   noteText(drawn, text, font.pixelSize(), shown != text);

@@ -1,6 +1,9 @@
 #include "views/markup.h"
 
 #include "views/theme.h"
+#include "views/verbatim.h"
+
+#include <QRegularExpression>
 
 #include <cmath>
 
@@ -8,7 +11,11 @@ namespace passwalk {
 
 QString unbroken(QString code) {
   constexpr int longest = 28;
-  return code.size() > longest ? code : code.replace(' ', QChar::Nbsp);
+  if (code.size() > longest)
+    return code;
+  // A line may also end after these signs, unless a no-break space of no width follows.
+  static const QRegularExpression breakable(R"(([-/|!?](?=\D)|\](?=\[)))");
+  return code.replace(breakable, QStringLiteral("\\1\uFEFF")).replace(' ', QChar::Nbsp);
 }
 
 Markup::Markup(const std::string& markup, const QFont& font, double width) {
@@ -28,7 +35,7 @@ Markup::Markup(const std::string& markup, const QFont& font, double width) {
   wrapping.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
   wrapping.setUseDesignMetrics(true);
   layout_.setText(text);
-  layout_.setFont(font);
+  layout_.setFont(verbatim(font, qs(markup)));
   layout_.setFormats(formats);
   layout_.setTextOption(wrapping);
 

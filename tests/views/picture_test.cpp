@@ -89,6 +89,21 @@ private Q_SLOTS:
     QVERIFY(!label->rect.contains(bar.center()));
   }
 
+  void anOperatorIsDrawnAsItIsTyped() {
+    const QFont font = textFont(100);
+    QVERIFY(std::abs(textWidth("->", font) - textWidth("-", font) - textWidth(">", font)) < 0.1);
+  }
+
+  void shortCodeIsNotBrokenAcrossLines() {
+    for (const std::string code : {"`a[i - 1]`", "`p->x`", "`A[i][j]`", "`n / k`", "`a || !b`"}) {
+      const double width = Markup(code, textFont(16)).size().width();
+      for (double room = width + 1; room < 2 * width; ++room) {
+        const Markup text("so " + code, textFont(16), room);
+        QVERIFY2(text.size().width() >= width - 0.1, code.c_str());
+      }
+    }
+  }
+
   void aLongListingScrollsToItsLitLine() {
     auto trace = std::make_shared<Trace>();
     Listing listing;
