@@ -1,13 +1,18 @@
 #include "views/picture.h"
 
+#include <array>
 #include <numeric>
 
 namespace passwalk {
 namespace {
 
-constexpr double columnGap = 28;
+constexpr double columnGap = 24;
 constexpr double paneGap = 14;
 constexpr double headingHeight = 27;
+constexpr std::array largerScales{1.07, 1.14, 1.21, 1.28, 1.35, 1.42, 1.5};
+constexpr std::array smallerScales{0.84, 0.88, 0.92, 0.96};
+/// How much of its width and of its height a drawing keeps, when the text beside it grows.
+constexpr double leastKept = 0.8;
 
 double headingOf(const Scene& scene) {
   return scene.title.empty() ? 0 : headingHeight;
@@ -65,19 +70,23 @@ double stackPanes(const Subject& subject, const Column& column, const QRectF& ar
   return std::reduce(needs.begin(), needs.end(), gaps);
 }
 
-PictureLayout layOutAt(const Subject& subject, QSizeF size, double scale) {
+std::vector<double> leastWidths(const Subject& subject) {
+  std::vector<double> needs;
+  for (const Column& column : subject.step.columns) {
+    double& need = needs.emplace_back();
+    for (const std::string& id : column.scenes)
+      need = std::max(need, measureScene(subject.trace.scenes.at(id), subject, 0).size.width());
+  }
+  return needs;
+}
+
+PictureLayout layOutAt(const Subject& subject, const std::vector<double>& needs, QSizeF size,
+                       double scale) {
   size /= scale;
   const std::vector<Column>& columns = subject.step.columns;
   const double gaps = columnGap * (static_cast<double>(columns.size()) - 1);
-  std::vector<double> needs;
-  std::vector<double> weights;
-  for (const Column& column : columns) {
-    double need = 0;
-    for (const std::string& id : column.scenes)
-      need = std::max(need, measureScene(subject.trace.scenes.at(id), subject, 0).size.width());
-    needs.push_back(need);
-    weights.push_back(column.weight);
-  }
+  std::vector<double> weights(columns.size());
+  std::ranges::transform(columns, weights.begin(), &Column::weight);
   PictureLayout layout{.scale = scale,
                        .wholeSize = {std::reduce(needs.begin(), needs.end(), gaps), 0}};
   const std::vector<double> widths = share(size.width() - gaps, needs, weights);
@@ -90,6 +99,41 @@ PictureLayout layOutAt(const Subject& subject, QSizeF size, double scale) {
   }
   layout.wholeSize *= scale;
   return layout;
+}
+
+template <typename Content>
+bool shows(const PictureLayout& layout) {
+  return std::ranges::any_of(layout.panes, [](const Pane& pane) {
+    return std::holds_alternative<Content>(pane.scene->content);
+  });
+}
+
+bool fitsAcross(const PictureLayout& layout, QSizeF size) {
+  return layout.wholeSize.width() <= size.width() + 0.5;
+}
+
+/// The two long listings of a comparison are meant to scroll.
+bool fits(const PictureLayout& layout, QSizeF size) {
+  return fitsAcross(layout, size) &&
+         (layout.wholeSize.height() <= size.height() + 0.5 || shows<Comparison>(layout));
+}
+
+std::span<const double> scalesToGrowBy(const PictureLayout& layout) {
+  // These change with a click or a drag, and the picture must hold still under the pointer.
+  if (shows<Details>(layout) || shows<Comparison>(layout) || shows<RegionMap>(layout))
+    return {};
+  // Drawings fill their room by themselves.
+  if (std::ranges::all_of(layout.panes, [](const Pane& pane) { return pane.extent.stretches; }))
+    return {};
+  // A lattice's labels and legend grow too, at the cost of its points.
+  return std::span(largerScales).first(shows<Lattice>(layout) ? 2 : largerScales.size());
+}
+
+bool sparesDrawings(const PictureLayout& larger, const PictureLayout& natural) {
+  return std::ranges::equal(larger.panes, natural.panes, [&](const Pane& now, const Pane& before) {
+    const QSizeF room = now.body.size() * larger.scale;
+    return !now.extent.stretches || room.expandedTo(before.body.size() * leastKept) == room;
+  });
 }
 
 void paintHeading(Canvas& canvas, const Pane& pane) {
@@ -120,24 +164,22 @@ void paintScrollThumbs(Canvas& canvas, const QRectF& body, const QRectF& content
 } // namespace
 
 PictureLayout layOutPicture(const Subject& subject, QSizeF size) {
-  const auto fitsAcross = [&](const PictureLayout& layout) {
-    return layout.wholeSize.width() <= size.width() + 0.5;
-  };
-  const auto fits = [&](const PictureLayout& layout) {
-    return fitsAcross(layout) && layout.wholeSize.height() <= size.height() + 0.5;
-  };
-  PictureLayout natural = layOutAt(subject, size, 1);
-  const bool stretches =
-      std::ranges::any_of(natural.panes, [](const Pane& pane) { return pane.extent.stretches; });
-  if (fits(natural) && stretches)
-    return natural;
-  const std::vector<double> scales =
-      fits(natural) ? std::vector{1.35, 1.18} : std::vector{0.92, 0.84};
-  PictureLayout other;
-  for (const double scale : scales)
-    if (other = layOutAt(subject, size, scale); fits(other))
-      return other;
-  return fitsAcross(natural) ? natural : other;
+  const std::vector<double> needs = leastWidths(subject);
+  const PictureLayout natural = layOutAt(subject, needs, size, 1);
+  const bool grows = fits(natural, size);
+  PictureLayout best = natural;
+  if (!fitsAcross(natural, size))
+    best = layOutAt(subject, needs, size, smallerScales.front());
+  // A search by halves for the largest scale that fits.
+  std::ignore = std::ranges::partition_point(
+      grows ? scalesToGrowBy(natural) : smallerScales, [&](double scale) {
+        PictureLayout layout = layOutAt(subject, needs, size, scale);
+        if (!fits(layout, size) || (grows && !sparesDrawings(layout, natural)))
+          return false;
+        best = std::move(layout);
+        return true;
+      });
+  return best;
 }
 
 void paintPicture(Canvas& canvas, const PictureLayout& layout,
