@@ -5,17 +5,27 @@
 namespace passwalk {
 namespace {
 
-constexpr double headerHeight = 44;
-constexpr double lineHeight = 21;
-constexpr double noteHeight = 13;
-constexpr int notePixels = 11;
+constexpr double leastWidth = 700;
+constexpr double titleHeight = 22;
+constexpr double lineHeight = 23;
+/// What each further line of one row adds.
+constexpr double wrapHeight = 18;
+constexpr int codePixels = 15;
+constexpr int notePixels = 13;
 constexpr double gap = 8;
 constexpr double padding = 8;
 /// A selection that lights more lines than this is not about any one of them.
 constexpr int mostUnfolded = 4;
+constexpr QLatin1StringView indent("  ");
 
 bool isTinted(const ListingLine& line) {
   return line.tone != Tone::Plain && line.tone != Tone::Quiet;
+}
+
+/// The blank at which to wrap. An instruction's offsets stay together.
+qsizetype breakIn(const QString& text, qsizetype columns) {
+  const qsizetype offsets = text.indexOf(u" offset");
+  return offsets > indent.size() && offsets <= columns ? offsets : text.lastIndexOf(' ', columns);
 }
 
 class Rows {
@@ -31,18 +41,39 @@ public:
   bool isLit(const ComparedLine& compared) const { return highlight_.lights(compared.line.entity); }
   bool isUnfolded(const ComparedLine& compared) const { return unfolds_ && isLit(compared); }
 
-  /// A note that does not fit beside its text goes under it.
-  double foldedHeight(const ListingLine& line) const {
-    const double needed = line.text.size() * character + line.note.size() * noteCharacter_ + 6;
-    return lineHeight + (!line.note.empty() && needed > sideWidth - 2 * padding ? noteHeight : 0);
+  /// The line's text in pieces that fit. Its note ends the last piece, which may be empty for that.
+  QStringList pieces(const ListingLine& line) const {
+    const double room = sideWidth - 2 * padding;
+    const auto columns = static_cast<qsizetype>(room / character_);
+    QStringList pieces{qs(line.text)};
+    while (pieces.back().size() > columns) {
+      const QString text = pieces.back();
+      const qsizetype cut = breakIn(text, columns);
+      if (cut <= indent.size())
+        break;
+      pieces.back().truncate(cut);
+      pieces << indent + text.mid(cut + 1);
+    }
+    if (!line.note.empty() &&
+        pieces.back().size() * character_ + (line.note.size() + 1) * noteCharacter_ > room)
+      pieces << QString();
+    return pieces;
+  }
+
+  Markup summary(const ComparedSide& side) const { return {side.summary, textFont(14), sideWidth}; }
+
+  double headerHeight(const Comparison& comparison) const {
+    return titleHeight + 4 +
+           std::max(summary(comparison.left).size().height(),
+                    summary(comparison.right).size().height());
   }
 
   Markup detail(const std::string& text) const {
-    return {text, textFont(13), sideWidth - 3 * padding};
+    return {text, textFont(14), sideWidth - 3 * padding};
   }
 
   double height(const ComparedLine& compared) const {
-    double height = foldedHeight(compared.line);
+    double height = lineHeight + (pieces(compared.line).size() - 1) * wrapHeight;
     if (isUnfolded(compared))
       for (const std::string& text : compared.details)
         height += detail(text).size().height() + 4;
@@ -50,10 +81,10 @@ public:
   }
 
   const double sideWidth;
-  const double character = textWidth(QStringLiteral("0"), codeFont(13));
 
 private:
   const Highlight& highlight_;
+  const double character_ = textWidth(QStringLiteral("0"), codeFont(codePixels));
   const double noteCharacter_ = textWidth(QStringLiteral("0"), codeFont(notePixels));
   bool unfolds_ = false;
 };
@@ -71,13 +102,16 @@ void paintLine(Canvas& canvas, const Rows& rows, const ComparedLine& compared, S
   if (lit)
     canvas.box({rect.left(), rect.top(), 3.5, rect.height()}, theme.accent(), 1);
 
-  const QRectF first(rect.left() + padding, rect.top(), rect.width() - 2 * padding, lineHeight);
-  const QString text =
-      QFontMetricsF(codeFont(13)).elidedText(qs(line.text), Qt::ElideRight, first.width());
-  paintCode(canvas, first, text, syntax, codeFont(13));
-  double top = rect.top() + rows.foldedHeight(line);
-  canvas.text(first.translated(0, top > first.bottom() + 1 ? noteHeight + 2 : 0), qs(line.note),
-              codeFont(notePixels), theme.muted, Qt::AlignRight);
+  QRectF row(rect.left() + padding, rect.top() - wrapHeight, rect.width() - 2 * padding,
+             lineHeight);
+  const QFont font = codeFont(codePixels);
+  for (const QString& piece : rows.pieces(line)) {
+    row.translate(0, wrapHeight);
+    paintCode(canvas, row, QFontMetricsF(font).elidedText(piece, Qt::ElideRight, row.width() + 1),
+              syntax, font);
+  }
+  canvas.text(row, qs(line.note), codeFont(notePixels), theme.muted, Qt::AlignRight);
+  double top = row.bottom();
   for (std::size_t index = 0; rows.isUnfolded(compared) && index < compared.details.size();
        ++index) {
     const Markup detail = rows.detail(compared.details[index]);
@@ -88,20 +122,19 @@ void paintLine(Canvas& canvas, const Rows& rows, const ComparedLine& compared, S
 }
 
 /// Stays in view while the lines scroll under it.
-void paintHeader(Canvas& canvas, const ComparedSide& side, const QRectF& rect) {
-  canvas.box(rect.adjusted(-2, -4, 2, 0), canvas.theme.card, 0);
-  canvas.text({rect.left(), rect.top(), rect.width(), 20}, qs(side.title),
-              textFont(14, QFont::DemiBold), canvas.theme.ink);
-  canvas.text({rect.left(), rect.top() + 20, rect.width(), 20}, qs(side.summary), textFont(13),
-              canvas.theme.muted);
+void paintHeader(Canvas& canvas, const Rows& rows, const ComparedSide& side, const QRectF& rect) {
+  canvas.text({rect.left(), rect.top(), rect.width(), titleHeight}, qs(side.title),
+              textFont(16, QFont::DemiBold), canvas.theme.ink);
+  canvas.paragraph(rows.summary(side), {rect.left(), rect.top() + titleHeight}, canvas.theme.muted);
   canvas.hit(rect, {}, {}, side.summary);
 }
 
 } // namespace
 
 Extent measure(const Comparison& comparison, const Subject& subject, double width) {
-  Extent extent{.size = {780, headerHeight}};
-  const Rows rows(comparison, subject.highlight, std::max(width, extent.size.width()));
+  const Rows rows(comparison, subject.highlight, std::max(width, leastWidth));
+  const double headerHeight = rows.headerHeight(comparison);
+  Extent extent{.size = {leastWidth, headerHeight}};
   std::optional<double> firstTinted;
   for (std::size_t row = 0; row < comparison.left.lines.size(); ++row) {
     const ComparedLine& left = comparison.left.lines[row];
@@ -122,7 +155,16 @@ void paint(const Comparison& comparison, Canvas& canvas, const QRectF& area) {
   const Rows rows(comparison, canvas.highlight, area.width());
   const QRectF visible = canvas.visible();
   const QPointF across(rows.sideWidth + gap, 0);
-  QRectF rect(area.left(), area.top() + headerHeight, rows.sideWidth, 0);
+  const QRectF header(area.left(), std::max(area.top(), visible.top() + 3), rows.sideWidth,
+                      rows.headerHeight(comparison));
+  paintHeader(canvas, rows, comparison.left, header);
+  paintHeader(canvas, rows, comparison.right, header.translated(across));
+
+  canvas.painter.save();
+  if (header.top() > area.top())
+    canvas.painter.setClipRect(
+        QRectF(QPointF(visible.left(), header.bottom()), visible.bottomRight()), Qt::IntersectClip);
+  QRectF rect(area.left(), area.top() + header.height(), rows.sideWidth, 0);
   for (std::size_t row = 0; row < comparison.left.lines.size(); ++row) {
     const ComparedLine& left = comparison.left.lines[row];
     const ComparedLine& right = comparison.right.lines[row];
@@ -133,10 +175,7 @@ void paint(const Comparison& comparison, Canvas& canvas, const QRectF& area) {
     paintLine(canvas, rows, left, comparison.syntax, rect);
     paintLine(canvas, rows, right, comparison.syntax, rect.translated(across));
   }
-  const QRectF header(area.left(), std::max(area.top(), visible.top() + 3), rows.sideWidth,
-                      headerHeight);
-  paintHeader(canvas, comparison.left, header);
-  paintHeader(canvas, comparison.right, header.translated(across));
+  canvas.painter.restore();
 }
 
 } // namespace passwalk

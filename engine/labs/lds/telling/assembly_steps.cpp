@@ -8,8 +8,6 @@ namespace passwalk::lds {
 namespace {
 
 const std::string group = "The machine code";
-/// As many characters as fit on one side of the smallest window.
-constexpr std::size_t longestLine = 48;
 
 /// Registers differ between the two sides, so lines are matched by what they do and come from.
 std::vector<std::string> alignmentKeys(const Kernel& kernel, const Assembly& assembly) {
@@ -52,31 +50,6 @@ ComparedLine comparedLine(const Story& story, bool withPass, int index) {
            .action = line.isDs() ? Action{.option = "instruction", .value = choice, .step = "bits"}
                                  : Action{}},
           std::move(details)};
-}
-
-/// Takes the end off a line that is too long, since that is where its offsets stand.
-ComparedLine breakOffEnd(ComparedLine& compared) {
-  std::string& text = compared.line.text;
-  const std::size_t space = std::min(text.find(" offset"), text.rfind(' ', longestLine));
-  if (text.size() <= longestLine || space == std::string::npos)
-    return {};
-  ComparedLine end = compared;
-  end.line.text = "   " + text.substr(space);
-  text.resize(space);
-  compared.line.note.clear();
-  compared.details.clear();
-  return end;
-}
-
-void addRow(Comparison& comparison, ComparedLine left, ComparedLine right) {
-  ComparedLine leftEnd = breakOffEnd(left);
-  ComparedLine rightEnd = breakOffEnd(right);
-  comparison.left.lines.push_back(std::move(left));
-  comparison.right.lines.push_back(std::move(right));
-  if (leftEnd.line.text.empty() && rightEnd.line.text.empty())
-    return;
-  comparison.left.lines.push_back(std::move(leftEnd));
-  comparison.right.lines.push_back(std::move(rightEnd));
 }
 
 std::string summaryOf(const Assembly& assembly) {
@@ -143,9 +116,10 @@ void tellAssembly(const Story& story) {
                         {"Without the pass", summaryOf(before)},
                         {"With the pass", summaryOf(after)}};
   for (const AlignedLines& row :
-       alignLines(alignmentKeys(story.kernel, before), alignmentKeys(story.kernel, after)))
-    addRow(comparison, comparedLine(story, false, row.before),
-           comparedLine(story, true, row.after));
+       alignLines(alignmentKeys(story.kernel, before), alignmentKeys(story.kernel, after))) {
+    comparison.left.lines.push_back(comparedLine(story, false, row.before));
+    comparison.right.lines.push_back(comparedLine(story, true, row.after));
+  }
   RawText raw{.name = "assembly", .command = story.command("-show-mc-encoding")};
   for (const AssemblyLine& line : after.lines)
     raw.text += (line.isLabel() ? "" : "  ") + line.text + "\n";
