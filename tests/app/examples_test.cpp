@@ -2,7 +2,9 @@
 
 #include "app/client/engine_client.h"
 #include "app/library/examples.h"
+#include "tests/support/legibility.h"
 #include "tests/support/tracing.h"
+#include "tests/support/window_driver.h"
 #include "views/slide.h"
 
 #include <QSvgRenderer>
@@ -12,10 +14,27 @@ using namespace passwalk;
 
 namespace {
 
+/// What is cut, tiny or under other text, in all steps of the open example. Panes may scroll.
+QStringList illegibleTexts(test::WindowDriver& driver) {
+  QStringList flaws;
+  for (int index = 0; index < driver.walk().outline().size(); ++index) {
+    driver.walk().goToIndex(index);
+    driver.settle();
+    driver.picture().grab();
+    for (const QString& flaw : test::flawsOf(driver.picture()))
+      if (!flaw.startsWith("scrolls"))
+        flaws << qs(driver.stepId()) + ", " + flaw;
+  }
+  return flaws;
+}
+
 class ExamplesTest : public QObject {
   Q_OBJECT
 
 private Q_SLOTS:
+  /// Only the picture needs painting, and only once for each step.
+  void initTestCase() { driver_.window().setUpdatesEnabled(false); }
+
   void everyStepIsPresentable_data() {
     QTest::addColumn<Example>("example");
     const std::vector<LabInfo> labs = EngineClient::labs();
@@ -29,7 +48,9 @@ private Q_SLOTS:
 
   void everyStepIsPresentable() {
     QFETCH(Example, example);
-    const Trace trace = test::trace(example.request);
+    driver_.openExample(example);
+    const Trace trace = *driver_.walk().trace();
+    QCOMPARE(trace.lab, example.request.lab);
     QCOMPARE(qs(test::failureOf(trace)), "");
     QVERIFY(!trace.steps.empty());
     QVERIFY(example.step.empty() || trace.findStep(example.step));
@@ -41,7 +62,12 @@ private Q_SLOTS:
       QVERIFY2(step.evidence != Evidence::Unexplained, id);
       QVERIFY2(QSvgRenderer(Slide(trace, step).toSvg(Theme::dark())).isValid(), id);
     }
+    QCOMPARE(qPrintable(illegibleTexts(driver_).join('\n')), "");
   }
+
+private:
+  /// A real window, because a step's controls, offers and caption take room from its picture.
+  test::WindowDriver driver_;
 };
 
 } // namespace
