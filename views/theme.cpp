@@ -62,7 +62,7 @@ QColor Theme::textColor(Tone tone) const {
     return muted;
   if (tone == Tone::Plain || tone == Tone::Blue)
     return color(tone);
-  return isDark ? color(tone).lighter(110) : color(tone).darker(128);
+  return isDark ? color(tone).lighter(110) : color(tone).darker(tone == Tone::Sky ? 155 : 128);
 }
 
 QColor Theme::tint(Tone tone, double strength) const {

@@ -48,6 +48,14 @@ void reserveLabel(void* object, const std::string& text) {
   set(object, "fontname", "Courier");
 }
 
+/// Dot would draw the two edges side by side, with no label to keep them apart.
+bool retracesBareEdge(const Graph& graph, const GraphEdge& edge) {
+  return edge.backward && edge.from != edge.to &&
+         std::ranges::any_of(graph.edges, [&](const GraphEdge& other) {
+           return other.from == edge.to && other.to == edge.from && other.label.empty();
+         });
+}
+
 class DotGraph {
 public:
   DotGraph(const Graph& graph, Flow flow) : root_(agopen(std::string("g").data(), Agdirected, {})) {
@@ -63,7 +71,7 @@ public:
     for (const GraphNode& node : graph.nodes)
       add(node);
     for (const GraphEdge& edge : graph.edges)
-      add(edge);
+      add(edge, flow == Flow::Downward && retracesBareEdge(graph, edge));
     gvLayout(context(), root_, "dot");
   }
   DotGraph(const DotGraph&) = delete;
@@ -101,11 +109,13 @@ private:
     set(added, "height", inches((node.lines.size() + 1) * graphLineHeight + 2 * nodePadding));
   }
 
-  void add(const GraphEdge& edge) {
+  void add(const GraphEdge& edge, bool entersSideways) {
     Agnode_t* from = nodes_.at(edge.backward ? edge.to : edge.from);
     Agnode_t* to = nodes_.at(edge.backward ? edge.from : edge.to);
     Agedge_t* added = edges_.emplace_back(agedge(root_, from, to, nullptr, 1));
     set(added, "dir", edge.backward ? "back" : "forward");
+    if (entersSideways)
+      set(added, "tailport", "e");
     reserveLabel(added, edge.label);
   }
 

@@ -135,7 +135,7 @@ void paintCell(Canvas& canvas, const LaneCell& cell, const QRectF& rect) {
   const bool lit = canvas.highlight.lights(cell.entity);
   const QPen outline = lit    ? canvas.pen(Tone::Blue, 2)
                        : idle ? canvas.pen(Tone::Quiet, 1, Dash::Dashed)
-                              : QPen(Qt::NoPen);
+                              : QPen(theme.tint(cell.tone, 0.4), 0.8);
   const QColor fill = cell.tone == Tone::Plain ? theme.well : theme.tint(cell.tone, 0.22);
   canvas.box(rect, idle ? QColor() : fill, 6, outline);
   canvas.text(rect, qs(cell.text), cellFont(), idle ? theme.muted : theme.ink, Qt::AlignCenter);

@@ -1,15 +1,17 @@
 #include "views/scenes/painters.h"
 
+#include <array>
+#include <numeric>
 #include <ranges>
 
 namespace passwalk {
 namespace {
 
-constexpr double leftMargin = 44;
-constexpr double bottomMargin = 36;
-constexpr double topMargin = 18;
+constexpr double leftMargin = 46;
+constexpr double bottomMargin = 44;
+constexpr double topMargin = 24;
 constexpr int legendColumns = 3;
-constexpr double legendRowHeight = 25;
+constexpr double legendRowHeight = 26;
 
 struct Plot {
   QPointF at(Point point) const {
@@ -41,15 +43,15 @@ void paintAxes(Canvas& canvas, const Plot& plot) {
   const QRectF& rect = plot.rect;
   const QColor color = canvas.theme.muted;
   for (int tick = across.first; tick <= across.last; tick += across.tickStep)
-    canvas.text({plot.at({1.0 * tick, 0}).x() - 25, rect.bottom() + 3, 50, 16},
-                QString::number(tick), textFont(12), color, Qt::AlignCenter);
+    canvas.text({plot.at({1.0 * tick, 0}).x() - 25, rect.bottom() + 5, 50, 16},
+                QString::number(tick), textFont(14), color, Qt::AlignCenter);
   for (int tick = up.first; tick <= up.last; tick += up.tickStep)
     canvas.text({rect.left() - leftMargin, plot.at({0, 1.0 * tick}).y() - 8, leftMargin - 6, 16},
-                QString::number(tick), textFont(12), color, Qt::AlignRight);
-  canvas.text({rect.left(), rect.bottom() + 19, rect.width(), 16}, qs(across.name) + " →",
-              textFont(13), color, Qt::AlignRight);
-  canvas.text({rect.left(), rect.top() - topMargin - 2, rect.width(), 16}, "↑ " + qs(up.name),
-              textFont(13), color);
+                QString::number(tick), textFont(14), color, Qt::AlignRight);
+  canvas.text({rect.left(), rect.bottom() + 23, rect.width(), 16}, qs(across.name) + " →",
+              textFont(15), color, Qt::AlignRight);
+  canvas.text({rect.left(), rect.top() - topMargin, rect.width(), 16}, "↑ " + qs(up.name),
+              textFont(15), color);
 }
 
 double legendHeight(const RegionMap& map) {
@@ -57,14 +59,25 @@ double legendHeight(const RegionMap& map) {
   return rows * legendRowHeight;
 }
 
+/// Each column is as wide as its longest label.
+std::array<double, legendColumns> legendWidths(const RegionMap& map) {
+  std::array<double, legendColumns> widths{};
+  for (std::size_t index = 0; index < map.regions.size(); ++index) {
+    double& width = widths[index % legendColumns];
+    width = std::max(width,
+                     textWidth(qs(map.regions[index].label), textFont(15, QFont::DemiBold)) + 36);
+  }
+  return widths;
+}
+
 void paintLegend(Canvas& canvas, const RegionMap& map, const MapRegion* current,
                  const QRectF& area) {
-  const double width = area.width() / legendColumns;
+  const auto widths = legendWidths(map);
   for (int index = 0; index < map.regions.size(); ++index) {
     const MapRegion& region = map.regions[index];
     const auto [line, column] = std::div(index, legendColumns);
-    const QRectF row(area.left() + column * width, area.top() + line * legendRowHeight, width,
-                     legendRowHeight - 1);
+    const QRectF row(std::reduce(widths.begin(), widths.begin() + column, area.left()),
+                     area.top() + line * legendRowHeight, widths[column], legendRowHeight - 1);
     const bool isCurrent = &region == current;
     if (isCurrent)
       canvas.box(row, canvas.theme.card, 6, canvas.pen(Tone::Plain, 1.2));
@@ -76,7 +89,7 @@ void paintLegend(Canvas& canvas, const RegionMap& map, const MapRegion* current,
                               : QPolygonF(swatch),
                region.tone, swatch);
     canvas.text(row.adjusted(26, 0, 0, 0), qs(region.label),
-                textFont(13, isCurrent ? QFont::DemiBold : QFont::Normal), canvas.theme.ink);
+                textFont(15, isCurrent ? QFont::DemiBold : QFont::Normal), canvas.theme.ink);
   }
 }
 
@@ -95,7 +108,9 @@ void paintMarker(Canvas& canvas, const Plot& plot, Point marker) {
 } // namespace
 
 Extent measure(const RegionMap& map, const Subject& /*subject*/, double /*width*/) {
-  return {.size = {legendColumns * 152, topMargin + 160 + bottomMargin + legendHeight(map)},
+  const auto widths = legendWidths(map);
+  return {.size = {std::reduce(widths.begin(), widths.end()),
+                   topMargin + 160 + bottomMargin + legendHeight(map)},
           .stretches = true};
 }
 

@@ -9,6 +9,7 @@ namespace passwalk::alias {
 namespace {
 
 constexpr std::size_t mostRows = 100;
+constexpr std::size_t mostAnswersRecalled = 2;
 constexpr std::size_t mostChangesListed = 3;
 const std::string group = "What the answers buy";
 
@@ -148,21 +149,35 @@ std::string unchangedText(const ClientRun& run) {
              run.client->name, vague->answerName(), subjectOf(*vague));
 }
 
+/// The answers that the caption speaks of: those that the change rests on, or else the vague ones.
+Scene tellingAnswers(const ClientRun& run) {
+  Checklist checklist;
+  for (const Asked* asked : byImportance(run))
+    if (checklist.items.size() < mostAnswersRecalled &&
+        (run.changes() ? asked->decisive : !asked->isDefinite()))
+      checklist.items.push_back(
+          {.text = say("{}: {}", subjectOf(*asked), code(asked->answerName()))});
+  return {.title = checklist.items.empty() ? ""
+                   : run.changes()         ? "Decisive answers"
+                                           : "Vague answers",
+          .content = checklist};
+}
+
 Step changeStep(const Story& story, const ClientRun& run) {
   const Comparison sides = compare(run.before, run.after, Tone::Orange, Tone::Green);
   const std::vector<std::string> changes = changesBetween(run.before, run.after);
   const bool isElsewhere = changes.empty() && run.changes();
-  return {.id = "change",
-          .title = say(run.changes() ? "What {} does" : "{} changes nothing", run.client->name),
-          .text = run.changes() ? changedText(run, changes) : unchangedText(run),
-          .columns = {story.column({{"Before", "only what uses memory", sides.left},
-                                    isElsewhere ? otherInstructions(run.before)
-                                                : changeList({}, Verdict::Holds)}),
-                      story.column(
-                          {{.title = say("After {}", run.client->name), .content = sides.right},
-                           isElsewhere ? otherInstructions(run.after)
-                                       : changeList(changes, Verdict::Holds)})},
-          .controls = {"pass"}};
+  return {
+      .id = "change",
+      .title = say(run.changes() ? "What {} does" : "{} changes nothing", run.client->name),
+      .text = run.changes() ? changedText(run, changes) : unchangedText(run),
+      .columns = {story.column({{"Before", "only what uses memory", sides.left},
+                                isElsewhere ? otherInstructions(run.before) : tellingAnswers(run)}),
+                  story.column(
+                      {{.title = say("After {}", run.client->name), .content = sides.right},
+                       isElsewhere ? otherInstructions(run.after)
+                                   : changeList(changes, Verdict::Holds)})},
+      .controls = {"pass"}};
 }
 
 std::vector<std::string> lostChanges(const ClientRun& run, const Snapshot& without) {

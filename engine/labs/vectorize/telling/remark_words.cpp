@@ -97,7 +97,7 @@ Refusal explainPhis(const LoopFacts& loop, const Configuration& configuration) {
 Refusal explainOrder(const LoopFacts& loop, const Configuration& configuration) {
   const auto phi = std::ranges::find_if(loop.phis, &Phi::needsExactMath);
   Refusal refusal{
-      say("Lanes would compute {} in another order, and floats round differently in another order",
+      say("Lanes would compute {} in another order, and floats would then round differently",
           phi == loop.phis.end() ? "the result" : snippet(phi->name)),
       "Fast-math tells LLVM that you accept the difference.", fastMath(configuration)};
   if (phi != loop.phis.end() && (phi->recurKind == "FAdd" || phi->recurKind == "FMulAdd") &&

@@ -45,7 +45,8 @@ Column resultScenes(const Story& story, const Comparison& comparison) {
   Column column;
   if (comparison.returned)
     column.scenes.push_back(
-        story.report.scene({"Returned", comparison.returned->differs ? "differs" : "same",
+        story.report.scene({"What the function returns",
+                            comparison.returned->differs ? "the two differ" : "the two agree",
                             sideBySide({&*comparison.returned, 1})}));
   std::vector<evaluate::Written> arrays = comparison.written;
   std::ranges::stable_partition(arrays,
