@@ -16,6 +16,10 @@ constexpr double pointLength = 9;
 /// With less room, a label that does not fit is left to the tooltip.
 constexpr double shortestCutLabel = 90;
 
+QFont labelFont() {
+  return textFont(14, QFont::DemiBold);
+}
+
 double labelsWidth(const Timeline& timeline) {
   double width = 0;
   for (const TimelineTrack& track : timeline.tracks)
@@ -93,11 +97,26 @@ QColor labelColor(const Theme& theme, const TimelineSpan& span) {
   return isPale ? theme.ink : theme.card;
 }
 
-void paintLabel(Canvas& canvas, const TimelineSpan& span, const QRectF& room) {
-  const QFont font = textFont(14, QFont::DemiBold);
-  if (room.width() - 4 >= std::min(textWidth(qs(span.label), font), shortestCutLabel))
-    canvas.text(room.adjusted(2, 0, -2, 0), qs(span.label), font, labelColor(canvas.theme, span),
-                Qt::AlignHCenter);
+/// Says whether there was room for it.
+bool paintLabel(Canvas& canvas, const TimelineSpan& span, const QRectF& room) {
+  const QString label = qs(span.label);
+  const QRectF inner = room.adjusted(2, 0, -2, 0);
+  const bool isTight = textWidth(label, labelFont()) > inner.width();
+  const QFont font = isTight ? textFont(12, QFont::DemiBold) : labelFont();
+  if (inner.width() < std::min(textWidth(label, font), shortestCutLabel))
+    return false;
+  canvas.text(inner, label, font, labelColor(canvas.theme, span), Qt::AlignHCenter);
+  return true;
+}
+
+void paintLabelBeside(Canvas& canvas, const TimelineSpan& span, const QRectF& box, double end) {
+  const QRectF rect(box.right() + 4, box.top(), textWidth(qs(span.label), labelFont()) + 6,
+                    box.height());
+  if (rect.right() > end)
+    return;
+  canvas.box(rect.adjusted(0, 5, 0, -5), canvas.theme.card, 3);
+  canvas.text(rect, qs(span.label), labelFont(), canvas.theme.textColor(span.tone),
+              Qt::AlignHCenter);
 }
 
 void paintSpan(Canvas& canvas, const TimelineAxis& axis, const TimelineSpan& span,
@@ -133,8 +152,12 @@ void paintSpans(Canvas& canvas, const Timeline& timeline, const Geometry& geomet
     const double inset = !covers ? 0 : span.fill == Fill::Outline ? 7 : 3;
     const QRectF box = boxOf(geometry, span, track).adjusted(0, inset, 0, -inset);
     paintSpan(canvas, timeline.axis, span, box);
-    if (!span.label.empty() && box.width() > pointLength)
-      paintLabel(canvas, span, clearPart(timeline, geometry, track, index));
+    if (span.label.empty())
+      continue;
+    const bool isInside = box.width() > pointLength &&
+                          paintLabel(canvas, span, clearPart(timeline, geometry, track, index));
+    if (!isInside && spans.size() == 1 && timeline.arrows.empty())
+      paintLabelBeside(canvas, span, box, geometry.plot.right());
   }
 }
 
@@ -146,7 +169,7 @@ void paintBand(Canvas& canvas, const Geometry& geometry, const TimelineBand& ban
   canvas.painter.setPen(canvas.pen(band.tone, 1.2, Dash::Dashed));
   canvas.painter.drawLine(rect.topLeft(), rect.bottomLeft());
   canvas.painter.drawLine(rect.topRight(), rect.bottomRight());
-  const QFont font = textFont(14, QFont::DemiBold);
+  const QFont font = labelFont();
   const double width = std::min(textWidth(qs(band.label), font), plot.width());
   const double left =
       std::max(plot.left(), std::min(rect.center().x() - width / 2, plot.right() - width));

@@ -151,16 +151,16 @@ std::string unchangedText(const ClientRun& run) {
 
 /// The answers that the caption speaks of: those that the change rests on, or else the vague ones.
 Scene tellingAnswers(const ClientRun& run) {
-  Checklist checklist;
+  std::vector<ChecklistItem> items;
   for (const Asked* asked : byImportance(run))
-    if (checklist.items.size() < mostAnswersRecalled &&
-        (run.changes() ? asked->decisive : !asked->isDefinite()))
-      checklist.items.push_back(
-          {.text = say("{}: {}", subjectOf(*asked), code(asked->answerName()))});
-  return {.title = checklist.items.empty() ? ""
-                   : run.changes()         ? "Decisive answers"
-                                           : "Vague answers",
-          .content = checklist};
+    if (run.changes() ? asked->decisive : !asked->isDefinite())
+      items.push_back({.text = say("{}: {}", subjectOf(*asked), code(asked->answerName()))});
+  const std::size_t all = items.size();
+  if (all == 0)
+    return {.content = Checklist{}};
+  items.resize(std::min(all, mostAnswersRecalled));
+  return {run.changes() ? "Decisive answers" : "Vague answers",
+          items.size() < all ? say("{} of {}", items.size(), all) : "", Checklist{items}};
 }
 
 Step changeStep(const Story& story, const ClientRun& run) {
