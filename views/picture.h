@@ -17,7 +17,7 @@ struct Pane {
 };
 
 struct PictureLayout {
-  /// Pictures of text alone grow to fill the room; crowded ones shrink a little before they scroll.
+  /// Text grows to fill the room; crowded pictures shrink a little before they scroll.
   double scale = 1;
   /// In units of `scale`.
   std::vector<Pane> panes;

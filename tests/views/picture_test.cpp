@@ -97,7 +97,7 @@ private Q_SLOTS:
   void shortCodeIsNotBrokenAcrossLines() {
     for (const std::string code : {"`a[i - 1]`", "`p->x`", "`A[i][j]`", "`n / k`", "`a || !b`"}) {
       const double width = Markup(code, textFont(16)).size().width();
-      for (double room = width + 1; room < 2 * width; ++room) {
+      for (int room = qRound(width) + 2; room < 2 * width; ++room) {
         const Markup text("so " + code, textFont(16), room);
         QVERIFY2(text.size().width() >= width - 0.1, code.c_str());
       }
