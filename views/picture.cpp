@@ -9,6 +9,8 @@ namespace {
 constexpr double columnGap = 24;
 constexpr double paneGap = 14;
 constexpr double headingHeight = 27;
+/// A longer heading is cut short, rather than crowd the other columns.
+constexpr double widestHeading = 560;
 constexpr std::array largerScales{1.07, 1.14, 1.21, 1.28, 1.35, 1.42, 1.5};
 constexpr std::array smallerScales{0.84, 0.88, 0.92, 0.96};
 /// How much of its width and of its height a drawing keeps, when the text beside it grows.
@@ -16,6 +18,19 @@ constexpr double leastKept = 0.8;
 
 double headingOf(const Scene& scene) {
   return scene.title.empty() ? 0 : headingHeight;
+}
+
+QFont titleFont() {
+  return textFont(14, QFont::DemiBold);
+}
+
+double subtitleStart(const Scene& scene) {
+  return textWidth(qs(scene.title), titleFont()) + 10;
+}
+
+double headingWidthOf(const Scene& scene) {
+  return std::min(subtitleStart(scene) + textWidth(qs(scene.subtitle), textFont(13)),
+                  widestHeading);
 }
 
 Extent measureScene(const Scene& scene, const Subject& subject, double width) {
@@ -74,8 +89,10 @@ std::vector<double> leastWidths(const Subject& subject) {
   std::vector<double> needs;
   for (const Column& column : subject.step.columns) {
     double& need = needs.emplace_back();
-    for (const std::string& id : column.scenes)
-      need = std::max(need, measureScene(subject.trace.scenes.at(id), subject, 0).size.width());
+    for (const std::string& id : column.scenes) {
+      const Scene& scene = subject.trace.scenes.at(id);
+      need = std::max({need, measureScene(scene, subject, 0).size.width(), headingWidthOf(scene)});
+    }
   }
   return needs;
 }
@@ -138,12 +155,11 @@ bool sparesDrawings(const PictureLayout& larger, const PictureLayout& natural) {
 
 void paintHeading(Canvas& canvas, const Pane& pane) {
   const QRectF rect = pane.heading.adjusted(0, 0, 0, -6);
-  const QFont font = textFont(14, QFont::DemiBold);
   const QString title = qs(pane.scene->title);
   if (title.isEmpty())
     return;
-  canvas.text(rect, title, font, canvas.theme.ink);
-  canvas.text(rect.adjusted(textWidth(title, font) + 10, 0, 0, 0), qs(pane.scene->subtitle),
+  canvas.text(rect, title, titleFont(), canvas.theme.ink);
+  canvas.text(rect.adjusted(subtitleStart(*pane.scene), 0, 0, 0), qs(pane.scene->subtitle),
               textFont(13), canvas.theme.muted);
 }
 
