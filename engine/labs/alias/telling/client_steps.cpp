@@ -9,6 +9,7 @@ namespace passwalk::alias {
 namespace {
 
 constexpr std::size_t mostRows = 100;
+constexpr std::size_t mostAnswersRecalled = 2;
 constexpr std::size_t mostChangesListed = 3;
 const std::string group = "What the answers buy";
 
@@ -148,21 +149,35 @@ std::string unchangedText(const ClientRun& run) {
              run.client->name, vague->answerName(), subjectOf(*vague));
 }
 
+/// The answers that the caption speaks of: those that the change rests on, or else the vague ones.
+Scene tellingAnswers(const ClientRun& run) {
+  std::vector<ChecklistItem> items;
+  for (const Asked* asked : byImportance(run))
+    if (run.changes() ? asked->decisive : !asked->isDefinite())
+      items.push_back({.text = say("{}: {}", subjectOf(*asked), code(asked->answerName()))});
+  const std::size_t all = items.size();
+  if (all == 0)
+    return {.content = Checklist{}};
+  items.resize(std::min(all, mostAnswersRecalled));
+  return {run.changes() ? "Decisive answers" : "Vague answers",
+          items.size() < all ? say("{} of {}", items.size(), all) : "", Checklist{items}};
+}
+
 Step changeStep(const Story& story, const ClientRun& run) {
   const Comparison sides = compare(run.before, run.after, Tone::Orange, Tone::Green);
   const std::vector<std::string> changes = changesBetween(run.before, run.after);
   const bool isElsewhere = changes.empty() && run.changes();
-  return {.id = "change",
-          .title = say(run.changes() ? "What {} does" : "{} changes nothing", run.client->name),
-          .text = run.changes() ? changedText(run, changes) : unchangedText(run),
-          .columns = {story.column({{"Before", "only what uses memory", sides.left},
-                                    isElsewhere ? otherInstructions(run.before)
-                                                : changeList({}, Verdict::Holds)}),
-                      story.column(
-                          {{.title = say("After {}", run.client->name), .content = sides.right},
-                           isElsewhere ? otherInstructions(run.after)
-                                       : changeList(changes, Verdict::Holds)})},
-          .controls = {"pass"}};
+  return {
+      .id = "change",
+      .title = say(run.changes() ? "What {} does" : "{} changes nothing", run.client->name),
+      .text = run.changes() ? changedText(run, changes) : unchangedText(run),
+      .columns = {story.column({{"Before", "only what uses memory", sides.left},
+                                isElsewhere ? otherInstructions(run.before) : tellingAnswers(run)}),
+                  story.column(
+                      {{.title = say("After {}", run.client->name), .content = sides.right},
+                       isElsewhere ? otherInstructions(run.after)
+                                   : changeList(changes, Verdict::Holds)})},
+      .controls = {"pass"}};
 }
 
 std::vector<std::string> lostChanges(const ClientRun& run, const Snapshot& without) {
