@@ -22,7 +22,7 @@ struct Transition {
   double progress = 1;
 };
 
-/// What scene painters draw on. It makes only vector calls, so it serves screen, PNG and SVG.
+/// What scene painters draw on. The same calls serve screen, PNG, SVG and PDF.
 class Canvas : public Subject {
 public:
   Canvas(QPainter& painter, const Theme& theme, const Subject& subject, Transition transition = {})

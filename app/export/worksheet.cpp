@@ -188,7 +188,7 @@ QByteArray worksheetPdf(const Handout& handout, Job& job) {
 }
 
 QByteArray keyPdf(const Handout& handout, Job& job) {
-  const std::string title = handout.title + ": key";
+  const std::string title = "Key to " + handout.title;
   Sheets sheets(title);
   sheets.add({column().heading(title, 24), column().prose(handout.goal)});
   job.begin("Drawing the key", handout.pages.size());

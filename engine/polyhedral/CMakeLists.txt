@@ -28,6 +28,7 @@ passwalk_plain_library(passwalk_polyhedral
   telling/assumptions.cpp
   telling/fixes.cpp
   telling/geometry.cpp
+  telling/rounding.cpp
   telling/plot.cpp
   telling/region_marks.cpp
   telling/rejections.cpp

@@ -2,7 +2,6 @@ passwalk_plain_library(passwalk_storage
   lives.cpp
   telling/lifelines.cpp
   telling/outcome_steps.cpp
-  telling/rounding.cpp
   telling/stage.cpp)
 target_link_libraries(passwalk_storage PUBLIC passwalk_polyhedral)
 

@@ -72,6 +72,9 @@ public:
     if (old.reads.empty())
       return say("Nothing reads `{}` before `{}` overwrites it, so until then it is unused.", cell,
                  writer);
+    if (labelOf(region_, old.reads.back()) == writer)
+      return say("`{}` reads the old `{}` just as it overwrites it, so the cell is never unused.",
+                 writer, cell);
     return say("`{}` is last read by `{}`, and is unused only from then until `{}` overwrites it.",
                cell, labelOf(region_, old.reads.back()), writer);
   }

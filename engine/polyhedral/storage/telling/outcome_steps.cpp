@@ -1,7 +1,7 @@
 #include "engine/polyhedral/storage/telling/outcome_steps.h"
 
-#include "engine/polyhedral/storage/telling/rounding.h"
 #include "engine/polyhedral/telling/region_marks.h"
+#include "engine/polyhedral/telling/rounding.h"
 #include "engine/trace/words.h"
 
 #include <nlohmann/json.hpp>

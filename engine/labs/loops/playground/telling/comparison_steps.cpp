@@ -2,6 +2,7 @@
 
 #include "engine/labs/loops/playground/telling/cache_model.h"
 #include "engine/labs/loops/playground/telling/offers.h"
+#include "engine/polyhedral/telling/rounding.h"
 #include "engine/trace/words.h"
 
 #include <algorithm>
@@ -207,7 +208,8 @@ void tellCache(const Playground& playground, const Arrangement& automatic) {
        .controls = {"cache-lines", "line-cells"}});
 }
 
-void tellRun(const Playground& playground, const evaluate::Comparison& comparison) {
+void tellRun(const Playground& playground, const evaluate::Comparison& exact) {
+  const evaluate::Comparison comparison = rounded(exact);
   using Outcome = evaluate::Comparison::Verdict;
   const bool isLegal = playground.experiment.legality.isLegal;
   int count = 0;

@@ -1,10 +1,10 @@
-#include "engine/polyhedral/storage/telling/rounding.h"
+#include "engine/polyhedral/telling/rounding.h"
 
 #include <array>
 #include <charconv>
 #include <limits>
 
-namespace passwalk::storage {
+namespace passwalk {
 namespace {
 
 std::optional<double> numberIn(const std::string& text) {
@@ -56,4 +56,4 @@ evaluate::Comparison rounded(evaluate::Comparison run) {
   return run;
 }
 
-} // namespace passwalk::storage
+} // namespace passwalk

@@ -4,11 +4,11 @@
 
 #include "engine/evaluate/outcome.h"
 
-namespace passwalk::storage {
+namespace passwalk {
 
 /// Rounds fractions to six digits, or to as many more as tell the two values apart.
 evaluate::Cell rounded(const evaluate::Cell& cell);
 /// The same for every value in the comparison, including those that its reason quotes.
 evaluate::Comparison rounded(evaluate::Comparison run);
 
-} // namespace passwalk::storage
+} // namespace passwalk
