@@ -54,6 +54,7 @@ add_library(passwalk_app STATIC
   lessons/judge.cpp
   lessons/lesson_file.cpp
   lessons/lesson_run.cpp
+  lessons/lesson_watcher.cpp
   lessons/lesson_writer.cpp
   lessons/prose.cpp
   lessons/sections.cpp

@@ -152,9 +152,7 @@ private:
     const std::set<std::string> entities = entitiesIn(trace, step);
     const QJsonArray truths = verdict.truth.toArray();
     const auto isRight = [&](const std::string& entity) {
-      return std::any_of(truths.begin(), truths.end(), [&](const QJsonValue& truth) {
-        return isClickOn(trace, entity, truth.toString().toStdString());
-      });
+      return isClickOn(trace, entity, truths);
     };
     const auto right = std::ranges::count_if(entities, isRight);
     if (isRight(page.view.selection.empty() ? step.selection : page.view.selection))

@@ -7,25 +7,22 @@
 
 #include <QJsonArray>
 #include <QJsonDocument>
-#include <QJsonObject>
 
 namespace passwalk {
 namespace {
 
 /// Any lab that runs its transformed code reports that as `run`, somewhere in its result.
-bool hasDifferentRun(const QJsonValue& result) {
-  const QJsonObject fields = result.toObject();
-  const QJsonArray items = result.toArray();
-  return result["run"] == "different" ||
-         std::any_of(fields.begin(), fields.end(), hasDifferentRun) ||
-         std::any_of(items.begin(), items.end(), hasDifferentRun);
+bool hasDifferentRun(const QVariant& result) {
+  const QVariantMap fields = result.toMap();
+  return fields["run"] == "different" ||
+         std::ranges::any_of(fields.values() + result.toList(), hasDifferentRun);
 }
 
 Judgement::Check checkOutput(const Request& request, const Trace& trace) {
   const std::string says = "The output is that of the starting code";
   if (!request.reference.empty() && trace.likeness.verdict != Likeness::Verdict::Same)
     return {says, false, trace.likeness.reason};
-  if (hasDifferentRun(QJsonDocument::fromJson(QByteArray::fromStdString(trace.result)).object()))
+  if (hasDifferentRun(QJsonDocument::fromJson(QByteArray::fromStdString(trace.result)).toVariant()))
     return {says, false, "the transformed code computes something else"};
   return {says, true};
 }
@@ -45,12 +42,7 @@ Judgement judgeClick(const QJsonValue& truth, const Answer& answer, const Trace&
   const QJsonArray entities = truth.isArray() ? truth.toArray() : QJsonArray{truth};
   if (entities.isEmpty() || !entities.first().isString())
     return {.obstacle = say("the answer is {}, which names nothing to click", jsonText(truth))};
-  const std::string clicked = answer.given.toString().toStdString();
-  return {std::any_of(entities.begin(), entities.end(),
-                      [&](const QJsonValue& entity) {
-                        return isClickOn(trace, clicked, entity.toString().toStdString());
-                      }),
-          entities};
+  return {isClickOn(trace, answer.given.toString().toStdString(), entities), entities};
 }
 
 Judgement judgePrediction(const Exercise& exercise, const QJsonValue& truth, const Answer& answer) {
@@ -131,6 +123,12 @@ bool isClickOn(const Trace& trace, const std::string& clicked, const std::string
   // A line stands for whatever is drawn of it, but not the other way round: it may hold much.
   const std::optional<int> line = parseLineEntity(entity);
   return line && !parseLineEntity(clicked) && lineOf(trace, clicked) == line;
+}
+
+bool isClickOn(const Trace& trace, const std::string& clicked, const QJsonArray& entities) {
+  return std::ranges::any_of(entities.toVariantList(), [&](const QVariant& entity) {
+    return isClickOn(trace, clicked, entity.toString().toStdString());
+  });
 }
 
 } // namespace passwalk

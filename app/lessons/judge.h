@@ -41,5 +41,6 @@ Judgement judge(const Page& page, const Answer& answer, const Trace& trace);
 std::string inWords(const Exercise& exercise, const QJsonValue& value, const Trace& trace);
 /// Whether a click on `clicked` counts as one on `entity`.
 bool isClickOn(const Trace& trace, const std::string& clicked, const std::string& entity);
+bool isClickOn(const Trace& trace, const std::string& clicked, const QJsonArray& entities);
 
 } // namespace passwalk

@@ -1,6 +1,5 @@
 #include "app/lessons/lesson_run.h"
 
-#include "app/lessons/lesson_file.h"
 #include "app/lessons/prose.h"
 #include "engine/trace/codec.h"
 
@@ -18,13 +17,10 @@ Work workOf(const Request& request) {
 } // namespace
 
 LessonRun::LessonRun(Walk& walk) : walk_(walk) {
-  for (QTimer* timer : {&saving_, &reloading_}) {
-    timer->setSingleShot(true);
-    timer->setInterval(150);
-  }
+  saving_.setSingleShot(true);
+  saving_.setInterval(150);
   connect(&saving_, &QTimer::timeout, this, &LessonRun::saveProgress);
-  connect(&reloading_, &QTimer::timeout, this, &LessonRun::reload);
-  connect(&watcher_, &QFileSystemWatcher::fileChanged, &reloading_, qOverload<>(&QTimer::start));
+  connect(&watcher_, &LessonWatcher::reread, this, &LessonRun::reload);
   connect(&walk, &Walk::changed, this, &LessonRun::followWalk);
   connect(&judge_, &EngineClient::progressed, this, &LessonRun::takeVerdict);
 }
@@ -43,8 +39,7 @@ void LessonRun::open(Lesson lesson) {
       error && QFile::exists(progressPath_))
     Q_EMIT failed(tr("your progress is not being kept, since %1 cannot be read: %2")
                       .arg(std::exchange(progressPath_, {}), *error));
-  if (!lesson_->path.startsWith(courseFolder))
-    watcher_.addPaths(lesson_->files);
+  watcher_.watch(*lesson_);
   index_ = sheet_.isFinished ? 0 : indexOf(sheet_.page, 0);
   showPage(false);
   setPresenting(isPresenting);
@@ -58,22 +53,24 @@ void LessonRun::close() {
   lesson_.reset();
   sheet_ = {};
   setAside_.reset();
-  reloading_.stop();
-  if (!watcher_.files().isEmpty())
-    watcher_.removePaths(watcher_.files());
+  watcher_.stop();
   Q_EMIT changed();
 }
 
-void LessonRun::reload() {
-  Lesson fresh = readLesson(lesson_->path);
-  // An editor that saves by renaming ends the watch.
-  watcher_.addPaths(fresh.files);
+void LessonRun::reload(const Lesson& fresh) {
+  if (!isOpen())
+    return;
   if (!fresh.problems.empty()) {
     Q_EMIT failed(fresh.describe(fresh.problems.front()));
     return;
   }
+  // Options that were only tried would hide what the author has just changed. Typed code stays.
+  for (const Page& old : lesson_->pages)
+    if (std::optional<Work>& draft = sheet_.entries[old.id].draft;
+        draft && draft->source == old.revealed().request.source)
+      draft.reset();
   const std::string id = page().id;
-  lesson_ = std::move(fresh);
+  lesson_ = fresh;
   index_ = indexOf(id, std::min<int>(index_, lesson_->pages.size() - 1));
   Q_EMIT failed({});
   showPage(false);
@@ -147,7 +144,11 @@ void LessonRun::followWalk() {
   const std::optional<Work> draft =
       work == workOf(view().request) ? std::nullopt : std::optional(work);
   if (!isHeld() && draft != entry().draft) {
-    sheet_.entries[page().id].draft = draft;
+    AnswerSheet::Entry& kept = sheet_.entries[page().id];
+    kept.draft = draft;
+    // The student may hand in before this is judged.
+    if (page().has(Exercise::Kind::Challenge) && !kept.isRight)
+      kept.answer = Answer{.work = work};
     noteChange();
   }
   if (page().has(Exercise::Kind::Challenge) && !walk_.isBusy() && work != judgedAnswer_.work)
@@ -176,9 +177,9 @@ void LessonRun::takeVerdict() {
   AnswerSheet::Entry& kept = sheet_.entries[page().id];
   if (page().asksQuestion()) {
     kept.isRight = verdict_->isRight;
-  } else if (verdict_->isRight || (!kept.isRight && kept.draft)) {
+  } else if (verdict_->isRight) {
     kept.answer = judgedAnswer_;
-    kept.isRight = verdict_->isRight;
+    kept.isRight = true;
   }
   if (verdict_->isRight && !page().exercise->solvedStep.empty())
     walk_.goToStep(page().exercise->solvedStep);

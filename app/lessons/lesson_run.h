@@ -2,8 +2,7 @@
 
 #include "app/client/walk.h"
 #include "app/lessons/answer_sheet.h"
-
-#include <QFileSystemWatcher>
+#include "app/lessons/lesson_watcher.h"
 
 namespace passwalk {
 
@@ -63,7 +62,7 @@ private:
   void followWalk();
   void startJudging();
   void takeVerdict();
-  void reload();
+  void reload(const Lesson& fresh);
   void noteChange();
   void saveProgress();
 
@@ -75,8 +74,7 @@ private:
   /// Empty if the file there could not be read, and so must not be overwritten.
   QString progressPath_;
   QTimer saving_;
-  QTimer reloading_;
-  QFileSystemWatcher watcher_;
+  LessonWatcher watcher_;
   bool isSteering_ = false;
   /// The walk takes a selection only once it has the step.
   std::optional<std::string> wantedSelection_;

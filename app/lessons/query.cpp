@@ -187,7 +187,7 @@ private:
     if (call.word == "arrows")
       return countArrows(trace_, step_, first.toString());
     if (call.word == "marks") {
-      const QJsonArray marks = marksOf(trace_, first.toString());
+      QJsonArray marks = marksOf(trace_, first.toString());
       spend(marks.size());
       return marks;
     }

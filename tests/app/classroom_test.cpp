@@ -147,6 +147,14 @@ private Q_SLOTS:
     QVERIFY(save("step = \"domain\"", "step = \"order\""));
     QTRY_COMPARE(driver.stepId(), "order");
     QVERIFY(!driver.shows("status"));
+
+    QTest::keyClick(driver.find<QWidget>("option:param.n"), Qt::Key_Up);
+    QCOMPARE(driver.walk().request().options.at("param.n"), "6");
+    QVERIFY(QFile::remove(path));
+    QTRY_VERIFY(driver.shows("status") &&
+                driver.find<QLabel>("status")->text().contains("no such file"));
+    QVERIFY(save("param.n = 5", "param.n = 3"));
+    QTRY_COMPARE(driver.walk().request().options.at("param.n"), "3");
   }
 
   void aFolderListsItsLessons() {

@@ -100,8 +100,8 @@ private Q_SLOTS:
     QTest::addColumn<QByteArray>("old");
     QTest::addColumn<QByteArray>("fresh");
     QTest::addColumn<QByteArray>("place");
-    const auto row = [](const char* message, QByteArray old, QByteArray fresh,
-                        QByteArray place = {}) {
+    const auto row = [](const char* message, const QByteArray& old, const QByteArray& fresh,
+                        const QByteArray& place = {}) {
       QTest::newRow(message) << old << fresh << (place.isEmpty() ? fresh : place);
     };
     row("'stpe' means nothing", "step = \"parallel\"", "stpe = \"parallel\"");
