@@ -136,10 +136,8 @@ std::vector<std::string> commandLine(const Request& request, const CompileOption
 }
 
 std::shared_ptr<clang::CompilerInvocation> invocationFor(const Request& request,
-                                                         const CompileOptions& options,
-                                                         Language language,
+                                                         const std::vector<std::string>& words,
                                                          DiagnosticList& diagnostics) {
-  const std::vector<std::string> words = commandLine(request, options, language);
   const auto arguments = llvm::map_to_vector(words, [](const auto& word) { return word.c_str(); });
   // The driver sees none of the request's files, which could pose as a toolchain.
   const auto disk = llvm::vfs::getRealFileSystem();
@@ -160,7 +158,9 @@ std::shared_ptr<clang::CompilerInvocation> invocationFor(const Request& request,
 
 void emitModule(Job& job, const CompileOptions& options, Program& program,
                 DiagnosticList& diagnostics) {
-  const auto invocation = invocationFor(job.request, options, program.language, diagnostics);
+  // The invocation keeps pointers into these.
+  const std::vector<std::string> words = commandLine(job.request, options, program.language);
+  const auto invocation = invocationFor(job.request, words, diagnostics);
   if (!invocation)
     return;
   auto compiler = std::make_unique<clang::CompilerInstance>(invocation);

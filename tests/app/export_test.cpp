@@ -3,6 +3,7 @@
 #include "app/sessions/session.h"
 #include "tests/app/export_samples.h"
 #include "tests/support/answers.h"
+#include "tests/support/signals.h"
 #include "views/slide.h"
 
 #include <QProcess>
@@ -164,7 +165,7 @@ private Q_SLOTS:
                   {"export", slowLesson(), "-o", path, "--deadline=300"});
     const QString children = QStringLiteral("/proc/%1/task/%1/children").arg(process.processId());
     QTRY_VERIFY_WITH_TIMEOUT(!contentsOf(children).isEmpty(), 60'000);
-    kill(process.processId(), SIGINT);
+    test::sendSignal(process.processId(), SIGINT);
     QVERIFY(process.waitForFinished());
     QVERIFY(process.readAllStandardError().contains("cancelled"));
     QCOMPARE(process.exitStatus(), QProcess::CrashExit);

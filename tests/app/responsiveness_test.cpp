@@ -1,6 +1,7 @@
 // What is done for speed changes no answer and no picture, and slow work can be cancelled.
 
 #include "engine/trace/codec.h"
+#include "tests/support/signals.h"
 #include "tests/support/tracing.h"
 #include "tests/support/window_driver.h"
 #include "views/scenes/repeated_figure.h"
@@ -75,7 +76,7 @@ private Q_SLOTS:
     EngineClient& client = driver.walk().client();
     connect(
         &client, &EngineClient::progressed, this,
-        [&] { kill(static_cast<pid_t>(client.processId()), SIGSTOP); }, Qt::SingleShotConnection);
+        [&] { test::sendSignal(client.processId(), SIGSTOP); }, Qt::SingleShotConnection);
     // This trace is far larger than a pipe, so the worker cannot finish before it is stopped.
     driver.walk().setOption("param.n", "120");
     QTRY_VERIFY_WITH_TIMEOUT(driver.window().findChild<QFrame*>("banner")->isVisible(), 60'000);

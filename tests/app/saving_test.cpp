@@ -2,6 +2,7 @@
 
 #include "app/sessions/session.h"
 #include "tests/support/answers.h"
+#include "tests/support/signals.h"
 #include "tests/support/tracing.h"
 #include "tests/support/window_driver.h"
 
@@ -80,7 +81,7 @@ void editAndGetKilled(const QString& path) {
   victim.start("env", {"TMPDIR=" + scratchFile(""), QCoreApplication::applicationFilePath(),
                        "--edit-and-wait", path});
   QVERIFY(victim.waitForReadyRead(patience));
-  kill(victim.processId(), SIGKILL);
+  test::sendSignal(victim.processId(), SIGKILL);
   QVERIFY(victim.waitForFinished() && victim.exitStatus() == QProcess::CrashExit);
   QVERIFY(QTest::qWaitFor([] { return waitpid(-1, nullptr, WNOHANG | __WALL) < 0; }, patience));
   QDir(scratchFile("data")).removeRecursively();

@@ -1,6 +1,7 @@
 // Whatever happens to the engine's process, the steps so far stay, and a message names the phase.
 
 #include "tests/support/answers.h"
+#include "tests/support/signals.h"
 #include "tests/support/tracing.h"
 #include "tests/support/window_driver.h"
 
@@ -64,7 +65,8 @@ class WorkerTest : public QObject {
 private Q_SLOTS:
   void aCrashKeepsTheStepsSoFar() {
     EngineClient client;
-    const auto trace = runAndInterrupt(client, [&] { kill(client.processId(), SIGKILL); });
+    const auto trace =
+        runAndInterrupt(client, [&] { test::sendSignal(client.processId(), SIGKILL); });
     QVERIFY(trace->findStep("loops") && !trace->findStep("generated"));
     QCOMPARE(trace->failure->kind, Failure::Kind::Crash);
     QCOMPARE(qs(trace->failure->message), qs("LLVM crashed while " + trace->phase));
@@ -76,7 +78,7 @@ private Q_SLOTS:
     QObject once;
     connect(&walk, &Walk::changed, &once, [&] {
       if (!walk.latest().steps.empty() && walk.client().processId() > 0)
-        kill(walk.client().processId(), SIGKILL);
+        test::sendSignal(walk.client().processId(), SIGKILL);
     });
     driver.type(qs(large.source).replace("< n", "< 90"));
     walk.disconnect(&once);
@@ -99,7 +101,7 @@ private Q_SLOTS:
     QSignalSpy progress(&client, &EngineClient::progressed);
     while (!trace->complete) {
       if (trace->phase == "compiling the source")
-        kill(client.processId(), SIGKILL);
+        test::sendSignal(client.processId(), SIGKILL);
       QVERIFY(progress.wait(60'000));
     }
     QVERIFY(qs(trace->failure->message).startsWith("LLVM crashed while compiling the source"));
@@ -110,7 +112,7 @@ private Q_SLOTS:
     client.setLimits({.deadlineSeconds = 5});
     qint64 process = 0;
     const auto trace =
-        runAndInterrupt(client, [&] { kill(process = client.processId(), SIGSTOP); });
+        runAndInterrupt(client, [&] { test::sendSignal(process = client.processId(), SIGSTOP); });
     QVERIFY(trace->findStep("loops"));
     QCOMPARE(trace->failure->kind, Failure::Kind::Limit);
     QVERIFY(qs(trace->failure->message).startsWith(qs("stopped after 5 s while " + trace->phase)));
