@@ -108,7 +108,11 @@ private Q_SLOTS:
     const QString commands = textOf(build + "/compile_commands.json");
     QVERIFY(commands.contains("include/passwalk"));
     QVERIFY2(!commands.contains(QRegularExpression(" -W| -Xclang|_pch")), qPrintable(commands));
-    const auto result = nlohmann::json::parse(test::run(build + "/sum", {}).out.toStdString());
+    // Clang leaves its memory to the end of the process on purpose.
+    qputenv("ASAN_OPTIONS", "detect_leaks=0");
+    const test::Output output = test::run(build + "/sum", {});
+    QVERIFY2(output.status == 0, qPrintable(output.err));
+    const auto result = nlohmann::json::parse(output.out.toStdString());
     QCOMPARE(result.at("loops").at(0).at("vectorized"), true);
   }
 };

@@ -47,10 +47,12 @@ std::optional<int> toInt(const isl::val& value) {
 std::vector<Coordinates> enumerate(const isl::set& set, std::size_t most) {
   std::vector<Coordinates> points;
   const int count = dimensions(set);
+  // Stands for a coordinate that no int holds, and leaves room for sums with it.
+  constexpr int farAway = 1 << 29;
   const isl::stat finished = set.foreach_point([&](const isl::point& point) {
     Coordinates& coordinates = points.emplace_back();
     for (int axis = 0; axis < count; ++axis)
-      coordinates.push_back(toInt(point.coordinate_val(isl::dim::set, axis)).value_or(INT_MAX));
+      coordinates.push_back(toInt(point.coordinate_val(isl::dim::set, axis)).value_or(farAway));
     return points.size() < most ? isl::stat::ok() : isl::stat::error();
   });
   (void)finished.is_error(); // That only says that we stopped early.

@@ -113,11 +113,15 @@ void spreadOut(const Nest& nest, int index, Placement& placement) {
   }
 }
 
+/// Wider than a time, since it adds up counts that may each fill an int.
+using Beat = std::vector<std::int64_t>;
+
 /// The time without what may happen at once. A tile is one piece of work.
-Coordinates beatOf(const std::vector<Level>& loops, Coordinates time) {
+Beat beatOf(const std::vector<Level>& loops, const Coordinates& counts) {
+  Beat time(counts.begin(), counts.end());
   std::size_t length = time.size();
   for (int depth = static_cast<int>(loops.size()) - 1; depth >= 0; --depth) {
-    int& count = time[componentOf(depth)];
+    std::int64_t& count = time[componentOf(depth)];
     if (loops[depth].joinsFront)
       time[componentOf(depth - 1)] += count;
     if (loops[depth].joinsFront || loops[depth].isParallel)
@@ -130,7 +134,7 @@ Coordinates beatOf(const std::vector<Level>& loops, Coordinates time) {
 }
 
 void numberBeats(Arrangement& arrangement) {
-  std::map<Coordinates, int> beats;
+  std::map<Beat, int> beats;
   for (const Placement& placement : arrangement.statements)
     for (const Coordinates& time : placement.times)
       beats[beatOf(placement.loops, time)];
