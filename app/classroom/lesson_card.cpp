@@ -91,7 +91,7 @@ void LessonCard::refresh() {
                                        : "",
                  theme_, pixels - 1);
   prose_->display(trimmed(page.prose), theme_, pixels);
-  question_->display(questionText(page), theme_, pixels);
+  question_->display(page.exercise ? questionText(*page.exercise) : "", theme_, pixels);
   hints_->display(hintsText(run_), theme_, pixels);
   // A challenge's list stays while the next edit is judged, so that typing does not make it blink.
   if (run_.verdict() || page.asksQuestion() || verdictPage_ != page.id) {

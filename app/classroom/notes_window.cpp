@@ -1,6 +1,5 @@
 #include "app/classroom/notes_window.h"
 
-#include "app/classroom/page_text.h"
 #include "app/lessons/feedback.h"
 #include "app/lessons/query.h"
 #include "engine/trace/codec.h"
@@ -62,7 +61,7 @@ std::string NotesWindow::lessonNotes() const {
   std::vector<std::string> parts;
   if (!page.notes.empty())
     parts.push_back("**Notes:** " + page.notes);
-  parts.insert(parts.end(), {page.prose, questionText(page)});
+  parts.insert(parts.end(), {page.prose, page.exercise ? questionText(*page.exercise) : ""});
   if (run_.isHeld() && run_.verdict())
     parts.push_back(questionFeedback(*page.exercise, {}, *run_.verdict(), run_.judgedTrace()));
   else if (page.exercise)

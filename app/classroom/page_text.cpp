@@ -5,15 +5,6 @@
 
 namespace passwalk {
 
-std::string questionText(const Page& page) {
-  if (!page.exercise)
-    return {};
-  const char* kind = page.has(Exercise::Kind::Predict) ? "Predict"
-                     : page.has(Exercise::Kind::Click) ? "In the picture"
-                                                       : "Challenge";
-  return say("**{}:** {}", kind, page.exercise->question);
-}
-
 std::string hintsText(const LessonRun& run) {
   std::string text;
   if (!run.page().exercise || (run.verdict() && run.verdict()->isRight))

@@ -6,8 +6,6 @@
 
 namespace passwalk {
 
-/// The exercise's question, under the word for its kind.
-std::string questionText(const Page& page);
 std::string hintsText(const LessonRun& run);
 std::string verdictText(const LessonRun& run);
 /// For the style sheet: "right", "wrong" or "open".

@@ -121,10 +121,7 @@ std::optional<Figure> followLink(Figure figure, const QString& address, Job& job
 }
 
 std::string taskText(const Exercise& exercise) {
-  const char* kind = exercise.kind == Exercise::Kind::Predict ? "Predict"
-                     : exercise.kind == Exercise::Kind::Click ? "Find in the picture"
-                                                              : "Challenge";
-  std::string text = say("**{}:** {}\n\n", kind, trimmed(exercise.question));
+  std::string text = questionText(exercise) + "\n\n";
   for (const Goal& goal : exercise.goals)
     text += say("- {}\n", trimmed(goal.says));
   if (!exercise.goals.empty())

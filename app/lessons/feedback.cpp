@@ -6,6 +6,13 @@
 
 namespace passwalk {
 
+std::string questionText(const Exercise& exercise) {
+  const char* kind = exercise.kind == Exercise::Kind::Predict ? "Predict"
+                     : exercise.kind == Exercise::Kind::Click ? "In the picture"
+                                                              : "Challenge";
+  return say("**{}:** {}", kind, trimmed(exercise.question));
+}
+
 std::string questionFeedback(const Exercise& exercise, const Answer& answer,
                              const Judgement& verdict, const Trace& trace) {
   if (!verdict.obstacle.empty())

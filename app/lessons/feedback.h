@@ -1,6 +1,6 @@
 #pragma once
 
-// Verdicts in words, as Markdown.
+// Questions and verdicts in words, as Markdown.
 
 #include "app/lessons/judge.h"
 
@@ -9,6 +9,8 @@ namespace passwalk {
 /// Qt would make a paragraph of each line that Markdown itself breaks.
 inline const std::string lineBreak = "\u2028";
 
+/// The exercise's question, after the word for its kind.
+std::string questionText(const Exercise& exercise);
 /// After a prediction or a click: right or not, what the engine answers, and why.
 std::string questionFeedback(const Exercise& exercise, const Answer& answer,
                              const Judgement& verdict, const Trace& trace);

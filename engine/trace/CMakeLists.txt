@@ -2,6 +2,7 @@ passwalk_plain_library(passwalk_trace
   action.cpp
   codec.cpp
   diff.cpp
+  digits.cpp
   marks.cpp
   option.cpp
   report.cpp

@@ -23,9 +23,9 @@ Lanes sideBySide(std::span<const Cell> cells) {
   Lanes lanes{.rows = {{.text = "scalar"}, {.text = "vector"}}};
   for (const Cell& cell : cells.subspan(first, std::min(cells.size() - first, cellsShown))) {
     const auto column = static_cast<double>(lanes.headings.size());
-    const int digits = digitsToTellApart(cell.original, cell.transformed);
+    const int digits = digitsToTellApart(cell.original, cell.transformed, briefDigits);
     const auto shown = [&](const std::string& number) {
-      return cell.differs || cells.size() == 1 ? rounded(number, digits) : brief(number);
+      return cell.differs || cells.size() == 1 ? withDigits(number, digits) : brief(number);
     };
     lanes.headings.push_back((cell.differs ? "≠ " : "") + cell.name);
     lanes.rows[0].cells.push_back({shown(cell.original), column, Tone::Plain});
@@ -67,10 +67,10 @@ Column resultScenes(const Story& story, const Comparison& comparison) {
 }
 
 std::string differenceOf(const Cell& cell) {
-  const int digits = digitsToTellApart(cell.original, cell.transformed);
+  const int digits = digitsToTellApart(cell.original, cell.transformed, briefDigits);
   return say("{} is {} instead of {}",
              cell.name.find(' ') == std::string::npos ? code(cell.name) : "the " + cell.name,
-             rounded(cell.transformed, digits), rounded(cell.original, digits));
+             withDigits(cell.transformed, digits), withDigits(cell.original, digits));
 }
 
 std::string resultCaption(const Story& story, const Comparison& comparison) {
@@ -156,15 +156,15 @@ void tellRounding(const Story& story, const Execution& execution) {
   int digits = briefDigits;
   if (scalar != story.preview.iterations.end()) {
     const std::string& inOrder = scalar->phis.at(story.phi).front();
-    digits = digitsToTellApart(inOrder, total);
+    digits = digitsToTellApart(inOrder, total, briefDigits);
     table.rows.push_back(
-        {{"scalar loop", order(0, 1), code(rounded(inOrder, digits))}, "order:total"});
+        {{"scalar loop", order(0, 1), code(withDigits(inOrder, digits))}, "order:total"});
   }
   for (std::size_t lane = 0; lane < std::min<std::size_t>(lanes.size(), 8); ++lane)
     table.rows.push_back(
-        {{say("lane {}", lane), order(lane, lanes.size()), code(rounded(lanes[lane], digits))}});
+        {{say("lane {}", lane), order(lane, lanes.size()), code(withDigits(lanes[lane], digits))}});
   table.rows.push_back(
-      {{"vector loop", say("all {} lanes together", lanes.size()), code(rounded(total, digits))},
+      {{"vector loop", say("all {} lanes together", lanes.size()), code(withDigits(total, digits))},
        "order:total"});
   story.report.step(
       {.id = "rounding",
