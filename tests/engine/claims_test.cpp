@@ -342,7 +342,24 @@ const std::map<std::string, Claim> claims{
       "the call `barrier(", "`fence`"}},
     {"the stub of a kernel",
      {"pipeline", "a.cl", rowSums, "only pass its arguments on",
-      "they cost. Here it changed nothing"}}};
+      "they cost. Here it changed nothing"}} {"a section that is too short",
+                                              {"loops", "a.c", R"(double h[8], a[100][8];
+      void f(void) {
+      #pragma omp parallel for reduction(+: h[0:4])
+        for (int i = 0; i < 100; i++)
+          for (int k = 0; k < 8; k++) h[k] += a[i][k];
+      })",
+                                               "The loop reaches `h[7]`", "No two iterations",
+                                               "-fopenmp"}},
+    {"an exit in the library",
+     {"loops", "a.cpp", R"(#include <vector>
+      void f(std::vector<int> &out, int n) { for (int i = 0; i < n; i++) out.push_back(i); })",
+      "inside out.push_back(i) may throw", "more than one place"}},
+    {"a clamp is one statement",
+     {"loops", "a.cpp", R"(#include <algorithm>
+      void f(float *a, float *b, int n) { for (int i = 0; i < n; i++) b[i] = std::clamp(a[i], 0.f, 1.f); })",
+      "`S[3]` reads `a[3]`, and writes `b[3]`", "running value"}},
+};
 
 class ClaimsTest : public QObject {
   Q_OBJECT

@@ -161,6 +161,29 @@ void lookAtRows(const llvm::Loop& loop, const source::Names& names,
     rejection = rows;
 }
 
+/// The call that throws or ends the program, if that is the only way to take this exit or to go on.
+const llvm::CallBase* callThatLeavesBy(const llvm::BasicBlock& exit, const llvm::Loop& loop) {
+  if (exit.isEHPad())
+    for (const llvm::BasicBlock* from : llvm::predecessors(&exit))
+      if (loop.contains(from))
+        return llvm::dyn_cast<llvm::CallBase>(from->getTerminator());
+  const llvm::CallBase* last = nullptr;
+  llvm::SetVector<const llvm::BasicBlock*> reached;
+  reached.insert(&exit);
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    const auto ending = llvm::find_if(*reached[next], [](const llvm::Instruction& each) {
+      return llvm::isa<llvm::CallBase>(each) && llvm::cast<llvm::CallBase>(each).doesNotReturn();
+    });
+    if (ending != reached[next]->end())
+      last = llvm::cast<llvm::CallBase>(&*ending);
+    else if (llvm::isa<llvm::ReturnInst>(reached[next]->getTerminator()))
+      return nullptr;
+    else
+      reached.insert_range(llvm::successors(reached[next]));
+  }
+  return last;
+}
+
 } // namespace
 
 void lookAtBound(const llvm::Loop& loop, const source::Names& names,
@@ -261,15 +284,14 @@ void lookAtExits(const llvm::Loop& loop, const source::Names& names, Rejection& 
             : Cause::Exits;
   llvm::SmallVector<llvm::BasicBlock*> exits;
   loop.getUniqueExitBlocks(exits);
-  const auto isOrdinary = [](const llvm::BasicBlock* exit) {
-    if (exit->size() == 1 && exit->getUniqueSuccessor())
-      exit = exit->getUniqueSuccessor();
-    return !exit->isEHPad() && llvm::none_of(*exit, [](const llvm::Instruction& each) {
-      return llvm::isa<llvm::CallBase>(each) && llvm::cast<llvm::CallBase>(each).doesNotReturn();
-    });
-  };
-  if (rejection.cause == Cause::Exits)
-    rejection.culprit = exits.size() > 1 && llvm::count_if(exits, isOrdinary) == 1 ? "a call" : "";
+  if (rejection.cause == Cause::Exits) {
+    std::vector<const llvm::CallBase*> leaving;
+    for (const llvm::BasicBlock* exit : exits)
+      if (const llvm::CallBase* call = callThatLeavesBy(*exit, loop))
+        leaving.push_back(call);
+    const bool isByCalls = !leaving.empty() && leaving.size() + 1 == exits.size();
+    rejection.culprit = isByCalls ? names.call(*leaving.front()) : "";
+  }
   const llvm::ICmpInst* test = nullptr;
   if (const auto* branch = llvm::dyn_cast<llvm::BranchInst>(loop.getHeader()->getTerminator()))
     test =

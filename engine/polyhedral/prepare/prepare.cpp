@@ -3,8 +3,10 @@
 #include "engine/passes/llvm_flags.h"
 #include "engine/polyhedral/prepare/steps.h"
 
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 namespace passwalk::polyhedral {
 namespace {
@@ -19,6 +21,19 @@ void promoteLocals(llvm::Function& function, Pipeline& pipeline) {
   };
   if (llvm::any_of(llvm::instructions(function), startsUnset))
     pipeline.run(function, "scalarizer,bdce");
+}
+
+bool promoteWhatCan(const std::vector<llvm::WeakVH>& slots, llvm::Function& function,
+                    Pipeline& pipeline) {
+  std::vector<llvm::AllocaInst*> ready;
+  for (llvm::Value* each : slots)
+    if (auto* slot = llvm::cast_if_present<llvm::AllocaInst>(each);
+        slot && llvm::isAllocaPromotable(slot))
+      ready.push_back(slot);
+  if (!ready.empty())
+    llvm::PromoteMemToReg(ready, pipeline.get<llvm::DominatorTreeAnalysis>(function));
+  pipeline.forget(function);
+  return !ready.empty();
 }
 
 void prepareAsWritten(llvm::Function& function, Pipeline& pipeline, Preparation& preparation) {
@@ -58,12 +73,20 @@ void tidyStatements(llvm::Function& function, Pipeline& pipeline,
               {"simplifycfg-merge-cond-stores", "false"},
               {"two-entry-phi-node-folding-threshold", "40"}});
   promoteLocals(function, pipeline);
+  // A temporary whose address `std::max` picks is free to go only once that choice is undone.
+  std::vector<llvm::WeakVH> temporaries;
+  for (llvm::Instruction& slot : function.getEntryBlock())
+    if (llvm::isa<llvm::AllocaInst>(slot) && llvm::none_of(slot.users(), [&](llvm::User* user) {
+          return llvm::is_contained(pins, user);
+        }))
+      temporaries.emplace_back(&slot);
   for (llvm::Instruction* pin : pins)
     pin->eraseFromParent();
   pipeline.forget(function);
   do
     pipeline.run(function, "dce,simplifycfg");
-  while (mergeRepeatedLoads(function, pipeline) || dissolveTernaries(function, pipeline));
+  while (mergeRepeatedLoads(function, pipeline) || dissolveTernaries(function, pipeline) ||
+         promoteWhatCan(temporaries, function, pipeline));
   spellOutLogic(function);
   pipeline.forget(function);
   pipeline.run(function, "loop-simplify");

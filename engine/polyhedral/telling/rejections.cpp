@@ -1,5 +1,6 @@
 #include "engine/polyhedral/telling/obstacles.h"
 #include "engine/source/phrase.h"
+#include "engine/telling/teller.h"
 #include "engine/trace/say.h"
 
 namespace passwalk::polyhedral {
@@ -131,8 +132,9 @@ Explanation explain(const Rejection& rejection) {
   case Cause::Exits:
     if (!rejection.culprit.empty())
       return {"a second way out of the loop",
-              "A call in it may throw an exception or end the program, so its bounds alone no "
-              "longer say which iterations run."};
+              say("{} may throw an exception or end the program, so the loop's bounds alone no "
+                  "longer say which iterations run.",
+                  capitalized(quoted(rejection.culprit)))};
     return {"a second way out of the loop",
             "The loop can end at more than one place, so its bounds alone no longer say which "
             "iterations run."};

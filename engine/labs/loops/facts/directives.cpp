@@ -34,13 +34,32 @@ void addClauses(const Pragma& pragma, ClauseKind kind, Directive& directive) {
         directive.clauses[nameIn(item)] = {ownsMemory(*item) ? ClauseKind::PerThread : kind};
 }
 
+std::optional<Clause::Section> sectionOf(const clang::Expr& item) {
+  const auto* section = llvm::dyn_cast<clang::ArraySectionExpr>(item.IgnoreParenImpCasts());
+  const auto* array =
+      section ? llvm::dyn_cast<clang::DeclRefExpr>(section->getBase()->IgnoreParenImpCasts())
+              : nullptr;
+  if (!array || !section->getLength() || section->isValueDependent())
+    return std::nullopt;
+  const clang::ASTContext& context = array->getDecl()->getASTContext();
+  const auto first = section->getLowerBound()
+                         ? section->getLowerBound()->getIntegerConstantExpr(context)
+                         : llvm::APSInt::get(0);
+  const auto length = section->getLength()->getIntegerConstantExpr(context);
+  if (!first || !length)
+    return std::nullopt;
+  return Clause::Section{first->getExtValue(), first->getExtValue() + length->getExtValue() - 1};
+}
+
 void addReductions(const Pragma& pragma, Directive& directive) {
   for (const auto* clause : pragma.getClausesOfKind<clang::OMPReductionClause>()) {
     std::string operation = clause->getNameInfo().getAsString();
     if (operation.starts_with("operator"))
       operation.erase(0, std::string_view("operator").size());
     for (const clang::Expr* item : clause->varlist())
-      directive.clauses[nameIn(item)] = {ClauseKind::Reduction, operation == "-" ? "+" : operation};
+      directive.clauses[nameIn(item)] = {.kind = ClauseKind::Reduction,
+                                         .operation = operation == "-" ? "+" : operation,
+                                         .section = sectionOf(*item)};
   }
 }
 

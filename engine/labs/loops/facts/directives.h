@@ -22,11 +22,17 @@ struct Clause {
     Linear,
     Reduction
   };
+  struct Section {
+    std::int64_t first = 0;
+    std::int64_t last = 0;
+  };
   Kind kind = Kind::Private;
   /// Of a reduction: "+", "max".
   std::string operation;
   /// It stands on the parallel region around the loop, so the copy outlives the loop.
   bool isOfRegion = false;
+  /// Of `reduction(+: a[2:4])`, where both are constants.
+  std::optional<Section> section;
 };
 
 /// Lines that one thread at a time runs. Those with the same lock exclude each other.

@@ -81,6 +81,7 @@ struct SharingFinding {
     PrivateButNeeded,
     PrivateButBypassed,
     WrongReduction,
+    OutsideSection,
     HiddenState,
     SharedSeed,
     Race

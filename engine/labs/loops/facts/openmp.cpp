@@ -159,6 +159,10 @@ private:
     WrittenArray written{view.wholeName(array), asVariable(array.getBasePtr())};
     for (const polly::MemoryAccess* access : accessesIn(view, loop, &array))
       written.accesses.push_back(access->getAccessInstruction());
+    if (const Clause* clause = clauseFor(written.name); clause && clause->section)
+      if (const std::optional<int> outside = subscriptOutside(view, loop, array, *clause->section))
+        add({Kind::OutsideSection, written.name, spell(*clause, written.name), directive_.line,
+             say("{}[{}]", written.name, *outside)});
     judgeArray(
         written,
         [&] {

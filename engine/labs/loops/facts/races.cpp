@@ -159,4 +159,20 @@ SharingFinding findRace(ScopView& view, int loop, const polly::ScopArrayInfo& ar
   return found;
 }
 
+std::optional<int> subscriptOutside(ScopView& view, int loop, const polly::ScopArrayInfo& array,
+                                    const Clause::Section& section) {
+  for (const polly::MemoryAccess* access : accessesIn(view, loop, &array)) {
+    if (!access->isAffine() || access->getStatement()->isRegionStmt())
+      continue;
+    const isl::set cells = view.accessInUserTerms(*access).range();
+    const isl::set all = cells.project_out_all_params();
+    if (dimensions(cells) == 0 || !all.intersect_params(cells.params()).is_equal(cells))
+      continue;
+    for (const std::optional<int> end : {toInt(all.dim_max_val(0)), toInt(all.dim_min_val(0))})
+      if (end && (*end < section.first || section.last < *end))
+        return end;
+  }
+  return std::nullopt;
+}
+
 } // namespace passwalk::loops

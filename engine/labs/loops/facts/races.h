@@ -11,4 +11,9 @@ namespace passwalk::loops {
 SharingFinding findRace(polyhedral::ScopView& view, int loop, const polly::ScopArrayInfo& array,
                         const Directive& directive);
 
+/// A first subscript that the loop gives the array, whatever the sizes, and that the section lacks.
+std::optional<int> subscriptOutside(polyhedral::ScopView& view, int loop,
+                                    const polly::ScopArrayInfo& array,
+                                    const Clause::Section& section);
+
 } // namespace passwalk::loops

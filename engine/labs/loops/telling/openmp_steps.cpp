@@ -100,6 +100,10 @@ std::string wordsFor(const SharingFinding& finding) {
     return say("The loop does more, or other, with {} than {} says, and each thread sees only its "
                "own part of the result.",
                name, clause);
+  case Kind::OutsideSection:
+    return say("The loop reaches {}, but the section in {} leaves that out. Each thread's copy has "
+               "only the section's cells.",
+               code(finding.cell), clause);
   case Kind::Race:
     break;
   }
