@@ -45,10 +45,10 @@ std::vector<std::string> namesOnlyIn(const PassChanges& own, const PassChanges& 
                                      std::string PassChange::* name = &PassChange::name) {
   std::set<std::string> seen;
   for (const PassChange& change : other)
-    seen.insert(change.name);
+    seen.insert(change.*name);
   std::vector<std::string> names;
   for (const PassChange& change : own)
-    if (seen.insert(change.name).second)
+    if (seen.insert(change.*name).second)
       names.push_back(change.*name);
   return names;
 }

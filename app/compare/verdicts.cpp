@@ -59,8 +59,9 @@ std::string vectorWords(const Field& loop) {
   const std::string interleaved = copies > 1 ? say(", {} interleaved", copies) : "";
   if (!loop["vectorized"].isTrue())
     return "not vectorized" + interleaved;
-  return say("vectorized, {}{} lanes{}", loop["scalable"].isTrue() ? "vscale × " : "",
-             loop["width"].number(), interleaved);
+  return say("vectorized, {}{} lanes{}{}", loop["scalable"].isTrue() ? "vscale × " : "",
+             loop["width"].number(), interleaved,
+             loop["lane_calls"].items().empty() ? "" : ", with a call for each lane");
 }
 
 void readLoops(const Field& result, Rulings& rulings) {

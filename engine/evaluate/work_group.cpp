@@ -5,6 +5,7 @@
 #include "engine/trace/words.h"
 
 #include <llvm/IR/IntrinsicsAMDGPU.h>
+#include <llvm/Support/AMDGPUAddrSpace.h>
 
 namespace passwalk::evaluate {
 namespace {
@@ -18,6 +19,7 @@ struct PacketLayout {
 constexpr PacketLayout dispatchPacket{.groupSize = 4, .gridSize = 12, .countsGroups = false};
 constexpr PacketLayout hiddenArguments{.groupSize = 12, .gridSize = 0, .countsGroups = true};
 constexpr int packetBytes = 256;
+constexpr int mostSharedBytes = 64 * 1024;
 
 /// A buffer descriptor has an address in its low half, and a length in bytes above that.
 constexpr unsigned descriptorHalf = 64;
@@ -55,6 +57,14 @@ Scalar updated(const llvm::AtomicRMWInst& update, const Scalar& old, const Scala
 
 void Machine::runWorkGroup(const Arguments& arguments) {
   const WorkGroup& group = sample_.conditions().group;
+  // What OpenCL's `local` parameters point to starts without a value, like a `local` array.
+  for (const llvm::Argument& argument : version_.function.args())
+    if (argument.getType()->isPointerTy() &&
+        argument.getType()->getPointerAddressSpace() == llvm::AMDGPUAS::LOCAL_ADDRESS)
+      if (const Sample::Place place =
+              sample_.placeOf(arguments[argument.getArgNo()].front().bits.getZExtValue());
+          place.object >= 0)
+        memory_.create(place.object, mostSharedBytes, freshFill());
   std::vector<std::deque<Frame>> waiting(group.count());
   for (bool isFirst = true, isBusy = true; std::exchange(isBusy, false); isFirst = false)
     for (int turn = 0; turn < group.count(); ++turn) {

@@ -56,7 +56,7 @@ std::string Trial::finding() const {
   case Result::ChangesOutput:
     return detail.empty() ? "it changes the output" : "it changes the output: " + detail;
   case Result::CannotRun:
-    return "it turns the verdict, but its output could not be checked";
+    return "it helps, but its output could not be checked";
   case Result::OverBudget:
     return "not tried, since the search had reached its limit";
   case Result::NoGain:

@@ -21,6 +21,19 @@ const clang::VarDecl* variableOf(const clang::Expr& expression) {
   return variable ? variable->getCanonicalDecl() : nullptr;
 }
 
+/// `k<<<…>>>(…)`, or `cudaLaunchKernel(k, …)`.
+struct LaunchCall {
+  const clang::CallExpr* call;
+  const clang::Expr* kernel;
+  const clang::Expr* block;
+  const clang::Expr* sharedBytes;
+};
+
+bool isLaunchFunction(const clang::FunctionDecl* callee) {
+  return callee && callee->getIdentifier() && callee->getNumParams() == 6 &&
+         llvm::is_contained({"cudaLaunchKernel", "hipLaunchKernel"}, callee->getName());
+}
+
 /// Finds the launches, and everything that may change a variable that one of them reads.
 class HostCode : public clang::ConstDynamicRecursiveASTVisitor {
 public:
@@ -28,6 +41,8 @@ public:
   struct Change {
     int field = wholeVariable;
     const clang::Expr* value = nullptr;
+    /// Valid only if it is a statement of the block that declares the variable.
+    clang::SourceLocation surelyAt;
   };
 
   explicit HostCode(const clang::ASTContext& context) : sources_(context.getSourceManager()) {
@@ -40,13 +55,23 @@ public:
            DynamicRecursiveASTVisitorBase::TraverseDecl(declaration);
   }
   bool VisitCUDAKernelCallExpr(const clang::CUDAKernelCallExpr* launch) override {
-    launches.push_back(launch);
+    const clang::CallExpr& sizes = *launch->getConfig();
+    launches.push_back({launch, launch->getCallee(), sizes.getArg(1), sizes.getArg(2)});
+    return true;
+  }
+  bool VisitCompoundStmt(const clang::CompoundStmt* block) override {
+    for (const clang::Stmt* statement : block->body()) {
+      blockOf_[statement] = block;
+      if (const auto* group = llvm::dyn_cast<clang::DeclStmt>(statement))
+        for (const clang::Decl* declared : group->decls())
+          blockOf_[declared] = block;
+    }
     return true;
   }
   bool VisitBinaryOperator(const clang::BinaryOperator* operation) override {
     if (operation->isAssignmentOp())
       note(*operation->getLHS(),
-           operation->isCompoundAssignmentOp() ? nullptr : operation->getRHS());
+           operation->isCompoundAssignmentOp() ? nullptr : operation->getRHS(), operation);
     return true;
   }
   bool VisitUnaryOperator(const clang::UnaryOperator* operation) override {
@@ -56,6 +81,9 @@ public:
   }
   bool VisitCallExpr(const clang::CallExpr* call) override {
     const auto* operation = llvm::dyn_cast<clang::CXXOperatorCallExpr>(call);
+    if (isLaunchFunction(call->getDirectCallee()))
+      launches.push_back(
+          {call, call->getArg(0)->IgnoreParenCasts(), call->getArg(2), call->getArg(4)});
     if (operation && operation->getOperator() == clang::OO_Equal) {
       note(*call->getArg(0), call->getArg(1));
       return true;
@@ -72,7 +100,7 @@ public:
     return true;
   }
 
-  std::vector<const clang::CUDAKernelCallExpr*> launches;
+  std::vector<LaunchCall> launches;
   std::multimap<const clang::VarDecl*, Change> changes;
   std::set<const clang::VarDecl*> calledParameters;
 
@@ -81,16 +109,25 @@ private:
     return operation && operation->getOperator() == clang::OO_LessLess;
   }
 
-  void note(const clang::Expr& target, const clang::Expr* value) {
+  void note(const clang::Expr& target, const clang::Expr* value,
+            const clang::Stmt* statement = nullptr) {
     const auto* member = llvm::dyn_cast<clang::MemberExpr>(target.IgnoreParens());
     const auto* field =
         member ? llvm::dyn_cast<clang::FieldDecl>(member->getMemberDecl()) : nullptr;
-    if (const clang::VarDecl* variable = variableOf(field ? *member->getBase() : target))
-      changes.insert(
-          {variable, {field ? static_cast<int>(field->getFieldIndex()) : wholeVariable, value}});
+    const clang::VarDecl* variable = variableOf(field ? *member->getBase() : target);
+    if (!variable)
+      return;
+    const clang::Stmt* block = blockOf_.lookup(statement);
+    const bool isSure =
+        block && block == blockOf_.lookup(static_cast<const clang::Decl*>(variable));
+    changes.insert({variable,
+                    {field ? static_cast<int>(field->getFieldIndex()) : wholeVariable, value,
+                     isSure ? statement->getEndLoc() : clang::SourceLocation()}});
   }
 
   const clang::SourceManager& sources_;
+  /// For statements and declarations.
+  llvm::DenseMap<const void*, const clang::Stmt*> blockOf_;
 };
 
 /// Follows constants through variables that are only ever given one value.
@@ -106,7 +143,7 @@ public:
     if (clang::Expr::EvalResult result; axis < 0 && given.EvaluateAsInt(result, context))
       return result.Val.getInt().tryExtValue();
     if (const clang::VarDecl* variable = variableOf(expression))
-      return readVariable(*variable, axis, depth);
+      return readVariable(*variable, axis, depth, given.getBeginLoc());
     if (const auto* made = llvm::dyn_cast<clang::CXXConstructExpr>(&expression); made && axis >= 0)
       return made->getNumArgs() == 3   ? read(*made->getArg(axis), wholeVariable, depth)
              : made->getNumArgs() == 1 ? read(*made->getArg(0), axis, depth)
@@ -125,7 +162,28 @@ public:
   bool guesses = false;
 
 private:
-  Number readVariable(const clang::VarDecl& variable, int axis, int depth) const {
+  /// The last value given before `place`, where no branch, loop or call has a say in it.
+  Number readInOrder(const clang::VarDecl& variable, int axis, int depth,
+                     clang::SourceLocation place) const {
+    const clang::Expr* last = variable.getAnyInitializer();
+    int part = axis;
+    for (const auto& [changed, change] : llvm::make_range(host.changes.equal_range(&variable))) {
+      if (change.field != axis && change.field != wholeVariable)
+        continue;
+      if (change.surelyAt.isInvalid())
+        return std::nullopt;
+      if (context.getSourceManager().isBeforeInTranslationUnit(change.surelyAt, place))
+        std::tie(last, part) = std::pair(change.value, change.field == axis ? wholeVariable : axis);
+    }
+    return last ? read(*last, part, depth) : std::nullopt;
+  }
+
+  Number readVariable(const clang::VarDecl& variable, int axis, int depth,
+                      clang::SourceLocation place) const {
+    if (variable.isLocalVarDecl() && variable.hasLocalStorage() &&
+        host.changes.contains(&variable) && place.isValid())
+      if (const Number value = readInOrder(variable, axis, depth, place))
+        return value;
     // A parameter's values are the arguments of this file's calls, and there may be none.
     const bool isParameter = llvm::isa<clang::ParmVarDecl>(variable);
     if (isParameter && !host.calledParameters.contains(&variable))
@@ -173,10 +231,9 @@ private:
 };
 
 /// The kernel that is named, or each one that a pointer is ever given.
-std::vector<const clang::FunctionDecl*> kernelsOf(const clang::CallExpr& launch,
-                                                  const HostCode& host) {
-  std::vector<const clang::Expr*> values{launch.getCallee()};
-  if (const clang::VarDecl* pointer = variableOf(*launch.getCallee())) {
+std::vector<const clang::FunctionDecl*> kernelsOf(const clang::Expr& named, const HostCode& host) {
+  std::vector<const clang::Expr*> values{&named};
+  if (const clang::VarDecl* pointer = variableOf(named)) {
     values = {pointer->getAnyInitializer()};
     for (const auto& [changed, change] : llvm::make_range(host.changes.equal_range(pointer)))
       values.push_back(change.value);
@@ -189,13 +246,17 @@ std::vector<const clang::FunctionDecl*> kernelsOf(const clang::CallExpr& launch,
   return kernels;
 }
 
-Launch readLaunch(const clang::CUDAKernelCallExpr& call, const SizeReader& reader) {
-  Launch launch{.isGuess = reader.guesses};
+Launch readLaunch(const LaunchCall& written, const SizeReader& reader) {
+  const clang::CallExpr& call = *written.call;
+  Launch launch{.isGuess = reader.guesses,
+                .sharedBytes = reader.read(*written.sharedBytes).value_or(0)};
   for (int axis = 0; axis < 3; ++axis) {
-    const auto size = reader.read(*call.getConfig()->getArg(1), axis);
+    const auto size = reader.read(*written.block, axis);
     launch.workGroup.at(axis) = size && llvm::isUInt<16>(*size) ? static_cast<int>(*size) : 0;
   }
-  for (int at = 0; at < call.getNumArgs() && !reader.guesses; ++at)
+  for (int at = 0;
+       at < call.getNumArgs() && !reader.guesses && llvm::isa<clang::CUDAKernelCallExpr>(call);
+       ++at)
     if (call.getArg(at)->getType()->isIntegerType())
       if (const auto value = reader.read(*call.getArg(at)))
         launch.arguments[at] = *value;
@@ -215,22 +276,26 @@ std::optional<Launch> launchOf(const Program& program, const llvm::Function& ker
     return !each->isTemplated() && !each->isInvalidDecl() &&
            symbols.getName(each) == kernel.getName();
   };
+  std::optional<Launch> first;
   for (const bool guesses : {false, true})
-    for (const clang::CUDAKernelCallExpr* call : host.launches) {
-      const std::vector<const clang::FunctionDecl*> started = kernelsOf(*call, host);
+    for (const LaunchCall& written : host.launches) {
+      const std::vector<const clang::FunctionDecl*> started = kernelsOf(*written.kernel, host);
       const auto callee = llvm::find_if(started, isWanted);
-      if (callee == started.end())
+      if (callee == started.end() || (first && first->isGuess != guesses))
         continue;
-      Launch launch = readLaunch(*call, {context, host, guesses});
-      if (call->getNumArgs() != kernel.arg_size())
+      Launch launch = readLaunch(written, {context, host, guesses});
+      if (written.call->getNumArgs() != kernel.arg_size())
         launch.arguments.clear();
-      if (sources.isInMainFile(call->getBeginLoc()) &&
-          sources.isInMainFile((*callee)->getLocation()))
-        launch.line = static_cast<int>(sources.getExpansionLineNumber(call->getBeginLoc()));
-      if (!llvm::is_contained(launch.workGroup, 0))
-        return launch;
+      if (const clang::SourceLocation place = written.call->getBeginLoc();
+          sources.isInMainFile(place) && sources.isInMainFile((*callee)->getLocation()))
+        launch.line = static_cast<int>(sources.getExpansionLineNumber(place));
+      if (first)
+        first->hasOthers |=
+            launch.workGroup != first->workGroup || launch.arguments != first->arguments;
+      else if (!llvm::is_contained(launch.workGroup, 0))
+        first = launch;
     }
-  return std::nullopt;
+  return first;
 }
 
 } // namespace passwalk

@@ -17,6 +17,10 @@ struct Launch {
   bool isGuess = false;
   /// The integer arguments that are constants, by their position.
   std::map<int, std::int64_t> arguments;
+  /// For `extern __shared__` arrays. 0 unless it is a constant.
+  std::int64_t sharedBytes = 0;
+  /// A later launch of the kernel has another size, or other constant arguments.
+  bool hasOthers = false;
 };
 
 /// The first launch of the kernel whose work-group can be worked out without running the program,

@@ -18,8 +18,9 @@ Access Names::access(const llvm::Instruction& instruction, Direction side) const
 
 std::optional<Access> Names::accessAt(const llvm::DILocation* location, Direction direction,
                                       const llvm::Value* pointer) const {
-  const auto written =
-      Speller(*index_, Style::Variables).quote(location, direction, pointer, nullptr);
+  auto written = Speller(*index_, Style::Variables).quote(location, direction, pointer, nullptr);
+  if (!written)
+    written = quoteAtomicCell(*index_, location);
   if (!pointer)
     return written ? std::optional(
                          Access{written->text, written->root, Owner::User, true, written->line})

@@ -168,6 +168,16 @@ std::optional<Quote> quoteCall(const Index& index, const llvm::CallBase& call) {
   return site ? std::optional(lifted(index, location, *site)) : std::nullopt;
 }
 
+std::optional<Quote> quoteAtomicCell(const Index& index, const llvm::DILocation* location) {
+  const llvm::DILocation* frame = usersFrame(index, location);
+  for (const CallSite& site : frame ? index.callsAt(*frame) : std::span<const CallSite>())
+    if (site.callee.starts_with("atom") && !site.arguments.empty())
+      if (const std::string address = site.arguments.front().joined();
+          address.starts_with('&') && bracketed(address) == address)
+        return Quote{address.substr(1), "", {}, userLine(frame)};
+  return std::nullopt;
+}
+
 std::string writtenCallee(const Index& index, const llvm::CallBase& call) {
   std::string name = operationName(call);
   if (llvm::isa<llvm::MinMaxIntrinsic>(call))

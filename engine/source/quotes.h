@@ -33,6 +33,8 @@ struct Quote {
 /// An accessor's result is quoted as its call, and a helper's parameters as its arguments.
 std::optional<Quote> quoteCell(const Index& index, const llvm::DILocation* location,
                                const Clues& clues);
+/// `h[i]`, for code that comes from `atomicAdd(&h[i], 1)` or its like.
+std::optional<Quote> quoteAtomicCell(const Index& index, const llvm::DILocation* location);
 /// Nothing for a call that the library or an optimisation made.
 std::optional<Quote> quoteCall(const Index& index, const llvm::CallBase& call);
 /// The user's name for an intrinsic: `fminf` or `std::sqrt`, where LLVM says `minnum` or `sqrt`.

@@ -309,6 +309,10 @@ std::string Speller::call(const llvm::CallBase& call, int depth) {
     if (!isa<llvm::MetadataAsValue>(each) &&
         (!isa<llvm::ConstantInt>(each) || !each->getType()->isIntegerTy(1)))
       arguments.push_back(value(*each, depth));
+  // `std::abs(z)` makes `cabsf` of a value that has no name.
+  if (const CallSite* outer = callInto(index_, call.getDebugLoc().get());
+      outer && !isa<llvm::IntrinsicInst>(call) && llvm::any_of(arguments, hasPhrase))
+    return outer->text.joined();
   return say("{}({})", name, join(arguments, ", "));
 }
 

@@ -51,6 +51,9 @@ int f(int n) {
   return good;
 })";
 
+const char* const plainSum =
+    "void f(float *a, const float *b, int n) { for (int i = 0; i < n; i++) a[i] += b[i]; }";
+
 struct Claim {
   std::string lab;
   std::string path;
@@ -359,6 +362,79 @@ const std::map<std::string, Claim> claims{
      {"loops", "a.cpp", R"(#include <algorithm>
       void f(float *a, float *b, int n) { for (int i = 0; i < n; i++) b[i] = std::clamp(a[i], 0.f, 1.f); })",
       "`S[3]` reads `a[3]`, and writes `b[3]`", "running value"}},
+    {"a check that -Os forbids",
+     {"vectorize", "a.c", plainSum, "where it optimises for size. With `a` declared `restrict`",
+      "no way to build", "-Os -march=haswell"}},
+    {"strict floats",
+     {"vectorize", "a.c", plainSum, "With `-fno-trapping-math`, the loop is vectorized",
+      "experimental", "-O2 -ftrapping-math"}},
+    {"a level without the vectorizer",
+     {"vectorize", "a.c", plainSum, "Your flags switch the vectorizer off", "`max(0, n) + 1`",
+      "-Oz"}},
+    {"a function that the vector library lacks",
+     {"vectorize", "a.c", R"(float tanhf(float);
+      void f(float *a, int n) { for (int i = 0; i < n; i++) a[i] = tanhf(a[i]); })",
+      "each lane still calls the scalar `tanhf`", "no change", "-O3 -march=skylake-avx512"}},
+    {"a vector loop that is deleted again",
+     {"vectorize", "a.c", R"(void f(char *d, unsigned long n, const char *k) {
+        for (unsigned long i = 0; i < n; i++) d[i] ^= k[i % 4];
+      })",
+      "later passes delete the vector loop", "after all later passes",
+      "-O3 -march=skylake-avx512"}},
+    {"the end of a string",
+     {"vectorize", "a.c", R"(long f(const char *s) {
+        long count = 0;
+        for (; *s; s++) count += *s == 'a' || *s == 'e';
+        return count;
+      })",
+      "found first, by `strlen`, the loop is vectorized", "Code after the loop",
+      "-O3 -march=skylake-avx512"}},
+    {"a start that is a distance too",
+     {"vectorize", "a.c",
+      R"(void f(float *b, int n, int d) { for (int i = d; i < n; i++) b[i] += b[i - d]; })",
+      "the vector body runs", "only the scalar fallback"}},
+    {"volatile shared memory",
+     {"lds", "a.cu", R"(__global__ void f(float *out) {
+        __shared__ volatile float s[32][32];
+        s[threadIdx.y][threadIdx.x] = out[threadIdx.x];
+        __syncthreads();
+        out[threadIdx.x] = s[threadIdx.x][threadIdx.y];
+      })",
+      "`s[threadIdx.x][threadIdx.y]`: 32 lanes", "cannot tell which"}},
+    {"rows that take several turns",
+     {"lds", "a.cu", R"(__global__ void f(float *out) {
+        __shared__ float s[32][32];
+        for (int j = 0; j < 32; j += 8) s[threadIdx.y + j][threadIdx.x] = out[j];
+        __syncthreads();
+        out[threadIdx.x] = s[threadIdx.x][threadIdx.y];
+      })",
+      "a work-group of 32×8", "32×32"}},
+    {"a size set after its declaration",
+     {"lds", "a.cu", R"(__global__ void f(int *out) {
+        __shared__ int s[32][32];
+        atomicAdd(&s[threadIdx.x][threadIdx.y], 1);
+        __syncthreads();
+        *out = s[0][threadIdx.x];
+      }
+      void go(int *out) { dim3 block(32, 8); block.y = 4; cudaLaunchKernel((void *)f, 1, block, 0); })",
+      "a work-group of 32×4, as launched on line 7", "`offset`"}},
+    {"a store that the source makes wide",
+     {"lds", "a.cu", R"(__global__ void f(const float4 *in, float *out) {
+        __shared__ float t[32][32];
+        *(float4 *)&t[threadIdx.x / 8][threadIdx.x % 8 * 4] = in[threadIdx.x];
+        __syncthreads();
+        out[threadIdx.x] = t[threadIdx.x][0];
+      })",
+      "comes from the source as written", "instruction selection"}},
+    {"occupancy as launched",
+     {"registers", "a.cu", R"(__global__ void f(float *out) {
+        __shared__ float s[8192];
+        s[threadIdx.x] = *out;
+        __syncthreads();
+        *out = s[8191 - threadIdx.x];
+      }
+      void go(float *out) { f<<<1, 128>>>(out); })",
+      "with 128 threads and 32 KB of LDS in a work-group, the LDS leaves room for 1.", "0 B"}},
 };
 
 class ClaimsTest : public QObject {

@@ -76,6 +76,9 @@ Likeness compareAtSomeSize(const Job& job, const Reference& original, const Requ
     return compileVersion(job, original.request, own);
   };
   CompiledVersion before = compileOriginal();
+  // Flags that name no target get the edit's, whose processors are others.
+  if (!before.function && readFlags(original.request).triple != readFlags(edited).triple)
+    return notRun("the target has changed");
   CompiledVersion after = compileVersion(job, edited, load);
   Finding finding = judge(before, after, {}, isBrief);
   for (const int most : smallerSizes) {

@@ -42,6 +42,8 @@ PW_RUNTIME(hip) PW_RUNTIME(cuda)
 
 extern "C" int __hipPushCallConfiguration(dim3, dim3, size_t = 0, hipStream_t = 0);
 extern "C" int hipConfigureCall(dim3, dim3, size_t = 0, hipStream_t = 0);
+extern "C" hipError_t hipLaunchKernel(const void*, dim3, dim3, void**, size_t = 0, hipStream_t = 0);
+cudaError_t cudaLaunchKernel(const void*, dim3, dim3, void**, size_t = 0, cudaStream_t = 0);
 #define hipStreamDefault 0
 #define cudaStreamDefault 0
 #define hipStreamPerThread hipStream_t(2)

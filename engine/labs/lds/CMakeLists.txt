@@ -13,6 +13,7 @@ passwalk_llvm_library(passwalk_lds_facts
   facts/pass_recorder.cpp
   facts/real_code.cpp
   facts/refusals.cpp
+  facts/subscript_axes.cpp
   facts/surroundings.cpp
   facts/wave_run.cpp
   facts/wave_values.cpp

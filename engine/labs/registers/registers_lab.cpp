@@ -93,7 +93,7 @@ void run(Job& job) {
   reportResult(story);
   if (story.explained >= 0 && limit == 0 && !subject->program.isPrepared) {
     job.report.phase("trying other flags");
-    tellWhy(story, fixesFor(job, allocation, allocation.bankOf(story.explained)));
+    tellWhy(story, fixesFor(job, *subject, allocation, allocation.bankOf(story.explained)));
   }
 }
 

@@ -287,7 +287,11 @@ private:
                          : scalar == 0                  ? "the loops "
                                                         : share,
                          vectorized == 1 ? "is" : "are", widthOf(attempt.outcome()));
-    return {say("{}vectorized, {} lanes", share, widthOf(attempt.outcome())),
+    const std::vector<std::string>& calls = attempt.outcome().laneCalls;
+    if (!calls.empty())
+      sighting_.gain += say(", though each lane still calls the scalar {}", snippets(calls, 2));
+    return {say("{}vectorized, {} lanes{}", share, widthOf(attempt.outcome()),
+                calls.empty() ? "" : ", with a call for each"),
             needsRun ? runBoth(attempt, change.caveat) : Likeness{}};
   }
 

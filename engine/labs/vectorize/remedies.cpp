@@ -45,7 +45,7 @@ private:
     case Cause::EarlyExit:
       if (scalar_.program.source.at(refusal.line).find("assert") != std::string::npos)
         flag("-DNDEBUG", Caveat::Promise, "That is a promise that no `assert` would fail.");
-      rewrite({Way::DropRangeChecks, Way::RunToEnd, Way::FindEndFirst});
+      rewrite({Way::DropRangeChecks, Way::RunToEnd, Way::FindEndFirst, Way::MeasureString});
       return;
     case Cause::Uncounted:
       rewrite({Way::WidenCounter, Way::CopyBound});
@@ -139,11 +139,29 @@ private:
   }
 
   void againstCall() {
-    if (has(Obstacle::Kind::ComplexCall))
+    if (has(Obstacle::Kind::StrictFloats))
+      relaxFloats();
+    else if (has(Obstacle::Kind::ComplexCall))
       flag("-fcx-limited-range", Caveat::Promise,
            "That is a promise that no complex number is infinite or huge.");
     else if (!has(Obstacle::Kind::Assembly))
       rewrite({Way::AllowInlining, has(Obstacle::Kind::Growth) ? Way::GrowFirst : Way::Split});
+  }
+
+  void relaxFloats() {
+    static const std::map<std::string, std::string> opposites{
+        {"-frounding-math", "-fno-rounding-math"},
+        {"-ftrapping-math", "-fno-trapping-math"},
+        {"-ffp-model=strict", "-ffp-model=precise"},
+        {"-ffp-exception-behavior=strict", "-ffp-exception-behavior=ignore"},
+        {"-ffp-exception-behavior=maytrap", "-ffp-exception-behavior=ignore"}};
+    std::vector<std::string> undone;
+    for (const std::string& word : scalar_.program.flags.words)
+      if (opposites.contains(word))
+        undone.push_back(opposites.at(word));
+    if (!undone.empty())
+      flag(join(undone, " "), Caveat::Promise,
+           "That is a promise to keep the rounding mode, and to ignore float exceptions.");
   }
 
   void againstMathCall(const Obstacle& call) {
@@ -164,6 +182,8 @@ private:
   void againstCost() {
     if (scalar_.configuration.foldsTail)
       option("Stop folding the tail", "a scalar remainder", "fold-tail", "off");
+    if (scalar_.loop.savesSize)
+      otherLevel();
     if (has(Obstacle::Kind::GuardedValue))
       rewrite({Way::CopyInvariants});
     if (has(Obstacle::Kind::Stride))
@@ -192,6 +212,7 @@ private:
       option("Let LLVM choose the width", "the width left to LLVM", "width", "auto");
     rewrite({Way::DropPragma});
     undoFlag("-fno-vectorize", "-fvectorize");
+    undoFlag("-fno-tree-vectorize", "-ftree-vectorize");
     otherLevel();
   }
 

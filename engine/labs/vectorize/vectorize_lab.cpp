@@ -69,7 +69,8 @@ nlohmann::json tellRun(const Story& story, const Attempt& attempt, const SampleC
 }
 
 /// Beside the vector loop that LLVM chose, or else the one that came nearest.
-void tellMachineCode(const Story& story, PreparedFunction& function, std::size_t loop) {
+void tellMachineCode(const Story& story, PreparedFunction& function, std::size_t loop,
+                     Step& verdictStep) {
   if (story.costs.widths.empty())
     return;
   story.report.phase("taking the loop through the back end");
@@ -77,7 +78,12 @@ void tellMachineCode(const Story& story, PreparedFunction& function, std::size_t
   const WidthCost& nearest = story.costs.bestVector();
   const auto scalar = function.finish(loop, isVectorized ? &story.costs.widths.front() : nullptr);
   const auto vector = function.finish(loop, isVectorized ? nullptr : &nearest);
-  if (scalar && vector)
+  const bool isDeleted = vector && vector->losesItsVectors;
+  if (isDeleted && hasVectorCode(story.outcome) && isVectorized) {
+    verdictStep.text += " But later passes delete the vector loop, and leave only scalar code.";
+    story.report.step(verdictStep);
+  }
+  if (scalar && vector && !isDeleted)
     tellAssembly(story, *scalar, *vector,
                  isVectorized
                      ? story.width()
@@ -123,7 +129,7 @@ void walkThrough(Job& job, PreparedFile& file, std::size_t loop) {
   if (hasVectorCode(story.outcome))
     told = tellRun(story, attempt, sample);
   told["costs"] = costsResult(story.costs);
-  tellMachineCode(story, function, loop);
+  tellMachineCode(story, function, loop, verdictStep);
   if (offerVectorLibrary(story, verdictStep))
     job.report.step(verdictStep);
   conclude(job, file, loop, told, std::move(verdictStep), comparison);

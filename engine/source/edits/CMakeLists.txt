@@ -12,6 +12,7 @@ passwalk_engine_part(passwalk_edits
   restrict.cpp
   source_loop.cpp
   statement_order.cpp
+  strings.cpp
   syntax.cpp)
 target_link_libraries(passwalk_edits PUBLIC passwalk_trace
   PRIVATE passwalk_frontend passwalk_llvm clang-cpp)

@@ -109,6 +109,7 @@ Rewrites rewritesOf(const Program& program, const SourceLoop& loop, Kind kind) {
       {Kind::FindPlaceAfterwards, findPlaceAfterwards},
       {Kind::StoreAlways, storeAlways},
       {Kind::FindEndFirst, findEndFirst},
+      {Kind::MeasureString, measureString},
       {Kind::RunToEnd, runToEnd},
       {Kind::TestAlways, testAlways},
       {Kind::AllowInlining, allowInlining},

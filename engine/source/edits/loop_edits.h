@@ -44,6 +44,8 @@ struct Rewrite {
     StoreAlways,
     /// The condition of a `break`, which a loop of its own tests first.
     FindEndFirst,
+    /// The string whose end the loop's condition looks for.
+    MeasureString,
     /// The condition of a `break` or `return`, which is only acted on after the last iteration.
     RunToEnd,
     /// The flag of `flag = flag || test`, and the test, which is then made in every iteration.

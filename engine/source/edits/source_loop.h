@@ -99,6 +99,7 @@ Rewrites callMinMax(const SourceLoop& loop);
 Rewrites findPlaceAfterwards(const SourceLoop& loop);
 Rewrites storeAlways(const SourceLoop& loop);
 Rewrites findEndFirst(const SourceLoop& loop);
+Rewrites measureString(const SourceLoop& loop);
 Rewrites runToEnd(const SourceLoop& loop);
 Rewrites testAlways(const SourceLoop& loop);
 Rewrites allowInlining(const SourceLoop& loop);

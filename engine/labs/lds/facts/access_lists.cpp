@@ -36,6 +36,14 @@ std::vector<int> ldsAccesses(const Kernel& kernel) {
   return ids;
 }
 
+std::vector<int> bankedAccesses(const Kernel& kernel) {
+  std::vector<int> ids;
+  for (int id = 0; id < kernel.metCount; ++id)
+    if (kernel[id].isLds() || (kernel[id].access && kernel.access(id).isFlatToLds))
+      ids.push_back(id);
+  return ids;
+}
+
 std::vector<AccessList> ldsListsBefore(const Kernel& kernel) {
   std::vector<int> ids = ldsAccesses(kernel);
   std::erase_if(ids, [&](int id) { return !isCandidate(kernel[id]); });

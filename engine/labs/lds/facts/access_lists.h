@@ -15,6 +15,8 @@ std::vector<AccessList> sortIntoLists(const Kernel& kernel, const std::vector<in
 
 /// The LDS accesses that the pass met, whether or not it could do anything with them.
 std::vector<int> ldsAccesses(const Kernel& kernel);
+/// The same, with the flat ones that reach LDS.
+std::vector<int> bankedAccesses(const Kernel& kernel);
 std::vector<AccessList> ldsListsBefore(const Kernel& kernel);
 /// The lists of all other memory, as the pass left them.
 std::vector<AccessList> otherListsAfter(const Kernel& kernel);

@@ -77,7 +77,7 @@ std::vector<BankRow> bankRows(const Kernel& kernel) {
     return row.ways > 0 ? 2 * row.ways : kernel.access(row.access).lanes.isReached ? 3 : 1;
   };
   std::map<std::pair<int, bool>, BankRow> byLine;
-  for (const int id : ldsAccesses(kernel)) {
+  for (const int id : bankedAccesses(kernel)) {
     const BankRow row{id, kernel.access(id).lanes.ways()};
     BankRow& worst =
         byLine.try_emplace({kernel[id].line, kernel.access(id).writes}, row).first->second;

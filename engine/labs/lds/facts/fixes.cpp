@@ -20,13 +20,15 @@ constexpr std::size_t mostPaddings = 4;
 /// In machine instructions. Fewer paddings are tried on such a one.
 constexpr int longKernel = 2000;
 
-std::optional<Kernel> kernelOf(Job& trial, const WorkGroup& group) {
+std::optional<Kernel> kernelOf(Job& trial, const WorkGroup& group, int* overflows = nullptr) {
   std::optional<GpuProgram> loaded = loadGpuProgram(trial);
   if (!loaded)
     return std::nullopt;
   isolateFunction(*loaded);
   Compilation compilation = compile(*loaded, group, Sides::WithPass);
-  // Such as too much LDS.
+  for (const Diagnostic& complaint : compilation.complaints)
+    if (overflows && complaint.message.find("local memory") != std::string::npos)
+      ++*overflows;
   return compilation.complaints.empty() ? std::optional(std::move(compilation.kernel))
                                         : std::nullopt;
 }
@@ -34,7 +36,7 @@ std::optional<Kernel> kernelOf(Job& trial, const WorkGroup& group) {
 /// What one array's accesses come to.
 struct ArrayUse {
   ArrayUse(const Kernel& kernel, const std::string& array) {
-    for (const int id : ldsAccesses(kernel)) {
+    for (const int id : bankedAccesses(kernel)) {
       const Access& access = kernel.access(id);
       // A macro hides which array it is.
       if (kernel[id].array != array && !kernel[id].array.empty())
@@ -61,8 +63,9 @@ Padding tryPadding(const Job& job, const Kernel& kernel, const WorkGroup& group,
     return padding;
   int elements = std::max(1, before.widest / array.elementBytes);
   bool isLast = false;
+  int overflows = 0;
   const auto judge = [&](Job& trial, const Action& /*action*/) -> std::optional<Gain> {
-    const ArrayUse after(kernelOf(trial, group).value_or(Kernel{}), array.name);
+    const ArrayUse after(kernelOf(trial, group, &overflows).value_or(Kernel{}), array.name);
     if (after.ways > 0 && after.ways < padding.waysAfter && after.unknown <= before.unknown) {
       padding.waysAfter = after.ways;
       padding.elements = elements;
@@ -84,6 +87,7 @@ Padding tryPadding(const Job& job, const Kernel& kernel, const WorkGroup& group,
     padding.tried.push_back(elements);
     best = attempt(elements);
   }
+  padding.fits = overflows < padding.tried.size();
   isLast = true;
   if (padding.waysAfter > 1 && padding.elements > 0)
     best = attempt(padding.elements);

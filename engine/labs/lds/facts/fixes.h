@@ -19,6 +19,8 @@ struct Padding {
   /// The array's worst conflict.
   int waysBefore = 0;
   int waysAfter = 0;
+  /// False if each one that was tried takes more LDS than the GPU has.
+  bool fits = true;
   /// Why a padding that helps is not offered, as a clause in caption markup.
   std::string objection;
   std::optional<Offer> offer;

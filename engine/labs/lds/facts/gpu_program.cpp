@@ -108,6 +108,7 @@ std::multimap<std::string, SharedArray> sharedArraysIn(const llvm::Module& modul
     if (type->isSized())
       array.elementBytes = static_cast<int>(module.getDataLayout().getTypeAllocSize(type));
     array.header = headerOf(variable ? variable->getFilename() : "", module);
+    array.symbol = global.getName();
     arrays.emplace(global.getName(), std::move(array));
   }
   return arrays;

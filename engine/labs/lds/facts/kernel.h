@@ -73,6 +73,8 @@ struct Access {
   bool isVector = false;
   /// Writes a value that must be in an accumulation register.
   bool fromAgpr = false;
+  /// A flat load or store whose pointer can only lead into LDS.
+  bool isFlatToLds = false;
   LaneAddresses lanes;
 
   /// How far a pair's second element lies from its first, in bytes.

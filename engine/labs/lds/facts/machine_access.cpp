@@ -4,10 +4,13 @@
 #include "engine/labs/lds/facts/offset_rule.h"
 #include "engine/trace/words.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
 #include <llvm/CodeGen/TargetSubtargetInfo.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/IntrinsicsAMDGPU.h>
+#include <llvm/Support/AMDGPUAddrSpace.h>
 #include <llvm/Support/Regex.h>
 
 namespace passwalk::lds {
@@ -45,6 +48,12 @@ void findMaker(const llvm::MachineInstr& instruction, Access& access) {
     return;
   const int bytes = access.width * (access.form == Access::Form::Pair ? 2 : 1);
   for (const llvm::User* user : memory.getValue()->users()) {
+    // A `float4` is a struct, and clang copies it as a block.
+    if (const auto* copy = llvm::dyn_cast<llvm::MemCpyInst>(user);
+        copy && copy->getFunction() == &function &&
+        copy->getDebugLoc() == instruction.getDebugLoc() &&
+        copy->getLengthInBytes().value_or(llvm::APInt()) == bytes)
+      access.maker = Maker::Source;
     const auto* whole = llvm::dyn_cast<llvm::Instruction>(user);
     if (!whole || whole->getFunction() != &function ||
         llvm::getLoadStorePointerOperand(whole) != memory.getValue() ||
@@ -105,6 +114,19 @@ bool loadsArguments(const llvm::MachineInstr& instruction) {
   return !pointer || llvm::isa<llvm::IntrinsicInst>(pointer->stripInBoundsConstantOffsets());
 }
 
+bool leadsOnlyToLds(const llvm::MachineInstr& instruction) {
+  llvm::SmallVector<const llvm::Value*> objects;
+  if (instruction.hasOneMemOperand() && instruction.memoperands().front()->getValue())
+    llvm::getUnderlyingObjects(instruction.memoperands().front()->getValue(), objects);
+  return !objects.empty() && llvm::all_of(objects, [](const llvm::Value* object) {
+    // By now the cast of a pointer that cannot be null is a call.
+    if (const auto* cast = llvm::dyn_cast<llvm::IntrinsicInst>(object);
+        cast && cast->getIntrinsicID() == llvm::Intrinsic::amdgcn_addrspacecast_nonnull)
+      object = cast->getArgOperand(0);
+    return object->getType()->getPointerAddressSpace() == llvm::AMDGPUAS::LOCAL_ADDRESS;
+  });
+}
+
 /// The operands end in `offset, cache policy`, and for a buffer a swizzle bit.
 std::optional<Access> decodeOther(const llvm::MachineInstr& instruction, const std::string& name,
                                   const Gpu& gpu) {
@@ -138,6 +160,7 @@ std::optional<Access> decodeOther(const llvm::MachineInstr& instruction, const s
       instruction.getOperand(offset).getImm() * (isScalar && gpu.generation < 8 ? 4 : 1);
   access.cachePolicy = instruction.getOperand(offset + 1).getImm();
   access.loadsArguments = isScalar && groups[2] == "S" && loadsArguments(instruction);
+  access.isFlatToLds = groups[2] == "FLAT" && leadsOnlyToLds(instruction);
   return access;
 }
 

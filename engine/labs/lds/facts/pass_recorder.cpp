@@ -101,7 +101,7 @@ void PassRecorder::name(const llvm::MachineInstr& instruction, Instruction& met)
   if (!written || !written->isQuoted)
     return;
   // A long one is cut down to its subscripted part.
-  static const llvm::Regex subscripted(R"(([A-Za-z_][A-Za-z0-9_]*) *\[.*\])");
+  static const llvm::Regex subscripted(R"(([A-Za-z_][A-Za-z0-9_]*) *(\[([^][]|\[[^][]*\])*\] *)+)");
   llvm::SmallVector<llvm::StringRef> parts;
   met.expression = written->text;
   if (subscripted.match(written->text, &parts)) {
@@ -115,7 +115,7 @@ void PassRecorder::name(const llvm::MachineInstr& instruction, Instruction& met)
 void PassRecorder::findAddresses(llvm::Function& function) {
   std::vector<int> ids;
   std::vector<AccessSite> sites;
-  for (const int id : ldsAccesses(kernel_)) {
+  for (const int id : bankedAccesses(kernel_)) {
     const llvm::MachineMemOperand& memory = *live_[id]->memoperands().front();
     const llvm::BasicBlock* block = live_[id]->getParent()->getBasicBlock();
     if (!memory.getValue() || !block)
@@ -141,7 +141,7 @@ void PassRecorder::stop(llvm::MachineFunction& function, llvm::AAResults& aliase
         continue;
       kernel_.survivors.push_back(id);
       // The pass also rewrites global addresses in place, to bring them onto one base.
-      if (!kernel_[id].isLds())
+      if (!kernel_[id].isLds() && !kernel_.access(id).isFlatToLds)
         kernel_.instructions[id].access = decodeAccess(instruction, kernel_.gpu);
     }
   }
@@ -187,7 +187,7 @@ void PassRecorder::MF_HandleRemoval(llvm::MachineInstr& instruction) {
   live_[id] = nullptr;
   if (!inserted_ || !instruction.mayLoadOrStore())
     return;
-  if (!kernel_[id].isLds())
+  if (!kernel_[id].access || (!kernel_[id].isLds() && !kernel_.access(id).isFlatToLds))
     kernel_.instructions[id].access = decodeAccess(instruction, kernel_.gpu);
   if (!removed_) {
     removed_ = id;

@@ -178,6 +178,8 @@ Lanes WaveValues::given(const llvm::Value& value) {
     return everywhere(0);
   if (const auto* step = llvm::dyn_cast<llvm::GEPOperator>(&value))
     return address(*step);
+  if (const auto* cast = llvm::dyn_cast<llvm::AddrSpaceCastOperator>(&value))
+    return of(*cast->getPointerOperand());
   const auto* array = llvm::dyn_cast<llvm::GlobalVariable>(&value);
   if (const auto range = array ? array->getAbsoluteSymbolRange() : std::nullopt)
     return everywhere(range->getLower().getSExtValue());
@@ -197,6 +199,8 @@ Lanes WaveValues::compute(const llvm::Instruction& instruction) {
   const auto operand = [&](int index) -> const Lanes& {
     return of(*instruction.getOperand(index));
   };
+  if (intrinsicOf(instruction) == ids::amdgcn_addrspacecast_nonnull)
+    return operand(0);
   if (llvm::isa<llvm::SelectInst>(instruction))
     return select(operand(0), operand(1), operand(2));
   // One side may settle a test whose other side is unknown.
@@ -286,6 +290,7 @@ std::optional<Lanes> WaveValues::linear(const llvm::Instruction& instruction) {
   case llvm::Instruction::SExt:
   case llvm::Instruction::Trunc:
   case llvm::Instruction::PtrToInt:
+  case llvm::Instruction::AddrSpaceCast:
   case llvm::Instruction::Freeze:
     return operand(0);
   default:

@@ -1,6 +1,7 @@
 #include "engine/labs/lds/facts/work_group.h"
 
 #include "engine/gpu/launches.h"
+#include "engine/labs/lds/facts/subscript_axes.h"
 #include "engine/trace/words.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -8,8 +9,6 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsAMDGPU.h>
 #include <llvm/Support/Regex.h>
-
-#include <bit>
 
 namespace passwalk::lds {
 namespace {
@@ -38,12 +37,6 @@ int dimensionsUsed(const llvm::Function& kernel) {
         count = 2;
     }
   return count;
-}
-
-/// Without what looks like padding or a halo: 33 and 34 are 32.
-int sideFor(int length) {
-  const auto round = static_cast<int>(std::bit_floor(static_cast<unsigned>(length)));
-  return length - round <= round / 4 ? round : length;
 }
 
 /// Takes x to run along the array's rows, and y and z to be no longer than x.
@@ -135,11 +128,16 @@ WorkGroup likelyWorkGroup(const Program& program, const llvm::Function& kernel,
             .origin =
                 launch->isGuess ? WorkGroup::Origin::LaunchDefault : WorkGroup::Origin::Launch,
             .line = launch->line,
+            .hasOtherLaunches = launch->hasOthers,
             .arguments = knownArguments(kernel, *launch)};
   const int dimensions = dimensionsUsed(kernel);
   // For OpenCL, clang writes a bound that the user did not ask for.
   const bool isBounded = program.clang && program.language != Language::OpenCl;
   const int most = isBounded ? launchBound(kernel) : largestWorkGroup;
+  for (const SharedArray& array : arrays)
+    if (const auto size = sizeThatFills(kernel, array, dimensions); size && canRun(*size))
+      return shrunkTo(
+          most, {.size = *size, .origin = WorkGroup::Origin::ArrayShape, .array = array.name});
   for (const SharedArray& array : arrays)
     if (const std::optional<WorkGroup> group = shapedLike(array, dimensions))
       return shrunkTo(most, *group);

@@ -33,6 +33,8 @@ struct SharedArray {
   /// The name of its file, if that is not the one in the editor.
   std::string header;
   bool isParameter = false;
+  /// Of the global that is the whole array. Empty for a member or a parameter.
+  std::string symbol;
 };
 
 /// An integer argument that the launch makes a constant.
@@ -60,6 +62,8 @@ struct WorkGroup {
   Origin origin = Origin::Habit;
   /// Of the launch.
   int line = 0;
+  /// A later launch has another size, or other constant arguments.
+  bool hasOtherLaunches = false;
   /// The array whose shape it was guessed from.
   std::string array;
   std::vector<KnownArgument> arguments;

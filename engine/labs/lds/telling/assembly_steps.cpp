@@ -152,8 +152,14 @@ void tellOneInstruction(const Story& story) {
         first = choices.back().value;
     }
   }
-  if (choices.empty())
+  const auto tellBanks = [&] {
+    if (!bankedAccesses(story.kernel).empty())
+      story.report.step(banksStep(story, {}));
+  };
+  if (choices.empty()) {
+    tellBanks();
     return;
+  }
   const std::string chosen = story.settings.settle("instruction", first, choices);
   const auto tell = [&](Step step, const std::string& heading) {
     step.group = heading;
@@ -162,8 +168,7 @@ void tellOneInstruction(const Story& story) {
     story.report.step(std::move(step));
   };
   tell(bitsStep(story, *lines.at(chosen)), group);
-  if (!ldsAccesses(story.kernel).empty())
-    story.report.step(banksStep(story, {}));
+  tellBanks();
   if (story.kernel.hasPass)
     tell(waveStep(story, *lines.at(chosen)), banksGroup);
 }

@@ -17,7 +17,7 @@ Action showWave(const Kernel& kernel, int id) {
   const auto line =
       std::ranges::find(kernel.assembly.lines, merge ? merge->merged : id,
                         [](const AssemblyLine& each) { return each.origin.instruction; });
-  if (line == kernel.assembly.lines.end())
+  if (line == kernel.assembly.lines.end() || !kernel[id].isLds())
     return {};
   return {.option = "instruction",
           .value = instructionChoice(true, line - kernel.assembly.lines.begin()),
@@ -64,14 +64,15 @@ std::string argumentsPhrase(const WorkGroup& group) {
   return values.empty() ? "" : " with " + listed(values, 3);
 }
 
-/// Of the least certain of the rules in use.
+/// Of the worst conflict's rule, or with none, of the least certain of the rules in use.
 std::string basisSentence(const Kernel& kernel, const std::vector<BankRow>& rows) {
   using Basis = BankRule::Basis;
   std::map<Basis, std::string> examples;
   for (const BankRow& row : rows) {
     const Access& access = kernel.access(row.access);
-    examples.try_emplace(BankRule(kernel.gpu, access.width, access.writes).basis,
-                         say("{}-byte {}s", access.width, access.writes ? "write" : "read"));
+    if (row.ways == rows.front().ways || rows.front().ways <= 1)
+      examples.try_emplace(BankRule(kernel.gpu, access.width, access.writes).basis,
+                           say("{}-byte {}s", access.width, access.writes ? "write" : "read"));
   }
   const auto& [basis, example] = *examples.rbegin();
   if (basis == Basis::Documented)
@@ -113,9 +114,10 @@ ChecklistItem itemFor(const Padding& padding) {
   return {.verdict = Verdict::Fails,
           .text = say("Rows of {} longer by {}", code(padding.array), join(tried, ", ")),
           .explanation =
-              padding.objection.empty()
-                  ? "None of these makes its worst conflict smaller."
-                  : say("One shrinks the conflict, but is not offered: {}.", padding.objection)};
+              !padding.objection.empty()
+                  ? say("One shrinks the conflict, but is not offered: {}.", padding.objection)
+              : padding.fits ? "None of these makes its worst conflict smaller."
+                             : "With any of these, the kernel needs more LDS than the GPU has."};
 }
 
 } // namespace
@@ -126,7 +128,8 @@ std::string workGroupPhrase(const WorkGroup& group) {
   case WorkGroup::Origin::Attribute:
     return size + ", as the kernel's attribute says";
   case WorkGroup::Origin::Launch:
-    return size + (group.line > 0 ? say(", as launched on line {}", group.line) : ", as launched");
+    return size + (group.hasOtherLaunches ? ", as first launched" : ", as launched") +
+           (group.line > 0 ? say(" on line {}", group.line) : "");
   case WorkGroup::Origin::LaunchDefault:
     return size + ", a guess from the launch" +
            (group.line > 0 ? say(" on line {}", group.line) : "");
@@ -143,23 +146,29 @@ Step banksStep(const Story& story, const std::vector<Padding>& paddings) {
   const Kernel& kernel = story.kernel;
   const std::vector<BankRow> rows = bankRows(kernel);
   const auto [worst, ways] = rows.front();
-  const bool isPartial = std::ranges::any_of(ldsAccesses(kernel), [&](int id) {
+  const bool isPartial = std::ranges::any_of(bankedAccesses(kernel), [&](int id) {
     return kernel.access(id).lanes.isPartial && kernel.access(id).lanes.ways() > 0;
   });
-  Step step{.id = "banks",
-            .title = ways > 1 ? say("The worst bank conflict: {}-way", ways)
-                     : isPartial || rows.back().ways == 0 ? "No bank conflict is known"
-                                                          : "No bank conflict",
-            .text =
-                say("{} This is for {}.{}{}{}", findingOf(kernel, rows),
-                    workGroupPhrase(story.group) + argumentsPhrase(story.group), story.samples,
-                    isPartial ? " Some iterations could not be followed, and may be worse." : "",
-                    basisSentence(kernel, rows)),
-            .evidence = Evidence::Derived,
-            .group = banksGroup,
-            .focus = ways > 1 ? std::vector{accessEntity(worst)} : story.functionFocus(),
-            .controls = {"work-group"},
-            .invitation = "Click a row to see its lanes."};
+  const std::vector<LdsCall>& calls = story.surroundings.calls;
+  const std::string unseen = calls.empty() ? ""
+                                           : say(" The accesses in {} are not counted.",
+                                                 snippet(calls.front().callee.name));
+  Step step{
+      .id = "banks",
+      .title = ways > 1 ? say("The worst bank conflict: {}-way", ways)
+               : isPartial || rows.back().ways == 0 || !calls.empty() ? "No bank conflict is known"
+                                                                      : "No bank conflict",
+      .text = say("{}{} This is for {}.{}{}{}", findingOf(kernel, rows), unseen,
+                  workGroupPhrase(story.group) + argumentsPhrase(story.group) +
+                      (story.group.hasOtherLaunches ? "; a later launch differs" : ""),
+                  story.samples,
+                  isPartial ? " Some iterations could not be followed, and may be worse." : "",
+                  basisSentence(kernel, rows)),
+      .evidence = Evidence::Derived,
+      .group = banksGroup,
+      .focus = ways > 1 ? std::vector{accessEntity(worst)} : story.functionFocus(),
+      .controls = {"work-group"},
+      .invitation = ldsAccesses(kernel).empty() ? "" : "Click a row to see its lanes."};
   std::vector<Scene> scenes;
   Checklist tried;
   for (const Padding& padding : paddings) {

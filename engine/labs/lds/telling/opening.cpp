@@ -32,12 +32,24 @@ Checklist usualCauses() {
   }};
 }
 
+/// One for each volatile access that reaches LDS by a flat instruction.
+std::vector<int> volatileLines(const Kernel& kernel) {
+  std::vector<int> lines;
+  for (const int id : bankedAccesses(kernel))
+    if (!kernel[id].isLds() && kernel[id].cuts)
+      lines.push_back(kernel[id].line);
+  return lines;
+}
+
 void explainFlat(const Story& story, Step& step, Listing flat) {
   const Surroundings& around = story.surroundings;
   step.title = "Its accesses are flat, not LDS accesses";
   step.text = say("{} So it uses flat loads and stores, which look at each address as they run to "
                   "find its memory. The pass makes LDS pairs only of DS instructions.",
-                  around.isKernel
+                  !volatileLines(story.kernel).empty()
+                      ? "LLVM leaves the pointer of a `volatile` access generic, even where it can "
+                        "only lead into LDS."
+                  : around.isKernel
                       ? "Here one pointer may point into LDS or into other memory, and LLVM cannot "
                         "tell which."
                       : say("{} is compiled on its own here, and LLVM cannot tell whether its "
@@ -110,7 +122,12 @@ Step emptyOpening(const Story& story) {
   return step;
 }
 
-void mentionCalls(const Story& story, Step& step) {
+void mentionUnseen(const Story& story, Step& step) {
+  if (const std::vector<int> lines = volatileLines(story.kernel);
+      !lines.empty() && !ldsAccesses(story.kernel).empty())
+    step.text += say(" LLVM leaves {}, from line {} on, as flat instructions, which never pair.",
+                     counted(lines.size(), "`volatile` access", "`volatile` accesses"),
+                     std::ranges::min(lines));
   if (story.surroundings.calls.empty() || !story.kernel.hasPass)
     return;
   const LdsCall& call = story.surroundings.calls.front();

@@ -26,7 +26,8 @@ std::string policyName(const Gpu& gpu, const Access& access) {
 std::string kindName(const Access& access) {
   static const std::map<Memory, std::string> names{
       {Memory::Scalar, "scalar"}, {Memory::Buffer, "buffer"}, {Memory::Global, "global"}};
-  return say("{} {}s", names.at(access.memory), verbOf(access));
+  return say("{} {}s", access.kind.starts_with("FLAT") ? "flat" : names.at(access.memory),
+             verbOf(access));
 }
 
 Checklist checklistFor(const Gpu& gpu, const Access& low, const Access& high, bool canMove) {
@@ -89,6 +90,8 @@ std::string whyApart(const Kernel& kernel, const Refusal& refusal) {
   const Access& high = kernel.access(refusal.partner);
   switch (refusal.reason) {
   case Reason::Gap:
+    if (high.offset < low.offset + low.width)
+      return say("both cover byte {}, and only accesses that lie end to end merge", high.offset);
     return say("the first ends at byte {} and the second starts at byte {}. Outside LDS an "
                "instruction has just one offset, so it covers one unbroken range",
                low.offset + low.width, high.offset);

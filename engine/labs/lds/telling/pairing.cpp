@@ -189,7 +189,7 @@ Step tellPairing(const Story& story) {
       line > 0 && asked != accesses.end())
     story.report.openOn(plan.stepOf.at(*asked));
   Step opening = accesses.empty() ? emptyOpening(story) : overview(story, plan, rulers);
-  mentionCalls(story, opening);
+  mentionUnseen(story, opening);
   opening.text += story.samples;
   story.report.step(opening);
   if (plan.isLong() && plan.chapters.size() > 1)

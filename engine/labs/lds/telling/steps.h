@@ -18,7 +18,7 @@ Step emptyOpening(const Story& story);
 /// The test of `__CUDA_ARCH__` that may be why.
 std::optional<ArchGuard> suspectGuard(const Story& story);
 /// Says so if some of the function's LDS accesses are behind a call.
-void mentionCalls(const Story& story, Step& step);
+void mentionUnseen(const Story& story, Step& step);
 /// Tells the first step again, with what later compiles have found.
 void completeOpening(const Story& story, Step step, const std::vector<Offer>& fixes,
                      const RealCode& code);

@@ -120,7 +120,7 @@ std::string captionFor(const Story& story, const Part& part, int firstLane, std:
     std::ranges::copy(part.banks(lane), std::inserter(banks, banks.end()));
   return say("An address lies in bank (address / 4) mod {}. For {} these lanes reach {}. They are "
              "{}served {} at a time, and {}. {}",
-             rule.banks, snippet(part.expression.empty() ? part.name : part.expression),
+             rule.banks, part.expression.empty() ? "this access" : snippet(part.expression),
              counted(banks.size(), "bank"),
              rule.basis == BankRule::Basis::Assumed ? "assumed to be " : "", rule.groupSize,
              ways == 1

@@ -1,9 +1,12 @@
 #include "engine/labs/registers/facts/trials.h"
 
 #include "engine/experiment/experiment.h"
+#include "engine/gpu/launches.h"
 #include "engine/passes/remarks.h"
 #include "engine/trace/say.h"
+#include "engine/trace/source_lines.h"
 
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/Module.h>
@@ -20,14 +23,26 @@ constexpr int fewestOnCpu = 4;
 constexpr int fewestOnGpu = 12;
 constexpr int vectorFileSize = 256;
 
-void addKernel(llvm::Module& module, const llvm::Function& model, const std::string& name,
-               int registers, int ldsBytes) {
+constexpr const char* groupSizes = "amdgpu-flat-work-group-size";
+constexpr int largestGroup = 1024;
+
+int allowedThreads(const llvm::Function& kernel) {
+  const llvm::StringRef range = kernel.getFnAttribute(groupSizes).getValueAsString();
+  return parseInteger(range.split(',').second).value_or(largestGroup);
+}
+
+int threadsOf(const Launch& launch) {
+  return launch.workGroup[0] * launch.workGroup[1] * launch.workGroup[2];
+}
+
+llvm::Function& addKernel(llvm::Module& module, const llvm::Function& model,
+                          const std::string& name, int registers, int ldsBytes) {
   llvm::LLVMContext& context = module.getContext();
   auto* type = llvm::FunctionType::get(llvm::Type::getVoidTy(context), false);
   auto* kernel = llvm::Function::Create(type, llvm::GlobalValue::ExternalLinkage, name, module);
   kernel->setCallingConv(llvm::CallingConv::AMDGPU_KERNEL);
-  for (const char* shared : {"target-cpu", "target-features", "amdgpu-flat-work-group-size",
-                             "amdgpu-waves-per-eu", "amdgpu-agpr-alloc"})
+  for (const char* shared :
+       {"target-cpu", "target-features", groupSizes, "amdgpu-waves-per-eu", "amdgpu-agpr-alloc"})
     if (model.hasFnAttribute(shared))
       kernel->addFnAttr(model.getFnAttribute(shared));
   kernel->addFnAttr("amdgpu-lds-size", asText(ldsBytes));
@@ -38,6 +53,7 @@ void addKernel(llvm::Module& module, const llvm::Function& model, const std::str
   llvm::IRBuilder<> builder(llvm::BasicBlock::Create(context, "", kernel));
   builder.CreateCall(llvm::InlineAsm::get(type, "", claims, /*hasSideEffects=*/true));
   builder.CreateRetVoid();
+  return *kernel;
 }
 
 struct Candidate {
@@ -61,6 +77,33 @@ std::vector<Candidate> candidatesFor(const Request& request, const Allocation& a
       !hasRow([](const Row& row) { return row.kind == Row::Kind::Call; }))
     all.push_back({"-mavx512vl", "Use AVX-512's 32 registers"});
   return all;
+}
+
+int scratchIn(const Allocation& allocation) {
+  const auto found = allocation.usage.find("ScratchSize");
+  return found == allocation.usage.end() ? 0 : found->second;
+}
+
+/// A work-group must fit on one compute unit, so room for 1,024 threads caps each one's registers.
+std::optional<experiment::Change> launchBoundFor(const Request& request, const Subject& subject) {
+  const llvm::Function& kernel = *subject.program.module->getFunction(subject.symbol);
+  const std::optional<Launch> launch =
+      subject.isForGpu() ? launchOf(subject.program, kernel) : std::nullopt;
+  if (!launch || launch->hasOthers || threadsOf(*launch) >= allowedThreads(kernel) ||
+      allowedThreads(kernel) < largestGroup || !kernel.getSubprogram())
+    return std::nullopt;
+  const SourceLines source(request.source);
+  const std::string marker = "__global__";
+  const auto named = static_cast<int>(kernel.getSubprogram()->getLine());
+  for (const int line : {named, named - 1})
+    if (std::string text = source.at(line); text.find(marker) != std::string::npos) {
+      const std::string bound = say("__launch_bounds__({})", threadsOf(*launch));
+      text.insert(text.find(marker) + marker.size(), ' ' + bound);
+      return experiment::Change{.label = "Promise the launch's size: " + bound,
+                                .action = {.edits = {{line, line, text}}},
+                                .onlyAnnotates = true};
+    }
+  return std::nullopt;
 }
 
 } // namespace
@@ -100,6 +143,17 @@ OccupancyTable occupancyTable(const Subject& subject, const Allocation& allocati
     addKernel(module, model, say("registers{}", registers), registers, 0);
   for (const auto& [bytes, waves] : table.byLdsBytes)
     addKernel(module, model, say("lds{}", bytes), 1, bytes);
+  table.allowedThreads = allowedThreads(model);
+  if (const std::optional<Launch> launch = launchOf(subject.program, model);
+      launch && !launch->isGuess && threadsOf(*launch) <= table.allowedThreads &&
+      launch->sharedBytes <=
+          table.byLdsBytes.rbegin()->first - allocation.usage.at("LDSByteSize")) {
+    table.launchedThreads = threadsOf(*launch);
+    table.launchedBytes =
+        allocation.usage.at("LDSByteSize") + static_cast<int>(launch->sharedBytes);
+    addKernel(module, model, "launched", 1, table.launchedBytes)
+        .addFnAttr(groupSizes, say("{},{}", table.launchedThreads, table.launchedThreads));
+  }
   llvm::raw_string_ostream(table.input) << module;
 
   const RemarkLog quiet(module.getContext(), /*hearsRemarks=*/false);
@@ -111,20 +165,27 @@ OccupancyTable occupancyTable(const Subject& subject, const Allocation& allocati
     waves = wavesOf(say("registers{}", registers));
   for (auto& [bytes, waves] : table.byLdsBytes)
     waves = wavesOf(say("lds{}", bytes));
+  table.wavesAsLaunched = wavesOf("launched");
   return table;
 }
 
-std::vector<Offer> fixesFor(const Job& job, const Allocation& allocation, Bank bank) {
+std::vector<Offer> fixesFor(const Job& job, const Subject& subject, const Allocation& allocation,
+                            Bank bank) {
   const auto judge = [&](Job& trial, const Action& /*action*/) -> std::optional<experiment::Gain> {
-    const std::optional<Subject> subject = loadSubject(trial);
-    const Allocation tried = subject ? assemble(*subject, 0) : Allocation{};
-    if (tried.assembly.empty() || !tried.errors.empty() || tried.traffic() >= allocation.traffic())
+    const std::optional<Subject> changed = loadSubject(trial);
+    const Allocation tried = changed ? assemble(*changed, 0) : Allocation{};
+    // An array that is not unrolled away lives in scratch memory, where no spill is counted.
+    if (tried.assembly.empty() || !tried.errors.empty() ||
+        tried.traffic() >= allocation.traffic() || scratchIn(tried) > scratchIn(allocation))
       return std::nullopt;
     return experiment::Gain{
         say("{} spills and reloads in place of {}", tried.traffic(), allocation.traffic())};
   };
-  experiment::Experiment trials(job, judge, {.trials = 3, .megabytes = 80, .runsBriefly = true});
+  experiment::Experiment trials(job, judge, {.trials = 4, .megabytes = 80, .runsBriefly = true});
   std::vector<Offer> fixes;
+  if (const std::optional<experiment::Change> bound = launchBoundFor(job.request, subject))
+    if (const std::optional<Offer> offer = trials.offer(*bound))
+      fixes.push_back(*offer);
   for (const auto& [flags, label] : candidatesFor(job.request, allocation, bank))
     if (const std::optional<Offer> offer =
             trials.offer({.label = say("{}: {}", label, flags),

@@ -22,13 +22,20 @@ std::vector<Cost> costsWithFewer(const Subject& subject, const Allocation& alloc
 struct OccupancyTable {
   std::map<int, int> byRegisters;
   std::map<int, int> byLdsBytes;
+  /// The most threads that the kernel allows in a work-group, which is what LLVM counts with.
+  int allowedThreads = 0;
+  /// How the file launches it, if that is known, and the waves that its LDS then allows.
+  int launchedThreads = 0;
+  int launchedBytes = 0;
+  int wavesAsLaunched = 0;
   /// Those kernels, for `llc`.
   std::string input;
 };
 /// The table takes in the kernel's own two figures.
 OccupancyTable occupancyTable(const Subject& subject, const Allocation& allocation);
 
-/// Flags with which the function has fewer spills and reloads.
-std::vector<Offer> fixesFor(const Job& job, const Allocation& allocation, Bank bank);
+/// Flags, or a bound on its work-group, with which the function has fewer spills and reloads.
+std::vector<Offer> fixesFor(const Job& job, const Subject& subject, const Allocation& allocation,
+                            Bank bank);
 
 } // namespace passwalk::registers

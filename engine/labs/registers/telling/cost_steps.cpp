@@ -26,6 +26,15 @@ std::string sizeText(int bytes) {
   return bytes > 0 && bytes % 1024 == 0 ? say("{} KB", bytes / 1024) : say("{} B", bytes);
 }
 
+/// Where the launch differs from what LLVM has to assume.
+std::string launchSentence(const OccupancyTable& table, int bytes) {
+  if (table.launchedThreads == 0 || table.wavesAsLaunched == table.byLdsBytes.at(bytes))
+    return "";
+  return say(" But as launched, with {} and {} of LDS in a work-group, the LDS leaves room for {}.",
+             counted(table.launchedThreads, "thread"), sizeText(table.launchedBytes),
+             table.wavesAsLaunched);
+}
+
 } // namespace
 
 void tellOccupancy(const Story& story) {
@@ -58,9 +67,12 @@ void tellOccupancy(const Story& story) {
        .text =
            say("A GPU hides the wait for memory by switching between waves, which share its "
                "registers and its LDS. This kernel's {} leave room for {} on each SIMD unit, and "
-               "its {} of LDS for {}. {}",
+               "its {} of fixed LDS for {}{}. {}{}",
                counted(registers, "vector register"), counted(registersAllow, "wave"),
-               sizeText(bytes), ldsAllows, verdict),
+               sizeText(bytes), ldsAllows,
+               bytes > 0 ? say(", if a work-group has {}", counted(table.allowedThreads, "thread"))
+                         : "",
+               verdict, launchSentence(table, bytes)),
        .evidence = Evidence::Observed,
        .group = costGroup,
        .columns = story.stack({{.content = std::move(byRegisters)}, {.content = std::move(byLds)}}),

@@ -10,6 +10,7 @@
 #include <llvm/CodeGen/MachineDominators.h>
 #include <llvm/CodeGen/MachineLoopInfo.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/MC/MCAsmInfo.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -154,6 +155,13 @@ std::optional<FinalLoop> finishLoop(const Program& program, const LoopCopy& copy
   loop.elements = copy.lanes() * copy.outcome.interleave * runLatePasses(program, *module);
   const llvm::LoopInfo late = loopsOf(function);
   const llvm::Loop* survivor = markedLoop(late);
+  const auto usesVectors = [](const llvm::Instruction& instruction) {
+    return llvm::any_of(instruction.operand_values(),
+                        [](const llvm::Value* each) { return each->getType()->isVectorTy(); });
+  };
+  if (!survivor && copy.outcome.isVectorized() && !late.empty() &&
+      llvm::none_of(llvm::instructions(function), usesVectors))
+    return FinalLoop{.losesItsVectors = true};
   if (!survivor)
     return std::nullopt;
   for (llvm::BasicBlock* block : survivor->blocks())

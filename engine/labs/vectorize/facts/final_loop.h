@@ -28,6 +28,8 @@ struct FinalLoop {
   int elements = 1;
   bool hasCalls = false;
   bool hasBranches = false;
+  /// Later passes leave no vector instruction in the function, and there is nothing else here.
+  bool losesItsVectors = false;
   std::string triple;
   std::string cpu;
   std::string features;

@@ -146,9 +146,12 @@ LoopFacts describeLoop(llvm::Loop& loop, Pipeline& pipeline, const source::Names
   addArrays(facts.parameters, loop);
   for (Parameter& parameter : facts.parameters)
     parameter.label = labelOf(parameter, function, names);
+  facts.savesSize = function.hasOptSize();
+  // A loop that still tests at its top makes one test more than it makes trips.
+  const bool testsFirst = loop.getExitingBlock() == loop.getHeader() && !loop.isRotatedForm();
   if (!llvm::isa<llvm::SCEVCouldNotCompute>(backEdges))
-    facts.tripCount =
-        names.value(*evolution.getAddExpr(backEdges, evolution.getOne(backEdges->getType())));
+    facts.tripCount = names.value(*evolution.getAddExpr(
+        backEdges, evolution.getConstant(backEdges->getType(), testsFirst ? 0 : 1)));
   return facts;
 }
 

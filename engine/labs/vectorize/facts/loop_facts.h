@@ -127,6 +127,8 @@ struct LoopFacts {
   /// Of arrays, only those that the loop touches.
   std::vector<Parameter> parameters;
   std::vector<Obstacle> obstacles;
+  /// Under `-Os`, or for a function marked `cold` or `minsize`.
+  bool savesSize = false;
 };
 
 /// A loop of the source that never reached the vectorizer.

@@ -39,6 +39,8 @@ struct Obstacle {
     BlockCopy,
     /// The access `subject` is of a vector already.
     SmallVector,
+    /// Float arithmetic that must heed the rounding mode, or raise each exception.
+    StrictFloats,
     Volatile,
     // `subject` and `other` touch one cell, `distance` iterations apart; `subject` does so first.
     ReadAfterWrite,

@@ -151,7 +151,9 @@ void addCalls(const LoopScan& scan, const std::vector<LostLoop>& lost,
                   llvm::getVectorIntrinsicIDForCall(llvm::cast<llvm::CallInst>(call), &library)))
       continue;
     llvm::LibFunc known{};
-    if (const auto* block = llvm::dyn_cast<llvm::MemIntrinsic>(call))
+    if (llvm::isa<llvm::ConstrainedFPIntrinsic>(call))
+      found.push_back({.kind = Kind::StrictFloats, .line = userLine(*call)});
+    else if (const auto* block = llvm::dyn_cast<llvm::MemIntrinsic>(call))
       found.push_back(blockObstacle(scan, *block, lost));
     else if (call->arg_size() > 0 && call->getArgOperand(0)->getType()->isFloatingPointTy() &&
              !call->getType()->isVectorTy() && !call->getType()->isStructTy() &&

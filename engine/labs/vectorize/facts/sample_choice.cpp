@@ -66,6 +66,10 @@ std::vector<Sizes> candidateSizes(const LoopFacts& loop, const std::vector<SizeI
         add(large, 1, [&](const SizeInput& size) { return &size == &only; });
     add(large, large, [](const SizeInput&) { return true; });
   }
+  // From `d` to `n`, with `a[i - d]`: the start, too, must be a whole vector away from 0.
+  for (const SizeInput& only : known)
+    if (only.matters && known.size() > 1)
+      add(2 * count, count, [&](const SizeInput& size) { return &size == &only; });
   add(1, 1, isBound);
   return candidates;
 }

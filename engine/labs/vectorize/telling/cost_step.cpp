@@ -249,7 +249,7 @@ private:
     if (part.manner == Manner::RuledOut)
       return say("Under a {}, {} would take a branch for each lane, and LLVM's model puts a "
                  "prohibitive price on that.",
-                 story_.configuration.foldsTail ||
+                 story_.configuration.foldsTail || story_.loop.savesSize ||
                          (costs_.mostTrips > 0 && costs_.mostTrips < fewTrips)
                      ? "mask"
                      : "condition",

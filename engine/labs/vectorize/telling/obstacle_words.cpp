@@ -65,7 +65,9 @@ Refusal explainCall(const Obstacle& obstacle, const std::string& subject,
     return {say("LLVM knows no vector version of {}", subject),
             "It would have to come from a vector math library.", Cause::MathCall};
   case Kind::OutsideCall:
-    return {say("The loop calls {}, whose body is not in this file", other),
+    return {say("{} calls {}, whose body is not in this file",
+                obstacle.subject.find(obstacle.other) == std::string::npos ? subject : "The loop",
+                other),
             "LLVM can neither inline it nor find a vector version, so each iteration must make the "
             "call, in turn.",
             Cause::Call};
@@ -103,6 +105,13 @@ Refusal explainCall(const Obstacle& obstacle, const std::string& subject,
     return {
         say("{} is {} as one short vector already", subject, obstacle.stores ? "written" : "read"),
         "The vectorizer only widens single numbers, and makes no vectors of vectors.", Cause::Call};
+  case Kind::StrictFloats:
+    return {say("A flag or pragma asks for strict floating point, so the arithmetic on line {} "
+                "counts as having side effects",
+                obstacle.line),
+            "It may read the rounding mode or raise an exception, and LLVM has no vector form of "
+            "such steps.",
+            Cause::Call};
   case Kind::Volatile:
     return {say("{} is volatile or atomic", subject),
             "Such an access must happen alone and in order.", Cause::Call};

@@ -90,8 +90,11 @@ std::string caption(const Story& story, const std::vector<Refusal>& refusals,
     return say("LLVM can go no wider than {} lanes. {} {}", story.width(), text,
                refusals.front().explanation);
   if (refusals.size() > 1) {
-    text = say("{} things stand in the way. {}", refusals.size() == 2 ? "Two" : "Several", text);
-    addIfRoom(text, secondSentence(refusals[0], refusals[1]), ending);
+    const std::string first = text;
+    const char* count = refusals.size() == 2 ? "Two" : "Several";
+    text = say("{} things stand in the way. {}", count, first);
+    if (!addIfRoom(text, secondSentence(refusals[0], refusals[1]), ending))
+      text = say("{} things stand in the way, as listed. {}", count, first);
   } else {
     addIfRoom(text, refusals.front().explanation, ending + " " + warning);
   }

@@ -24,10 +24,10 @@ struct Topic {
 
 /// The first that matches counts.
 const std::vector<Topic>& topics() {
-  static const std::vector<Kind> calls{Kind::Call,        Kind::OutsideCall, Kind::KeptCall,
-                                       Kind::PointerCall, Kind::Assembly,    Kind::ComplexCall,
-                                       Kind::Growth,      Kind::MathCall,    Kind::ReplacedLoop,
-                                       Kind::BlockCopy,   Kind::SmallVector, Kind::Volatile};
+  static const std::vector<Kind> calls{
+      Kind::Call,        Kind::OutsideCall,  Kind::KeptCall, Kind::PointerCall,  Kind::Assembly,
+      Kind::ComplexCall, Kind::Growth,       Kind::MathCall, Kind::ReplacedLoop, Kind::BlockCopy,
+      Kind::SmallVector, Kind::StrictFloats, Kind::Volatile};
   static const std::vector<Topic> all{
       {{"EarlyExit", "EELoop", "PotentiallyFaulting", "Uncountable",
         "CantComputeNumberOfIterations"},
@@ -73,10 +73,6 @@ const std::vector<Topic>& topics() {
        "A value from the last iteration is used afterwards, and LLVM cannot recover it from the "
        "lanes",
        Cause::Carried},
-      {{"OptForSize"},
-       {},
-       "The trip count is small or size matters, so LLVM allows no checks and no remainder loop",
-       Cause::Size},
       {{"LowTripCount", "SingleIteration", "TripCountWrapped"},
        {},
        "The trip count is too small for vectors to pay"},
@@ -106,9 +102,13 @@ Refusals explainAll(const LoopFacts& loop, const std::vector<Kind>& kinds) {
 
 Refusals explainPhis(const LoopFacts& loop) {
   Refusals refusals;
+  // A loop that leaves from its top hands out each phi as it stands, so the exit is the cause.
+  const Refusals exits = explainAll(loop, {Kind::EndInData, Kind::EarlyExit});
   for (const Phi& phi : loop.phis)
     if (phi.category == Phi::Category::None)
-      refusals.push_back(explainBreak(phi, loop));
+      refusals.push_back(phi.chain.breakage == Breakage::EarlyValueUsedAfter && !exits.empty()
+                             ? exits.front()
+                             : explainBreak(phi, loop));
   if (refusals.empty())
     return {{"A value that the loop carries is used in a way that LLVM cannot rebuild from lanes",
              "", Cause::Carried}};
@@ -151,7 +151,28 @@ Refusal explainCost(const LoopFacts& loop, const Configuration& configuration) {
                     Cause::Cost};
   if (configuration.foldsTail)
     refusal.explanation += " A folded tail puts every load and store under a mask.";
+  else if (loop.savesSize && !parseInteger(loop.tripCount))
+    refusal.explanation = "To keep the code small, LLVM allows no remainder loop, so every load "
+                          "and store would go under a mask.";
   return refusal;
+}
+
+Refusal explainSize(const Remark& remark, const LoopFacts& loop) {
+  const auto mentions = [&](const char* words) {
+    return remark.message.find(words) != std::string::npos;
+  };
+  return {say("Vector code would need {}", mentions("pointer checks")
+                                               ? "a run-time check that the arrays do not overlap"
+                                           : mentions("checks") ? "a run-time check"
+                                                                : "a remainder loop"),
+          loop.savesSize ? "LLVM adds no such code where it optimises for size."
+                         : "LLVM adds no such code to a loop with so few iterations.",
+          Cause::Size};
+}
+
+Refusal explainSwitchedOff(const LoopFacts& loop) {
+  return {"Your flags switch the vectorizer off",
+          "It then takes only loops that ask for it with a pragma.", Cause::SwitchedOff, loop.line};
 }
 
 bool names(const Remark& remark, const std::string& part) {
@@ -174,6 +195,10 @@ Refusals explainRemark(const Remark& remark, const LoopFacts& loop,
                        const Configuration& configuration) {
   if (names(remark, "NonReductionValueUsedOutsideLoop") || names(remark, "UnidentifiedPHI"))
     return explainPhis(loop);
+  if (names(remark, "OptForSize"))
+    return {explainSize(remark, loop)};
+  if (names(remark, "ForceOnly"))
+    return {explainSwitchedOff(loop)};
   if (names(remark, "CantReorderFPOps"))
     return {explainOrder(loop)};
   if (names(remark, "VectorizationFactor") && !loop.dependences.empty())
@@ -222,18 +247,21 @@ void dropConsequences(Refusals& refusals) {
   const auto has = [&](Cause cause) {
     return std::ranges::count(refusals, cause, &Refusal::cause) > 0;
   };
-  const auto growth = std::ranges::find_if(refusals, [](const Refusal& each) {
-    return each.obstacle && each.obstacle->kind == Kind::Growth;
+  const auto root = std::ranges::find_if(refusals, [](const Refusal& each) {
+    return each.obstacle &&
+           (each.obstacle->kind == Kind::Growth || each.obstacle->kind == Kind::StrictFloats);
   });
-  if (growth != refusals.end()) {
-    refusals = {Refusal(*growth)};
+  if (root != refusals.end()) {
+    refusals = {Refusal(*root)};
     return;
   }
   const bool isCarried = has(Cause::Carried) || has(Cause::FloatCompare);
+  const bool isRuledOutBySize = has(Cause::Size);
   const bool hasNamed = std::ranges::any_of(
       refusals, [](const Refusal& each) { return each.obstacle || !each.explanation.empty(); });
   std::erase_if(refusals, [&](const Refusal& each) {
     return (hasNamed && !each.obstacle && each.explanation.empty()) ||
+           (isRuledOutBySize && each.cause == Cause::Cost) ||
            (isCarried && each.cause == Cause::UnknownDistance && each.obstacle &&
             (each.obstacle->subject == each.obstacle->other ||
              each.obstacle->kind == Kind::UpdatedCell));
@@ -279,9 +307,7 @@ Refusals explainRemarks(const LoopFacts& loop, const Outcome& outcome,
   if (outcome.isVectorized() && std::ranges::any_of(loop.dependences, leavesNoRoom))
     return {explainCap(loop)};
   if (!outcome.isVectorized() && !configuration.vectorizes)
-    return {{"Your flags switch the vectorizer off",
-             "It then takes only loops that ask for it with a pragma.", Cause::SwitchedOff,
-             loop.line}};
+    return {explainSwitchedOff(loop)};
   return {};
 }
 

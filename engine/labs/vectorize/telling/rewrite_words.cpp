@@ -82,6 +82,9 @@ Words wordsFor(const edits::Rewrite& rewrite) {
             "every such cell exists, and that no other thread uses it"};
   case RewriteKind::FindEndFirst:
     return {"Find the end first", say("{} tested in a loop of its own", marked(0))};
+  case RewriteKind::MeasureString:
+    return {"Call strlen first", say("the end of {} found first, by `strlen`", marked(0)),
+            "the loop does not move that end", "The string is then read twice."};
   case RewriteKind::RunToEnd:
     return {"Run to the end", "the match only noted, and no early exit",
             "the whole array can be read", "An early match then saves no time."};
