@@ -179,6 +179,8 @@ struct Region {
   std::map<std::string, std::string> spellings;
   /// False if Polly's run-time check would fail at these sizes.
   bool assumptionsHold = true;
+  /// A loop that could make many trips, but makes at most one wherever that check passes. Or -1.
+  int stuntedLoop = -1;
   std::string schedule;
   Dependences dependences;
   /// For each loop, where the source's own variables are known. Otherwise empty.

@@ -7,6 +7,18 @@
 #include "engine/polyhedral/telling/sharing_words.h"
 
 namespace passwalk::polyhedral {
+namespace {
+
+LoopSummary summaryOf(const Region& region, int loop) {
+  const int line = region.loops[loop].line;
+  if (!region.dependences.known)
+    return {line, true, {}, "too many dependences for a quick look"};
+  if (region.stuntedLoop >= 0 && region.isParallel(loop))
+    return {line, true, {}, "the model holds only at the smallest sizes"};
+  return {line, true, region.isParallel(loop), parallelWords(region, loop)};
+}
+
+} // namespace
 
 std::vector<LoopSummary> summariseLoops(const Program& program, const source::Names& names,
                                         llvm::Function& function) {
@@ -25,12 +37,7 @@ std::vector<LoopSummary> summariseLoops(const Program& program, const source::Na
     region.dependences = summariseDependences(view, analysis);
     region.sharing = findSharing(view, analysis, copy.variables);
     for (int index = 0; index < view.loops.size(); ++index)
-      modelled[view.loops[index]] =
-          region.dependences.known
-              ? LoopSummary{region.loops[index].line, true, region.isParallel(index),
-                            parallelWords(region, index)}
-              : LoopSummary{
-                    region.loops[index].line, true, {}, "too many dependences for a quick look"};
+      modelled[view.loops[index]] = summaryOf(region, index);
   }
 
   std::vector<LoopSummary> all;

@@ -63,7 +63,14 @@ ListingLine linkedLine(std::string text, int line, Tone tone) {
 }
 
 std::string snippet(const std::string& text, std::size_t most) {
-  return source::isPhrase(text) ? text : code(shortened(text, most));
+  if (source::isPhrase(text))
+    return text;
+  // Half of `‹a value made from line 25›` would name another line.
+  std::string kept = shortened(text, most);
+  if (const std::size_t open = kept.rfind("‹");
+      open != std::string::npos && kept.find("›", open) == std::string::npos)
+    kept.replace(open, std::string::npos, "…");
+  return code(kept);
 }
 
 std::string snippets(std::vector<std::string> texts, std::size_t most) {

@@ -345,15 +345,15 @@ const std::map<std::string, Claim> claims{
       "the call `barrier(", "`fence`"}},
     {"the stub of a kernel",
      {"pipeline", "a.cl", rowSums, "only pass its arguments on",
-      "they cost. Here it changed nothing"}} {"a section that is too short",
-                                              {"loops", "a.c", R"(double h[8], a[100][8];
+      "they cost. Here it changed nothing"}},
+    {"a section that is too short",
+     {"loops", "a.c", R"(double h[8], a[100][8];
       void f(void) {
       #pragma omp parallel for reduction(+: h[0:4])
         for (int i = 0; i < 100; i++)
           for (int k = 0; k < 8; k++) h[k] += a[i][k];
       })",
-                                               "The loop reaches `h[7]`", "No two iterations",
-                                               "-fopenmp"}},
+      "The loop reaches `h[7]`", "No two iterations", "-fopenmp"}},
     {"an exit in the library",
      {"loops", "a.cpp", R"(#include <vector>
       void f(std::vector<int> &out, int n) { for (int i = 0; i < n; i++) out.push_back(i); })",
@@ -387,7 +387,7 @@ const std::map<std::string, Claim> claims{
         for (; *s; s++) count += *s == 'a' || *s == 'e';
         return count;
       })",
-      "found first, by `strlen`, the loop is vectorized", "Code after the loop",
+      "found first, by `strlen`, the loop is vectorized", "We know of no change",
       "-O3 -march=skylake-avx512"}},
     {"a start that is a distance too",
      {"vectorize", "a.c",
@@ -435,6 +435,46 @@ const std::map<std::string, Claim> claims{
       }
       void go(float *out) { f<<<1, 128>>>(out); })",
       "with 128 threads and 32 KB of LDS in a work-group, the LDS leaves room for 1.", "0 B"}},
+    {"a model for one size only",
+     {"loops", "a.c", R"(void f(char *p, int w, int h) {
+        for (int y = 0; y < h; y++)
+      #pragma omp parallel for
+          for (int x = 0; x < w; x++) p[y * w + x] = p[(y * w + x) * 3];
+      })",
+      "holds only while loop `x` makes at most one trip", "No two iterations touch", "-fopenmp"}},
+    {"a diagonal, from its end",
+     {"loops", "a.c", R"(void f(int n, double A[n][n], double x[n]) {
+        for (int i = n - 1; i >= 0; i--) {
+          for (int j = i + 1; j < n; j++) x[i] -= A[i][j] * x[j];
+          x[i] /= A[i][i];
+        }
+      })",
+      // 28 along the rows, and 28 from each x[j] to the rows above it.
+      "With `n = 8`, there are 56 such arrows", "assumptions fail"}},
+    {"three bytes for a pixel",
+     {"loops", "a.c", R"(void f(const char *rgb, char *restrict g, int w, int h) {
+        for (int y = 0; y < h; y++)
+          for (int x = 0; x < w; x++) g[y * w + x] = rgb[(y * w + x) * 3];
+      })",
+      "`S[3,4]` reads `rgb[3][12]`", "`rgb[9]"}},
+    {"a counter that steps in its test",
+     {"loops", "a.c",
+      R"(void f(int *a, unsigned n) { for (unsigned i = n; i-- > 1;) a[i] -= a[i - 1]; })",
+      "`1 ≤ i < n`", "`2 ≤ i"}},
+    {"two pointers that meet",
+     {"loops", "a.c", R"(void f(char *s, int n) {
+        for (char *e = s + n - 1; s < e; s++, e--) *s = *e;
+      })",
+      "With `n = 8`, `S` runs 4 times", "`s = "}},
+    {"rows under constant sizes",
+     {"expand", "a.c", R"(void f(int n, double A[n][n + 1]) {
+        for (int k = 0; k < n; k++)
+          for (int i = k + 1; i < n; i++) {
+            double by = A[i][k] / A[k][k];
+            for (int j = k; j <= n; j++) A[i][j] -= by * A[k][j];
+          }
+      })",
+      "`A[1][0]`", "`A[9]`"}},
 };
 
 class ClaimsTest : public QObject {

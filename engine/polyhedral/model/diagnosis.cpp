@@ -111,6 +111,16 @@ void lookAtSubscript(llvm::Value& pointer, const llvm::Loop& loop, const source:
     }
   if (rejection.cause != Cause::Subscript || hasOtherOperation)
     return;
+  llvm::SCEVExprContains(offset, [&](const llvm::SCEV* part) {
+    if (llvm::isa<llvm::SCEVMulExpr>(part) && evolution.containsAddRecurrence(part))
+      for (const llvm::SCEV* factor : part->operands())
+        if (const auto* unknown = llvm::dyn_cast<llvm::SCEVUnknown>(factor))
+          if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(unknown->getValue()))
+            blame(Cause::ProductSubscript, loop.contains(load) ? load : nullptr);
+    return false;
+  });
+  if (rejection.cause != Cause::Subscript)
+    return;
   if (llvm::SCEVExprContains(offset, [](const llvm::SCEV* part) {
         const auto* cast = llvm::dyn_cast<llvm::SCEVIntegralCastExpr>(part);
         const auto* steps =

@@ -155,6 +155,20 @@ std::string formula(const isl::aff& expression, const Vocabulary& words) {
                : say("{}/{}", numerator, llvm::to_string(numberOf(denominator)));
 }
 
+std::string formula(const isl::pw_aff& value, const Vocabulary& words) {
+  std::vector<std::string> pieces;
+  (void)value
+      .foreach_piece([&](const isl::set&, const isl::aff& piece) {
+        if (const std::string text = formula(piece, words); !llvm::is_contained(pieces, text))
+          pieces.push_back(text);
+        return isl::stat::ok();
+      })
+      .is_error();
+  if (pieces.size() > 2)
+    pieces = {pieces.front(), "…"};
+  return pieces.empty() ? "0" : join(pieces, " or ");
+}
+
 std::string formula(const isl::constraint& constraint, const Vocabulary& words) {
   return solve(constraint, words).text();
 }

@@ -13,6 +13,8 @@ struct Vocabulary {
 };
 
 std::string formula(const isl::aff& expression, const Vocabulary& words);
+/// One that comes in pieces, as under a bound with `min`, gives the first two: "i or k".
+std::string formula(const isl::pw_aff& value, const Vocabulary& words);
 /// Solved for its innermost dimension.
 std::string formula(const isl::constraint& constraint, const Vocabulary& words);
 /// Empty for a set that has no constraints.

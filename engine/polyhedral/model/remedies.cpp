@@ -45,6 +45,8 @@ struct Candidate {
   bool isFix = true;
   std::string caveat;
   bool isPromise = false;
+  /// It is only worth a trial if the one before got Polly further, but not through.
+  bool followsUp = false;
 };
 
 std::string quoted(std::vector<std::string> subjects) {
@@ -88,7 +90,9 @@ public:
   Candidates(const Job& job, const Program& program, const LeftOutLoop& loop)
       : program_(program), loop_(loop), rejection_(loop.rejection) {
     // Edits cannot reach a function that lies in a header.
-    if (program.source.at(loop.line) == SourceLines(job.request.source).at(loop.line))
+    const bool isEditable =
+        program.source.at(loop.line) == SourceLines(job.request.source).at(loop.line);
+    if (isEditable)
       addForCause();
     if (!job.settings.on("hoist-loads"))
       all.push_back({"Hoist loads that never change", {"hoist-loads", "on"}});
@@ -103,11 +107,25 @@ public:
                      {"nonaffine", "on"},
                      true,
                      "Polly then assumes the worst of what it cannot follow."});
+    if (!all.empty() && all.back().action.option == "nonaffine" && isEditable)
+      addRestrictTo(all.back());
   }
 
   std::vector<Candidate> all;
 
 private:
+  /// Polly cannot check at run time that an array with unknown subscripts overlaps no other.
+  void addRestrictTo(Candidate base) {
+    const auto rewrites = edits::rewritesOf(program_, loop_.line, RewriteKind::Restrict);
+    if (rewrites.empty())
+      return;
+    base.change += say(", and make {} `restrict`", quoted(rewrites.front().subjects));
+    base.action.edits = rewrites.front().edits;
+    base.caveat += " `restrict` is a promise that nothing else reaches the same memory.";
+    base.isPromise = base.followsUp = true;
+    all.push_back(std::move(base));
+  }
+
   void addForCause() {
     switch (rejection_.cause) {
     case Cause::Call:
@@ -268,8 +286,9 @@ std::vector<std::vector<Remedy>> tryRemedies(const Job& job, const Program& prog
       if (isPicked != (loop.line <= job.request.line && job.request.line <= loop.lastLine))
         continue;
       for (const Candidate& candidate : Candidates(job, program, loop).all)
-        if (std::optional<Remedy> remedy = search.attempt(loop, candidate))
-          remedies.push_back(std::move(*remedy));
+        if (!candidate.followsUp || (!remedies.empty() && remedies.back().next))
+          if (std::optional<Remedy> remedy = search.attempt(loop, candidate))
+            remedies.push_back(std::move(*remedy));
     }
   return all;
 }

@@ -70,6 +70,51 @@ int ratio(const isl::pw_aff& written, const isl::map& modelled, int dimension) {
   return pairs.is_subset(isl::set(pairs.ctx(), say("{{ [x, {}*x] }}", factor))) ? factor : 1;
 }
 
+/// Whether an access runs past the first `1 / parts` of its row as soon as the loops are long.
+bool fillsLongerRow(const polly::MemoryAccess& access, int dimension, int parts) {
+  isl::set lateRuns = access.getStatement()->getDomain();
+  for (int depth = 0; depth < dimensions(lateRuns); ++depth)
+    lateRuns = lateRuns.lower_bound_si(isl::dim::set, depth, 2);
+  const isl::set cells =
+      access.getLatestAccessRelation().intersect_domain(access.getStatement()->getDomain()).range();
+  const isl::pw_aff length = access.getLatestScopArrayInfo()->getDimensionSizePw(dimension);
+  if (length.is_null() || lateRuns.is_empty())
+    return false;
+  const isl::pw_aff place =
+      isl::pw_aff::var_on_domain(isl::local_space(cells.space()), isl::dim::set, dimension);
+  const isl::pw_aff end = isl::manage(isl_pw_aff_insert_domain(
+      isl_pw_aff_project_domain_on_params(length.copy()), cells.space().release()));
+  return lateRuns.params().is_subset(cells.intersect(place.scale(parts).ge_set(end)).params());
+}
+
+/// From a place in one long row to its subscripts, for rows of these lengths.
+isl::map foldIntoRows(const isl::map& cells, const std::vector<int>& lengths) {
+  std::string subscripts;
+  std::string rest = "c";
+  for (const int length : llvm::reverse(lengths)) {
+    subscripts = say(", ({}) mod {}{}", rest, length, subscripts);
+    rest = say("floor(({}) / {})", rest, length);
+  }
+  return isl::manage(isl_map_reset_tuple_id(cells.copy(), isl_dim_out))
+      .apply_range(isl::map(cells.ctx(), say("{{ [c] -> [{}{}] }}", rest, subscripts)));
+}
+
+int findStuntedLoop(const ScopView& view) {
+  if (isl_set_plain_is_universe(view.scop.getAssumedContext().get()) == isl_bool_true)
+    return -1;
+  std::map<int, bool> isStunted;
+  for (const auto [statement, facts] : llvm::zip(view.statements, view.region.statements))
+    for (const auto [depth, loop] : llvm::enumerate(facts.loops)) {
+      const isl::set sizes = view.parameters.translate(
+          statement.polly->getDomain().lower_bound_si(isl::dim::set, depth, 1).params());
+      if (!sizes.is_empty())
+        isStunted.emplace(loop, true).first->second &=
+            sizes.intersect(view.validSizes).is_empty().is_true();
+    }
+  const auto found = llvm::find_if(isStunted, [](const auto& each) { return each.second; });
+  return found == isStunted.end() ? -1 : found->first;
+}
+
 isl::id plainId(const isl::ctx& context, const std::string& name) {
   return isl::id::alloc(context, name, nullptr);
 }
@@ -98,6 +143,7 @@ ScopView::ScopView(polly::Scop& scop, const Program& program, const source::Name
   }
   validSizes = parameters.translate(
       scop.getContext().intersect(scop.getAssumedContext()).subtract(scop.getInvalidContext()));
+  region.stuntedLoop = findStuntedLoop(*this);
 }
 
 void ScopView::addStatement(polly::ScopStmt& statement, const std::string& name) {
@@ -148,7 +194,9 @@ isl::pw_aff ScopView::iteratorValue(polly::ScopStmt& statement, int depth) {
           usesIrNames_ ? nullptr : counterOf(names, *around[depth], evolution).phi) {
     const auto* steps = llvm::cast<llvm::SCEVAddRecExpr>(evolution.getSCEV(phi));
     Loop& loop = region.loops[llvm::find(loops, around[depth]) - loops.begin()];
-    const isl::pw_aff value = parameters.convert(steps, space, around, true);
+    const isl::pw_aff value = parameters.convert(
+        stepsInItsTest(names, *around[depth]) ? steps->getPostIncExpr(evolution) : steps, space,
+        around, true);
     if (!value.is_null()) {
       loop.countsDown = evolution.isKnownNegative(steps->getOperand(1));
       return value;
@@ -255,6 +303,9 @@ int ScopView::arrayIndex(const polly::ScopArrayInfo& array, int member) {
   } else if (added.dimensions > 0 && !members.whole.empty()) {
     added.name = members.whole;
     added.spansMembers = isSplit(array);
+  } else if (added.dimensions == 1 && rowLengths.contains(array.getBasePtr())) {
+    cells = foldIntoRows(cells, rowLengths.at(array.getBasePtr()));
+    added.dimensions = dimensions(cells.range());
   }
   added.tuple = arrayNames_.take(added.name);
   // The storage labs keep `s_phi` as a key, and put it into words themselves.
@@ -286,7 +337,7 @@ isl::map ScopView::unfoldStrides(const polly::ScopArrayInfo& array) {
         const isl::map modelled = parameters.translate(
             access->getLatestAccessRelation().intersect_domain(statement.getDomain()));
         if (const int stride = written.is_null() ? 1 : ratio(written, modelled, dimension);
-            stride > 1)
+            stride > 1 && !fillsLongerRow(*access, dimension + 1, stride))
           cells = cells.set_at(
               dimension,
               isl::multi_aff::identity_on_domain(array.getSpace()).at(dimension).scale(stride));

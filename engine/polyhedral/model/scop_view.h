@@ -64,6 +64,9 @@ public:
   Region region;
   /// Each member of a struct is an array of its own. Not for labs that follow Polly's arrays.
   bool showsMembers = false;
+  /// By base pointer, for arrays that Polly sees as one long row since their sizes became
+  /// constants.
+  std::map<const llvm::Value*, std::vector<int>> rowLengths;
   /// Kept by whoever computed them last, because that is the slowest part of most traces.
   std::optional<polly::DependenceAnalysis::Result> latestDependences;
 

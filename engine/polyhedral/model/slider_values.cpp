@@ -41,4 +41,19 @@ std::vector<std::pair<llvm::Value*, int>> sliderValues(const ScopView& view) {
   return {values.begin(), values.end()};
 }
 
+std::map<const llvm::Value*, std::vector<int>> rowLengthsOf(const ScopView& view) {
+  std::map<const llvm::Value*, std::vector<int>> all = view.rowLengths;
+  for (const polly::ScopArrayInfo* array : view.scop.arrays()) {
+    std::vector<int> lengths;
+    for (unsigned axis = 1; axis < array->getNumberOfDimensions(); ++axis) {
+      const isl::set length =
+          view.atSizes(view.parameters.translate(array->getDimensionSizePw(axis).as_map().range()));
+      lengths.push_back(length.is_empty() ? 0 : toInt(length.dim_min_val(0)).value_or(0));
+    }
+    if (!lengths.empty() && std::ranges::min(lengths) > 0)
+      all[array->getBasePtr()] = lengths;
+  }
+  return all;
+}
+
 } // namespace passwalk::polyhedral

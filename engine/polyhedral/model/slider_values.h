@@ -11,4 +11,7 @@ std::vector<std::pair<const llvm::SCEV*, int>> parameterValues(const ScopView& v
 /// The arguments and loaded values behind the sliders, each with its slider's value.
 std::vector<std::pair<llvm::Value*, int>> sliderValues(const ScopView& view);
 
+/// By base pointer: the lengths of an array's inner dimensions, at the sizes shown.
+std::map<const llvm::Value*, std::vector<int>> rowLengthsOf(const ScopView& view);
+
 } // namespace passwalk::polyhedral

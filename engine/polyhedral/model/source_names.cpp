@@ -89,6 +89,18 @@ Counter counterOf(const source::Names& names, const llvm::Loop& loop,
   return counter;
 }
 
+bool stepsInItsTest(const source::Names& names, const llvm::Loop& loop) {
+  const std::string condition = names.loop(loop).condition;
+  return !loop.isRotatedForm() && loop.isLoopExiting(loop.getHeader()) &&
+         llvm::any_of(loop.getHeader()->phis(), [&](const llvm::PHINode& phi) {
+           const std::string name = names.variable(phi);
+           return phi.getType()->isIntegerTy() && !name.empty() &&
+                  llvm::any_of(
+                      std::array{name + "--", "--" + name, name + "++", "++" + name},
+                      [&](const std::string& step) { return condition.starts_with(step); });
+         });
+}
+
 int lineOf(const llvm::Loop& loop) {
   if (loop.getLoopID())
     if (const int line = userLine(loop.getStartLoc().get()))

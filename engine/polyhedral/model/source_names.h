@@ -33,6 +33,8 @@ struct Counter {
 };
 Counter counterOf(const source::Names& names, const llvm::Loop& loop,
                   llvm::ScalarEvolution& evolution);
+/// As in `while (n--)`, where the body sees the counter a step further than its phi has it.
+bool stepsInItsTest(const source::Names& names, const llvm::Loop& loop);
 int lineOf(const llvm::Loop& loop);
 int lastLineOf(const llvm::Loop& loop);
 

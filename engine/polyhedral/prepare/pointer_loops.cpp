@@ -4,6 +4,7 @@
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
 namespace passwalk::polyhedral {
 namespace {
@@ -112,6 +113,27 @@ bool countPointerLoops(llvm::Function& function, Pipeline& pipeline) {
       count(*loop, *walk, evolution);
   pipeline.forget(function);
   return function.getInstructionCount() != before;
+}
+
+void compareOffsets(llvm::Function& function, Pipeline& pipeline) {
+  auto& evolution = pipeline.get<llvm::ScalarEvolutionAnalysis>(function);
+  llvm::SCEVExpander expander(evolution, "offset");
+  for (llvm::Loop* loop : pipeline.get<llvm::LoopAnalysis>(function).getLoopsInPreorder()) {
+    const llvm::BasicBlock* exiting = loop->getExitingBlock();
+    auto* test =
+        exiting ? llvm::dyn_cast<llvm::ICmpInst>(exiting->getTerminator()->getOperand(0)) : nullptr;
+    if (!test || !test->isUnsigned() || !test->getOperand(0)->getType()->isPointerTy())
+      continue;
+    const llvm::SCEV* lead = evolution.getMinusSCEV(evolution.getSCEV(test->getOperand(0)),
+                                                    evolution.getSCEV(test->getOperand(1)));
+    if (!llvm::isa<llvm::SCEVAddRecExpr>(lead) || !expander.isSafeToExpandAt(lead, test))
+      continue;
+    test->setPredicate(test->getSignedPredicate());
+    test->setOperand(0, expander.expandCodeFor(lead, nullptr, test));
+    test->setOperand(1, llvm::Constant::getNullValue(lead->getType()));
+  }
+  expander.clear();
+  pipeline.forget(function);
 }
 
 } // namespace passwalk::polyhedral

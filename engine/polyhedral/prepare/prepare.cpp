@@ -42,7 +42,9 @@ void prepareAsWritten(llvm::Function& function, Pipeline& pipeline, Preparation&
   tidyStatements(function, pipeline, pinDataScalars(function, pipeline, preparation));
   hoistPointersAndBounds(function, pipeline);
   preparation.countedPointers = countPointerLoops(function, pipeline);
-  pipeline.run(function, "loop(indvars),instsimplify,simplifycfg");
+  compareOffsets(function, pipeline);
+  widenCounters(function, pipeline);
+  pipeline.run(function, "instsimplify,simplifycfg");
   hoistOuterIncrements(function, pipeline);
   spellOutLogic(function);
   freezeTestsOfVariables(function, pipeline);

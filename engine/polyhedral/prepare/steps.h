@@ -28,6 +28,14 @@ void tidyStatements(llvm::Function& function, Pipeline& pipeline,
 /// Polly compares no two pointers. Returns whether there was such a loop.
 bool countPointerLoops(llvm::Function& function, Pipeline& pipeline);
 
+/// Turns `p < q`, for two places in one array, into a test of their offsets. Polly would take the
+/// array's address for a size.
+void compareOffsets(llvm::Function& function, Pipeline& pipeline);
+
+/// Runs `indvars`. A counter that falls from `n - 1` then starts at the wide `n` less 1, without
+/// which Polly finds no row and column in the `A[i][i]` of a variable-length array.
+void widenCounters(llvm::Function& function, Pipeline& pipeline);
+
 /// `&(&A[i])[0][j]` becomes `&A[i][j]`, from which Polly can read the array's shape.
 void joinSubscripts(llvm::Function& function);
 

@@ -46,6 +46,10 @@ std::string whyNotAffine(const Rejection& rejection) {
                "subscript into a row and a column.",
                access);
   case Cause::ProductSubscript:
+    if (!rejection.culprit.empty())
+      return say("In {}, a counter is multiplied by {}, which is read anew in each iteration, and "
+                 "Polly finds no rows of that length.",
+                 access, quoted(rejection.culprit));
     return say("In {}, a counter is multiplied by a variable, and Polly finds no rows and columns "
                "that would account for the product.",
                access);
@@ -108,6 +112,10 @@ Explanation explain(const Rejection& rejection) {
                                    : say("the pointer {}, which the loop sets or loads anew", name),
             "Polly needs to know where each array starts before the loop does."};
   case Cause::BlockAccess:
+    if (!rejection.isDismissal)
+      return {say("the {} of a whole block", name),
+              "Its address or its length is not affine. Polly finds rows in the subscript of a "
+              "load or store, but looks for none in a block's address."};
     return {say("the {} of a whole block", name),
             "Polly counts the block in bytes, and cannot fit that to the rows and cells of the "
             "array's other accesses."};

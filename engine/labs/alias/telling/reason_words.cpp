@@ -87,11 +87,13 @@ Explanation promised(const QueryView& s) {
 Explanation escaped(const QueryView& s) {
   const int line = *s.own.object.escapeLine;
   return {"the address escapes",
-          say("{} would be private, but {}. {} goes through {}, which may be that very address.",
+          say("{} would be private, but {}. {} goes through {}, which may be that very address{}.",
               objectOf(s.own),
               line > 0 ? say("its address escapes on line {}", line)
                        : "it has too many uses for LLVM to follow",
-              s.mention(s.other), origin(s.other))};
+              s.mention(s.other), origin(s.other),
+              s.other.line < line ? " for all LLVM knows, since this test ignores which comes first"
+                                  : "")};
 }
 
 /// A sentence on what the user may have counted on to keep the two apart, or nothing.

@@ -39,6 +39,7 @@ Constants makeSizesConstant(FunctionModel& model, const ScopView& view) {
   Constants constants;
   for (const auto& [source, value] : sliderValues(view))
     constants.emplace_back(view.names.value(*source), value);
+  const auto rowLengths = rowLengthsOf(view);
   if (!constants.empty())
     model.remodel([&, numbers = replacements(view)](llvm::Function& function) {
       for (const auto& [source, value] : numbers)
@@ -46,6 +47,8 @@ Constants makeSizesConstant(FunctionModel& model, const ScopView& view) {
       model.pipeline.forget(function);
       model.pipeline.run(function, "instsimplify,simplifycfg");
     });
+  for (ScopView& each : model.views)
+    each.rowLengths = rowLengths;
   return constants;
 }
 

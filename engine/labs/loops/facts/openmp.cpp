@@ -39,11 +39,13 @@ public:
 
   PragmaVerdict run(const Program& program) {
     verdict_ = {.line = directive_.line, .loopLine = lineOf(loop_), .lastLine = lastLineOf(loop_)};
-    if (polly::Scop* scop = detection_.scopOf(loop_)) {
-      NamePool statementNames;
-      ScopView view(*scop, program, detection_.names, statementNames);
-      view.showsMembers = true;
-      judgeArrays(view, static_cast<int>(llvm::find(view.loops, &loop_) - view.loops.begin()));
+    std::optional<ScopView> view;
+    NamePool statementNames;
+    if (polly::Scop* scop = detection_.scopOf(loop_))
+      view.emplace(*scop, program, detection_.names, statementNames);
+    if (view && view->region.stuntedLoop < 0) {
+      view->showsMembers = true;
+      judgeArrays(*view, static_cast<int>(llvm::find(view->loops, &loop_) - view->loops.begin()));
     } else {
       judgeWithoutModel();
       judgeCalls();

@@ -77,9 +77,8 @@ private:
   }
 
   /// In the user's iterators.
-  isl::aff inUserTerms(const isl::pw_aff& value, int statement) const {
-    return firstPiece(
-        value.pullback(view_.statements[statement].toUser.reverse().as_pw_multi_aff()));
+  isl::pw_aff inUserTerms(const isl::pw_aff& value, int statement) const {
+    return value.pullback(view_.statements[statement].toUser.reverse().as_pw_multi_aff());
   }
 
   ScheduleNode describeBand(const isl::schedule_node_band& band) const {
@@ -117,7 +116,7 @@ private:
           value = value.add(ofTile.scale(result_.tileSize));
           tile = tile.flat_range_product(ofTile.as_map()).as_map();
         }
-        value = value.add_constant(shiftOf(member.id, inUserTerms(value, statement)));
+        value = value.add_constant(shiftOf(member.id, firstPiece(inUserTerms(value, statement))));
         place = place.flat_range_product(value.as_map()).as_map();
         moved.loops.push_back(member.id);
         moved.axes.push_back(formula(inUserTerms(value, statement), view_.vocabulary(statement)));

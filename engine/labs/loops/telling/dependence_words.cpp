@@ -20,10 +20,19 @@ std::string describePair(const Region& region, const Dependence& dependence, int
       return access.array == dependence.array && (access.isUncertain || access.touchesAnyCell);
     });
   };
+  // Within one statement, Polly takes every read to come before the write.
+  const auto isSetFirst = [&](const Tie& tie) {
+    return tie.array == dependence.array && tie.kind <= Tie::Kind::LastPrivate;
+  };
+  const bool isOnlyFeared =
+      dependence.kind == DependenceKind::Raw && dependence.carrier >= 0 &&
+      dependence.carrier < region.sharing.size() &&
+      std::ranges::any_of(region.sharing[dependence.carrier].ties, isSetFirst);
   const Array& array = region.arrays[dependence.array];
   return say("{}{} {} {}, and {} {}",
-             isUncertain(dependence.from) || isUncertain(dependence.to) ? "For all Polly knows, "
-                                                                        : "",
+             isOnlyFeared || isUncertain(dependence.from) || isUncertain(dependence.to)
+                 ? "For all Polly knows, "
+                 : "",
              code(pointLabel(region.statements[dependence.from], dependence.pairs[2 * pair])),
              dependence.kind == DependenceKind::War ? "reads" : "writes",
              source::isPhrase(array.name)

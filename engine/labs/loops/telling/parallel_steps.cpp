@@ -8,6 +8,7 @@
 #include "engine/trace/say.h"
 
 #include <algorithm>
+#include <set>
 
 namespace passwalk::loops {
 namespace {
@@ -96,7 +97,12 @@ std::string consequence(const Region& region, const Dependence& dependence,
 void offerDeLicm(const Story& story, int loop, Step& step) {
   const Region& region = story.region;
   const Tie* tie = mainTie(region, loop);
-  if (tie && tie->array >= 0 && region.arrays[tie->array].dimensions == 0 &&
+  // To the optimiser, one that never leaves a loop's body is only a register.
+  std::set<std::vector<int>> homes;
+  for (const Statement& statement : region.statements)
+    if (tie && std::ranges::count(statement.accesses, tie->array, &Access::array) > 0)
+      homes.insert(statement.loops);
+  if (homes.size() > 1 && region.arrays[tie->array].dimensions == 0 &&
       tie->dependence != DependenceKind::Raw)
     step.offers.push_back({say("See what DeLICM makes of {}", region.arrays[tie->array].name),
                            {.lab = "delicm", .line = region.loops[loop].line}});
@@ -188,6 +194,11 @@ ChecklistItem itemFor(const Region& region, int index, const std::string& entity
                                    : "needs a clause",
                      .entity = entity,
                      .indent = loop.depth};
+  if (region.stuntedLoop >= 0 && item.verdict != Verdict::Fails) {
+    item.verdict = Verdict::Note;
+    item.detail = "not known";
+    return item;
+  }
   if (!clauses.empty())
     item.explanation =
         say("{} {}", region.isParallel(index) ? "Threads need" : "Parallel with", clauses);
@@ -248,11 +259,14 @@ void tellParallelLoops(const Story& story) {
   }
   story.subject.tell(
       {.id = "parallel",
-       .title = titleFor(parallel, region.loops.size()) + (needsClause ? " without a clause" : ""),
+       .title =
+           region.stuntedLoop >= 0 && !parallel.empty()
+               ? "Polly's model cannot show a loop parallel"
+               : titleFor(parallel, region.loops.size()) + (needsClause ? " without a clause" : ""),
        .text = "A loop is parallel if it carries no dependence: with the loops around it held "
                "still, no arrow leads from one of its iterations to another. They could then all "
                "run at once." +
-               forThreads,
+               (story.doubt().empty() ? forThreads : story.doubt()),
        .evidence = isPollysOwn ? Evidence::Observed : Evidence::Derived,
        .columns = {{{story.domainScene}, 3},
                    {{story.report().scene({.title = "Loops", .content = list})}, 2}},

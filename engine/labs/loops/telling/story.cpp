@@ -91,9 +91,19 @@ std::string Story::withSizes() const {
   return sizes.size() > 2 ? "At these sizes, " : say("With {}, ", listed(sizes));
 }
 
+std::string Story::doubt() const {
+  if (region.stuntedLoop >= 0)
+    return say(" But Polly's model holds only while loop {} makes at most one trip, and says "
+               "nothing of larger sizes.",
+               code(region.loops[region.stuntedLoop].iterator));
+  return region.assumptionsHold ? ""
+                                : " Polly's assumptions fail at these sizes, so its model need not "
+                                  "match your code here.";
+}
+
 std::string Story::caveat() const {
-  if (!region.assumptionsHold)
-    return " Polly's assumptions fail at these sizes, so its model need not match your code here.";
+  if (!doubt().empty())
+    return doubt();
   return region.truncated() ? " This is only a corner: the loops run on beyond the picture." : "";
 }
 

@@ -33,6 +33,8 @@ struct Story {
   std::string withSizes() const;
   /// A sentence on corners and failed assumptions, or nothing.
   std::string caveat() const;
+  /// Of that, only what puts the model itself in doubt.
+  std::string doubt() const;
   RawText raw(const std::string& name, const std::string& text, const std::string& phases,
               const std::string& printers) const;
 

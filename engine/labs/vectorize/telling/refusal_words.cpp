@@ -81,7 +81,8 @@ Refusal explainCarrying(const Phi& phi) {
             "each one needs the running value."};
   case Breakage::EarlyValueUsedAfter:
     return {
-        say("Code after the loop uses a value of {} from before the last link, which no lane holds",
+        say("The value of {} that leaves the loop is one from before the last link, which no lane "
+            "holds",
             name),
         "Only the finished value of a reduction may leave the loop."};
   case Breakage::Replaced:

@@ -159,7 +159,7 @@ Arrangement arrange(const Nest& nest, const Order& order, bool isLegal) {
     for (const auto [loop, position] : llvm::zip(order[index].loops, order[index].positions)) {
       path.push_back(position);
       placement.loops.push_back({ids.emplace(path, ids.size()).first->second, loop.name,
-                                 formulaOf(loop.value, nest.statements[index].words),
+                                 formula(loop.value, nest.statements[index].words),
                                  loop.countsTiles});
     }
     if (isLegal)

@@ -186,10 +186,6 @@ isl::pw_aff iteratorOf(const isl::set& domain, int depth) {
   return isl::pw_aff::var_on_domain(isl::local_space(domain.space()), isl::dim::set, depth);
 }
 
-std::string formulaOf(const isl::pw_aff& value, const Vocabulary& words) {
-  return formula(firstPiece(value), words) + (value.n_piece().release() > 1 ? " or …" : "");
-}
-
 std::string tileName(const Timing& timing, const std::string& loop) {
   std::string name = loop.size() == 1 ? loop + loop : loop + "_tile";
   while (hasName(timing, name))

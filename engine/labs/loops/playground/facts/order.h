@@ -21,7 +21,6 @@ isl::union_map scheduleOf(const Nest& nest, const Order& order);
 /// Without the bounds on a value that has just one piece.
 isl::pw_aff unbounded(const isl::pw_aff& value);
 isl::pw_aff iteratorOf(const isl::set& domain, int depth);
-std::string formulaOf(const isl::pw_aff& value, const polyhedral::Vocabulary& words);
 /// "ii" for "i". Neither this nor a later name is among the timing's yet.
 std::string tileName(const Timing& timing, const std::string& loop);
 
