@@ -145,6 +145,9 @@ Scalar Memory::read(Sample::Place place, unsigned width) {
 }
 
 void Memory::write(Sample::Place place, const Scalar& value) {
+  if (const Contents& whole = contents(place.object);
+      whole.bytesIfWrittenFirst > 0 && whole.pages.empty())
+    create(place.object, whole.bytesIfWrittenFirst, Fill::Undefined);
   Contents& held = contents(place.object);
   for (std::int64_t index = 0; index < bytesFor(value.bits.getBitWidth()); ++index)
     held.at(place.offset + index) = {byteOf(value.bits, index),

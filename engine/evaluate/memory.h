@@ -18,6 +18,10 @@ public:
   enum class Fill { Sampled, Zeros, Undefined };
   /// Brings an object to life. Those from outside need no such call.
   void create(int id, std::int64_t bytes, Fill fill);
+  /// For OpenCL's `local` parameters. One that is read first stands for data that is already there.
+  void createIfWrittenFirst(int id, std::int64_t bytes) {
+    contents(id).bytesIfWrittenFirst = bytes;
+  }
   void destroy(int id);
   bool isAlive(int id) const;
   /// Whether this run, and not only the other, has created it.
@@ -59,6 +63,7 @@ private:
     std::optional<std::int64_t> bytes;
     Fill fill = Fill::Sampled;
     bool alive = true;
+    std::int64_t bytesIfWrittenFirst = 0;
     std::map<std::int64_t, std::array<Byte, pageSize>> pages;
     /// The page that was used last, as most accesses stay on it.
     std::int64_t recentNumber = -1;

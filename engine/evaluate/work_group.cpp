@@ -57,14 +57,13 @@ Scalar updated(const llvm::AtomicRMWInst& update, const Scalar& old, const Scala
 
 void Machine::runWorkGroup(const Arguments& arguments) {
   const WorkGroup& group = sample_.conditions().group;
-  // What OpenCL's `local` parameters point to starts without a value, like a `local` array.
   for (const llvm::Argument& argument : version_.function.args())
     if (argument.getType()->isPointerTy() &&
         argument.getType()->getPointerAddressSpace() == llvm::AMDGPUAS::LOCAL_ADDRESS)
       if (const Sample::Place place =
               sample_.placeOf(arguments[argument.getArgNo()].front().bits.getZExtValue());
           place.object >= 0)
-        memory_.create(place.object, mostSharedBytes, freshFill());
+        memory_.createIfWrittenFirst(place.object, mostSharedBytes);
   std::vector<std::deque<Frame>> waiting(group.count());
   for (bool isFirst = true, isBusy = true; std::exchange(isBusy, false); isFirst = false)
     for (int turn = 0; turn < group.count(); ++turn) {

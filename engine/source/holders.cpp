@@ -35,7 +35,8 @@ std::optional<Holder> holderIn(const Index& index, const llvm::DbgVariableRecord
                 .indirections = record.isDbgDeclare() + isReference(described.getType()),
                 .depth = inliningDepth(record.getDebugLoc().get()),
                 .isParameter = described.isParameter(),
-                .isSteady = !variable->changes || described.isArtificial()};
+                .isSteady = !variable->changes || described.isArtificial(),
+                .startsBlock = record.getInstruction() == &*record.getParent()->getFirstNonPHIIt()};
   if (const auto part = record.getExpression()->getFragmentInfo()) {
     holder.offset = static_cast<std::int64_t>(part->OffsetInBits / 8);
     holder.bytes = static_cast<std::int64_t>(part->SizeInBits / 8);
@@ -112,6 +113,15 @@ bool isInScope(const llvm::DILocalVariable& variable, const llvm::DILocation* lo
   return false;
 }
 
+/// After `if (a[j] > 0) { int t = a[j]; … }`, one load serves both, and is not yet `t` in the test.
+bool isDeclaredLater(const Holder& holder, const llvm::Instruction& instruction) {
+  const llvm::DILocation* made = instruction.getDebugLoc().get();
+  return made && made->getLine() > 0 && !made->getInlinedAt() && holder.depth == 0 &&
+         holder.indirections == 0 && !holder.identity->isArtificial() &&
+         llvm::isa<llvm::LoadInst, llvm::BinaryOperator>(instruction) &&
+         (made->getLine() < holder.identity->getLine() || !isInScope(*holder.identity, made));
+}
+
 /// Whether an outer loop's phi is only where an inner loop's counter starts, as in `j = i + 1`.
 bool onlyStarts(const Index& index, const llvm::PHINode& phi, const Holder& holder) {
   const llvm::Instruction* stepper = stepperOf(phi);
@@ -145,6 +155,14 @@ std::optional<Holder> holderOfPhi(const Index& index, const llvm::PHINode& phi) 
           return each.identity == taken.identity && each.offset == taken.offset;
         });
   std::ranges::stable_partition(own, [](const Holder& holder) { return holder.bytes == 0; });
+  // Two variables that trade places are each given both phis.
+  const bool trades = llvm::any_of(phi.getParent()->phis(), [&](const llvm::PHINode& other) {
+    return &other != &phi && llvm::is_contained(other.incoming_values(), &phi) &&
+           llvm::is_contained(phi.incoming_values(), &other);
+  });
+  if (const auto first = std::ranges::find(own, true, &Holder::startsBlock);
+      trades && first != own.end())
+    return *first;
   for (const Holder& holder : own)
     for (const llvm::Value* incoming : phi.incoming_values())
       if (llvm::isa<llvm::Instruction>(incoming))
@@ -203,7 +221,8 @@ std::optional<Holder> ownHolder(const Index& index, const llvm::Value& value) {
       return holder;
     }
     if ((holder.isSteady || holder.indirections > 0) && !holder.isParameter &&
-        holder.depth <= inliningDepth(instruction->getDebugLoc().get()))
+        holder.depth <= inliningDepth(instruction->getDebugLoc().get()) &&
+        !isDeclaredLater(holder, *instruction))
       return holder;
   }
   return std::nullopt;

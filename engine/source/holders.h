@@ -28,6 +28,8 @@ struct Holder {
   bool isParameter = false;
   /// The variable holds no other value.
   bool isSteady = false;
+  /// It is given the value at the very top of a block.
+  bool startsBlock = false;
 };
 
 /// OpenMP hands a variable to an outlined body by a reference that the AST does not have.

@@ -277,6 +277,10 @@ std::string Speller::call(const llvm::CallBase& call, int depth) {
   };
   if (call.getIntrinsicID() == llvm::Intrinsic::fmuladd)
     return say("{} * {} + {}", part(0), part(1), part(2));
+  if (call.getIntrinsicID() == llvm::Intrinsic::fshl && index_.hasSource() &&
+      call.getArgOperand(0) == call.getArgOperand(1))
+    return say("rotl({}, {})", value(*call.getArgOperand(0), depth),
+               value(*call.getArgOperand(2), depth));
   if (std::optional<std::string> builtIn = builtInText(index_, call))
     return *builtIn;
   const llvm::Function* callee = call.getCalledFunction();

@@ -1,5 +1,6 @@
 // Everyday programs, each with a sentence that its source makes true and one that it makes false.
 
+#include "engine/trace/words.h"
 #include "tests/support/tracing.h"
 
 #include <nlohmann/json.hpp>
@@ -475,6 +476,23 @@ const std::map<std::string, Claim> claims{
           }
       })",
       "`A[1][0]`", "`A[9]`"}},
+    {"a variable that is declared after the test",
+     {"motion", "a.c", R"(int swaps;
+      void f(int *a, int n) {
+        for (int j = 0; j < n; j++)
+          if (a[j] > a[j + 1]) { int t = a[j]; a[j] = a[j + 1]; a[j + 1] = t; swaps++; }
+      })",
+      "the test `a[j] > a[j + 1]`", "`t > "}},
+    {"two loads that one phi serves",
+     {"motion", "a.c", R"(#include <ctype.h>
+      void f(char *s) {
+        int i = 0;
+        do {
+          if (!isalpha(s[i])) continue;
+          s[i] = s[i] + 1;
+        } while (s[++i]);
+      })",
+      "`s[i]` on line 6 reads what an earlier load on line 5", "on line 6 is partly"}},
 };
 
 class ClaimsTest : public QObject {
@@ -518,6 +536,24 @@ private Q_SLOTS:
     for (const nlohmann::json& loop : result["loops"])
       owners.insert(loop["function"].get<std::string>());
     QCOMPARE(owners, (std::set<std::string>{"big", "odd"}));
+  }
+
+  /// The second call becomes a loop, in which `from` and `via` trade places.
+  void rowsOfRegistersFollowTheSource() {
+    const Trace trace = test::trace("registers", R"(void show(int, int);
+      void f(int n, char from, char to, char via) {
+        if (n == 0) return;
+        f(n - 1, from, via, to);
+        show(from, to);
+        f(n - 1, via, to, from);
+      })");
+    const Step* ranges = trace.findStep("ranges");
+    const auto& picture = std::get<Stripes>(trace.scenes.at(ranges->columns[0].scenes[0]).content);
+    std::set<std::string> rows;
+    for (const ListingLine& line : picture.code.lines)
+      rows.insert(trimmed(line.text));
+    QVERIFY(rows.contains("copy from to edi"));
+    QVERIFY(!rows.contains("copy via to edi"));
   }
 
   void aKernelsArgumentsKeepTheirNames() {

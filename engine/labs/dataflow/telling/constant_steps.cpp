@@ -32,12 +32,13 @@ std::vector<int> versionsToShow(const flow::Code& flow) {
   return shown;
 }
 
-std::string withValue(const flow::Code& flow, int version, const Cell& cell) {
+std::string withValue(const flow::Code& flow, int version, const Cell& cell,
+                      std::size_t most = 12) {
   const char* sign = cell.level == Level::Constant                              ? " = "
                      : cell.text.starts_with("≥") || cell.text.starts_with("≤") ? " "
                                                                                 : " in ";
   return versionName(flow, version) +
-         (cell.text.empty() ? "" : sign + flow::clipped(cell.text, 12));
+         (cell.text.empty() ? "" : sign + flow::clipped(cell.text, most));
 }
 
 /// A box for each level, with the values that stand on it. Of many, those nearest to `moved`.
@@ -116,7 +117,7 @@ std::string sinkingText(const Story& story, const std::vector<Cell>& cells,
     if (cells[version].level == Level::Any)
       lost.push_back(versionName(story.flow, version));
     else
-      known.push_back(code(withValue(story.flow, version, cells[version])));
+      known.push_back(code(withValue(story.flow, version, cells[version], 44)));
   std::string text = known.empty() ? "" : say("As far as is known now, {}. ", listed(known, 3));
   if (!lost.empty())
     text += say("{} may have any value. ", snippets(lost, 3));

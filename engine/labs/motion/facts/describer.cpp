@@ -143,6 +143,10 @@ Work Describer::work(llvm::Instruction& instruction) const {
                      : asWritten(computation(instruction), program_.source.at(work.line));
     work.place = call ? work.text : "";
   }
+  // A string's length has two names.
+  if (const llvm::StringRef line = program_.source.at(work.line);
+      work.text.ends_with(".size()") && line.contains(".length()") && !line.contains(".size()"))
+    work.text.replace(work.text.rfind('.'), std::string::npos, ".length()");
   work.isMinor |= isPlumbing(instruction) || isPiece(instruction) || source::isPhrase(work.text) ||
                   buildsOrDestroys(location) || work.line == 0 ||
                   (isLibraryCode(instruction) && source::hasPhrase(work.text)) ||

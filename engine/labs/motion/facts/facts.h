@@ -180,6 +180,8 @@ struct Numbered {
   std::string replacement;
   std::optional<Work> source;
   std::vector<Path> paths;
+  /// A call of constants, whose result an earlier pass has put in its uses' place.
+  bool isFolded = false;
 
   bool isRemoved() const { return fate > Fate::Stays; }
 };
@@ -203,6 +205,8 @@ struct Recurrence {
   std::vector<std::vector<std::string>> values;
   /// What the variable becomes in each iteration.
   std::string update;
+  /// It is carried in a wider type than its own, and cut back to so many bits each time. Or 0.
+  int narrowBits = 0;
 };
 
 /// The fixes that worked, and the labels of those that did not.

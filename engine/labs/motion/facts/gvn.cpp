@@ -8,6 +8,7 @@
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/MemoryDependenceAnalysis.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
@@ -90,6 +91,10 @@ private:
 
   void note(Value& gone, Value& heir) {
     Replacement replacement{originalOf(heir)};
+    // What GVN made for one instruction stands for that one from then on.
+    if (!replacement.value && isa<llvm::PHINode>(heir))
+      if (const auto [first, isNew] = firstServed_.insert({&heir, originalOf(gone)}); !isNew)
+        replacement.value = first->second;
     auto* made = replacement.value ? nullptr : llvm::dyn_cast<Instruction>(&heir);
     const unsigned opcode = llvm::cast<Instruction>(gone).getOpcode();
     if (auto* phi = llvm::dyn_cast_or_null<llvm::PHINode>(made)) {
@@ -108,6 +113,7 @@ private:
   }
 
   llvm::DenseMap<Value*, Value*> originals_;
+  llvm::ValueMap<Value*, Value*> firstServed_;
   std::deque<Spy> spies_;
 };
 
@@ -247,6 +253,14 @@ private:
       return;
     }
     row.fate = replacement.isUnused ? Fate::Unused : Fate::Simplified;
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    row.isFolded = call && call->use_empty() && !call->arg_empty() &&
+                   llvm::all_of(call->args(),
+                                [](const llvm::Use& each) {
+                                  return isa<llvm::ConstantFP, llvm::ConstantInt>(each);
+                                }) &&
+                   call->getType()->isFloatingPointTy() && call->getCalledFunction() &&
+                   llvm::canConstantFoldCallTo(call, call->getCalledFunction());
     if (!replacement.value)
       return;
     row.replacement = describer_.value(*replacement.value);

@@ -62,6 +62,10 @@ std::optional<Recurrence> recurrenceOf(Loaded& loaded, const llvm::Loop& loop,
             llvm::dyn_cast<llvm::Instruction>(phi->getIncomingValueForBlock(loop.getLoopLatch()))) {
       found.work.line = userLine(*next);
       found.update = llvm::isa<llvm::PHINode>(next) ? "" : describer.work(*next).text;
+      if (const auto* narrow = llvm::isa<llvm::SExtInst, llvm::ZExtInst>(next)
+                                   ? llvm::dyn_cast<llvm::TruncInst>(next->getOperand(0))
+                                   : nullptr)
+        found.narrowBits = static_cast<int>(narrow->getType()->getScalarSizeInBits());
       // A cell that is read again for the next iteration has no formula.
       if (found.update == found.work.text)
         found.update.clear();

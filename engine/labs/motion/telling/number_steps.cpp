@@ -90,6 +90,10 @@ std::string hitText(const Story& story, const Numbered& row) {
                      "value is {}.",
                      subject, snippet(row.replacement));
   case Fate::Unused:
+    if (row.isFolded)
+      return say("{} is not needed: its arguments are constants, so LLVM can work out the result "
+                 "itself. By now nothing uses the call, and GVN drops it.",
+                 subject);
     return say("{} is not needed: by now nothing uses its value, so GVN drops it.", subject);
   default:
     return say("{} gets a number that the table has already, #{}. Yet it stays: GVN can reuse a "
@@ -188,22 +192,26 @@ void tellMerge(const Story& story, const Numbered& row, int number) {
           ? say("{} need not be made there. GVN makes one load further up, at a point that every "
                 "path to here passes, and uses that value instead.",
                 subject)
+      : lacking == std::ssize(row.paths)
+          ? say("{} need not be made there. GVN makes it earlier on each of the {} paths that lead "
+                "here, where other code can share it, and a phi takes the place of the original.",
+                subject, lacking)
           : say("{} is partly redundant: the value is at hand on {} of {} paths. GVN adds a copy "
                 "where it is lacking. Now every path has it, so a phi takes the place of the "
                 "original.",
                 subject, std::ssize(row.paths) - lacking, row.paths.size());
-  story.report.step(
-      {.id = say("partial:{}", number),
-       .title = shortened(row.work.text, 16) + (row.fate == Fate::Merged ? ", on every path"
-                                                : row.paths.size() == 1  ? " is loaded earlier"
-                                                                         : ", on some paths"),
-       .text = text,
-       .evidence = Evidence::Observed,
-       .group = gvnGroup,
-       .columns = story.beside({{"Before", "", drawPaths(story, row, false)},
-                                {"After GVN", "", drawPaths(story, row, true)}}),
-       .focus = lineEntities({row.work.line}),
-       .raw = story.gvnRaw});
+  story.report.step({.id = say("partial:{}", number),
+                     .title = shortened(row.work.text, 16) +
+                              (row.fate == Fate::Merged           ? ", on every path"
+                               : lacking == std::ssize(row.paths) ? " is loaded earlier"
+                                                                  : ", on some paths"),
+                     .text = text,
+                     .evidence = Evidence::Observed,
+                     .group = gvnGroup,
+                     .columns = story.beside({{"Before", "", drawPaths(story, row, false)},
+                                              {"After GVN", "", drawPaths(story, row, true)}}),
+                     .focus = lineEntities({row.work.line}),
+                     .raw = story.gvnRaw});
 }
 
 } // namespace

@@ -106,7 +106,10 @@ void tellRecurrences(const Story& story, const std::vector<Recurrence>& all) {
           std::ranges::find_if(all, [](const Recurrence& each) { return each.terms.empty(); });
       odd != all.end())
     text += say(" It finds none for {}{}.", snippet(odd->work.text),
-                odd->update.empty() || story.usesIrNames
+                odd->narrowBits > 0
+                    ? say(", which by now is carried widened, and cut back to {} bits at each step",
+                          odd->narrowBits)
+                : odd->update.empty() || story.usesIrNames
                     ? ""
                     : ", which becomes " + snippet(odd->update, 44));
   std::vector<Choice> choices;

@@ -47,6 +47,14 @@ std::string rowFor(const ValueName& made, const llvm::MachineInstr& instruction)
   return (instruction.mayLoad() && isCell ? "load " : "") + made.operation;
 }
 
+std::vector<llvm::Register> inputsOf(const llvm::MachineInstr& instruction) {
+  std::vector<llvm::Register> inputs;
+  for (const llvm::MachineOperand& operand : instruction.all_uses())
+    if (operand.getReg().isVirtual())
+      inputs.push_back(operand.getReg());
+  return inputs;
+}
+
 Copy::Cause causeOf(const llvm::MachineInstr& copy) {
   const llvm::MachineOperand& result = copy.getOperand(0);
   if (!result.getReg().isVirtual() || !sourceOf(copy).getReg().isVirtual())
@@ -178,6 +186,13 @@ void Recorder::readLoose(ViewReader reader) {
     else if (isAllNamed && row.text.size() <= longestPlainRow &&
              (!made || made->isVariable || row.kind == Row::Kind::Copy))
       tagged.text = row.text;
+    for (const llvm::Register held : inputsOf(*instruction)) {
+      const ValueName* value = names_.find(held);
+      const bool isResult = value && !value->isVariable && !value->operation.empty();
+      tagged.inputs.push_back(!isResult          ? ""
+                              : fitsLabel(value) ? value->name
+                                                 : source::phrase("the result"));
+    }
     if (row.kind == Row::Kind::Copy) {
       tagged.copied = sourceOf(*instruction).getReg();
       allocation_.copies[row.tag] = {causeOf(*instruction)};
@@ -420,7 +435,16 @@ std::string Recorder::textOf(const ViewReader& reader,
       rangeOf(sourceOf(instruction).getReg()) == rangeOf(instruction.getOperand(0).getReg()))
     return "move " + allocation_.ranges[rangeOf(sourceOf(instruction).getReg())].label;
   const auto nameOf = [&](llvm::Register held) {
-    return rangeOf(held) < 0 ? labelFor(nullptr, held) : allocation_.ranges[rangeOf(held)].label;
+    if (rangeOf(held) < 0)
+      return labelFor(nullptr, held);
+    // A range goes by one of its values, though it may since have been overwritten with a result.
+    const Range& range = allocation_.ranges[rangeOf(held)];
+    for (const auto& [input, text] :
+         llvm::zip(inputsOf(instruction), tagged_[tagOf(instruction)].inputs))
+      if (input == held && !text.empty() && !source::isPhrase(range.label) &&
+          !llvm::is_contained(resultsOf(instruction), held))
+        return text;
+    return range.label;
   };
   return reader.plainText(instruction, nameOf, constantIn(instruction, names_.spelling()), false);
 }

@@ -32,6 +32,8 @@ private:
     std::string text;
     std::vector<llvm::Register> results;
     llvm::Register copied;
+    /// For each virtual register that it reads: what that holds, if it is known to be no variable.
+    std::vector<std::string> inputs;
   };
   /// A range's register in one instruction. No register stands for its stack slot.
   struct Mention {

@@ -15,6 +15,22 @@
 namespace passwalk::registers {
 namespace {
 
+/// As with `a = s[0]`, a loop that changes `a`, and then `s[0] += a`: the old value lives on.
+bool outlives(const llvm::Instruction& value, const llvm::DILocalVariable& variable) {
+  const auto isTakenOver = [&](const llvm::User* user) {
+    llvm::SmallVector<llvm::DbgVariableRecord*> records;
+    if (llvm::isa<llvm::PHINode>(user))
+      llvm::findDbgValues(const_cast<llvm::User*>(user), records);
+    return llvm::is_contained(
+        llvm::map_range(records, std::mem_fn(&llvm::DbgVariableRecord::getVariable)), &variable);
+  };
+  return llvm::isa<llvm::LoadInst>(value) && llvm::any_of(value.users(), isTakenOver) &&
+         llvm::any_of(value.users(), [&](const llvm::User* user) {
+           return !llvm::isa<llvm::PHINode>(user) &&
+                  llvm::cast<llvm::Instruction>(user)->getParent() != value.getParent();
+         });
+}
+
 /// The variable that is given the value where it is made. It may hold others at other times.
 std::string assignedVariable(llvm::Instruction& instruction) {
   llvm::SmallVector<llvm::DbgVariableRecord*> records;
@@ -33,7 +49,7 @@ std::string assignedVariable(llvm::Instruction& instruction) {
         (!first || variable.getLine() < first->getLine()))
       first = &variable;
   }
-  return first ? first->getName().str() : "";
+  return first && !outlives(instruction, *first) ? first->getName().str() : "";
 }
 
 std::string_view signOf(const llvm::Instruction& instruction) {

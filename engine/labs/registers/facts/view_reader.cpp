@@ -199,6 +199,11 @@ ViewReader::ViewReader(llvm::MachineFunction& function, const llvm::Pass& analys
                            .loopDepth = depth,
                            .tag = tagOf(each)});
     }
+    if (const llvm::MachineBasicBlock* following = block.getLogicalFallThrough();
+        following && following != next) {
+      const std::string jump = "go to " + blockName(*following);
+      view.rows.push_back({.text = jump, .machineText = jump, .loopDepth = depth});
+    }
     blocks_.push_back({intervals.getMBBStartIdx(&block),
                        intervals.getMBBEndIdx(&block),
                        {static_cast<double>(first), static_cast<double>(view.rows.size())}});
@@ -281,7 +286,7 @@ std::string ViewReader::plainText(const llvm::MachineInstr& instruction, const N
     if (operand.isMBB())
       return (instruction.isUnconditionalBranch() ? "go to " : "maybe go to ") +
              blockName(*operand.getMBB());
-    if (operand.isReg() && operand.isDef() && !operand.isDead())
+    if (operand.isReg() && operand.isDef() && (!operand.isDead() || !constant.empty()))
       results.push_back(spell(operand));
     else if (operand.isReg() && operand.getReg().isVirtual() && operand.readsReg() &&
              operand.isUse())

@@ -111,7 +111,8 @@ void tellForm(const Story& story, const std::string& note) {
   std::string text =
       promoted == 0 && phis == 0
           ? "mem2reg finds no variable here that it can take out of memory."
-          : say("mem2reg takes {} out of memory, and leaves {}. Each numbered name is written in "
+          : say("mem2reg takes {} out of memory, and needs {} for that. Each numbered name is "
+                "written in "
                 "one place, so a read shows where its value comes from.",
                 counted(promoted, "variable"), phis == 0 ? "no phi" : counted(phis, "phi"));
   if (hasDropped)
