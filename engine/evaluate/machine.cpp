@@ -100,7 +100,8 @@ void Machine::resume() {
 
 void Machine::complete(Value result) {
   Frame& frame = frames_.back();
-  frame.values[frame.next] = std::move(result);
+  if (!result.empty())
+    frame.values[frame.next] = std::move(result);
   if (frame.next->isTerminator())
     leave(*frame.next);
   else

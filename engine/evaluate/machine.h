@@ -9,8 +9,6 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
 
-#include <unordered_map>
-
 namespace passwalk::evaluate {
 
 /// A call of a function whose body is in another file.
@@ -198,7 +196,9 @@ private:
   std::deque<Frame> frames_;
   int item_ = 0;
   bool isPaused_ = false;
-  std::unordered_map<const llvm::Constant*, Value> constants_;
+  llvm::DenseMap<const llvm::Constant*, std::unique_ptr<Value>> constants_;
+  /// In bytes. The data layout works a size out anew each time.
+  llvm::DenseMap<const llvm::Type*, std::int64_t> strides_;
   llvm::DenseMap<const llvm::GlobalValue*, int> globals_;
   llvm::DenseMap<const llvm::AllocaInst*, Pointee> describedLocals_;
   std::map<int, const llvm::Function*> functions_;

@@ -129,9 +129,9 @@ const Value& Machine::valueOf(const llvm::Value& value) {
     return known == values.end() ? none : known->second;
   }
   if (const auto known = constants_.find(constant); known != constants_.end())
-    return known->second;
-  Value computed = constantValue(*constant);
-  return constants_[constant] = std::move(computed);
+    return *known->second;
+  auto computed = std::make_unique<Value>(constantValue(*constant));
+  return *(constants_[constant] = std::move(computed));
 }
 
 Value Machine::constantValue(const llvm::Constant& constant) {
@@ -209,17 +209,23 @@ void Machine::store(const Scalar& address, llvm::Type& type, const Value& value)
 
 Value Machine::address(const llvm::GEPOperator& element) {
   Value result = valueOf(*element.getPointerOperand());
-  result.resize(laneCount(*element.getType()), Scalar(result.front()));
+  if (element.getType()->isVectorTy())
+    result.resize(laneCount(*element.getType()), Scalar(result.front()));
   for (auto step = llvm::gep_type_begin(element); step != llvm::gep_type_end(element); ++step) {
     const Value& indices = valueOf(*step.getOperand());
+    std::int64_t& stride =
+        strides_[step.isSequential() && !step.isVector() ? step.getIndexedType() : nullptr];
+    if (step.isVector() || (stride == 0 && step.isSequential()))
+      stride = bytes(step.getSequentialElementStride(layout_));
     for (std::size_t lane = 0; lane < result.size(); ++lane) {
       const auto& [index, defined, known] = laneOf(indices, lane);
       llvm::APInt& bits = result[lane].bits;
       if (llvm::StructType* record = step.getStructTypeOrNull())
         bits += bytes(layout_.getStructLayout(record)->getElementOffset(index.getZExtValue()));
       else
-        bits +=
-            index.sextOrTrunc(bits.getBitWidth()) * bytes(step.getSequentialElementStride(layout_));
+        bits += index.getBitWidth() <= 64
+                    ? static_cast<std::uint64_t>(index.getSExtValue()) * stride
+                    : index.getRawData()[0] * stride;
       result[lane].defined &= defined;
     }
   }

@@ -39,7 +39,7 @@ void measureEdit(Bench& bench, const QString& name, const Request& request, cons
   if (!bench.wants(name))
     return;
   TimedWindow window(request.lab);
-  window.tour(request);
+  window.open(request);
   const auto ours = [&] {
     window.renameFunction();
     return window.timeRepaint();
@@ -50,6 +50,9 @@ void measureEdit(Bench& bench, const QString& name, const Request& request, cons
   };
   const std::vector<double> times = bench.interleave(3, {ours, theirs});
   bench.print({name, "ms", times[0], times[1], 0.15});
+  window.walk().goToIndex(static_cast<int>(window.walk().outline().size()) - 1);
+  const std::vector<double> late = bench.interleave(3, {ours, theirs});
+  bench.print({name + "/last", "ms", late[0], late[1]});
 }
 
 void measureSecondTrace(Bench& bench, const QString& name, Request request) {
@@ -73,7 +76,7 @@ void measureOption(Bench& bench, const std::string& lab, const std::string& opti
     return;
   const Request request = manyFunctions(lab, longFileFunctions);
   TimedWindow window(lab);
-  window.tour(request);
+  window.open(request);
   int round = 0;
   const auto ours = [&] {
     window.setOption(option, ++round % 2 ? "8" : "4");
@@ -85,6 +88,9 @@ void measureOption(Bench& bench, const std::string& lab, const std::string& opti
   };
   const std::vector<double> times = bench.interleave(3, {ours, theirs});
   bench.print({name, "ms", times[0], times[1], 0.05});
+  window.walk().goToIndex(static_cast<int>(window.walk().outline().size()) - 1);
+  const std::vector<double> late = bench.interleave(3, {ours, theirs});
+  bench.print({name + "/last", "ms", late[0], late[1]});
 }
 
 void measureOverview(Bench& bench) {

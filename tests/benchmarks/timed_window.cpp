@@ -14,10 +14,15 @@ TimedWindow::TimedWindow(const std::string& lab) : driver_(lab) {
   driver_.settle();
 }
 
-void TimedWindow::tour(const Request& request) {
+void TimedWindow::open(const Request& request) {
   driver_.editor().setPlainText(qs(request.source));
   walk().open(request);
   awaitTrace();
+  QCoreApplication::processEvents();
+}
+
+void TimedWindow::tour(const Request& request) {
+  open(request);
   for (int step = 0; step < walk().outline().size(); ++step) {
     walk().goToIndex(step);
     QCoreApplication::processEvents();

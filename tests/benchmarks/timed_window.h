@@ -14,6 +14,8 @@ public:
   Walk& walk() { return driver_.walk(); }
   /// Opens a program, waits for its trace, and paints each step.
   void tour(const Request& request);
+  /// Stays on the opening step.
+  void open(const Request& request);
   /// Types a new name over the function's, so that no two requests have the same source.
   void renameFunction();
   void setOption(const std::string& name, const std::string& value);
