@@ -59,6 +59,8 @@ struct Inputs {
   /// For a parameter such as `A[n][m]`, the sizes after the first. IR does not record them, and
   /// without them cells are named by one flat subscript.
   std::map<std::string, std::vector<std::int64_t>> rowLengths;
+  /// Integers that some cells of each array hold, since drawn ones would hardly ever match.
+  std::vector<std::int64_t> sought;
   unsigned seed = 1;
   Spread spread = Spread::Positive;
   Subscripts subscripts = Subscripts::InBounds;

@@ -19,12 +19,35 @@ void keepKnownBits(Scalar& original, Scalar& transformed) {
   original = {original.bits & mask};
 }
 
+/// The type of the scalar at `index`. Null if there are fewer, and `index` then counts on from
+/// here.
+const llvm::Type* scalarTypeAt(const llvm::Type& type, std::size_t& index) {
+  const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(&type);
+  if (!type.isAggregateType()) {
+    const std::size_t lanes = vector ? vector->getNumElements() : 1;
+    const bool isHere = index < lanes || type.isScalableTy();
+    index -= isHere ? index : lanes;
+    return isHere ? &type : nullptr;
+  }
+  const std::size_t count =
+      type.isArrayTy() ? type.getArrayNumElements() : type.getStructNumElements();
+  for (std::size_t member = 0; member < count; ++member)
+    if (const llvm::Type* found =
+            scalarTypeAt(*type.getContainedType(type.isArrayTy() ? 0 : member), index))
+      return found;
+  return nullptr;
+}
+
 std::string valueText(Machine& machine, const Value& value, const llvm::Type& type,
                       bool isUnsigned) {
   std::vector<std::string> parts;
-  for (const Scalar& scalar : value)
-    parts.push_back(type.isPointerTy() ? machine.cellText(scalar, {.kind = Shape::Kind::Pointer})
-                                       : numberText(scalar, type, !isUnsigned));
+  for (const Scalar& scalar : value) {
+    std::size_t index = parts.size();
+    const llvm::Type* member = scalarTypeAt(type, index);
+    const llvm::Type& own = member ? *member : type;
+    parts.push_back(own.isPointerTy() ? machine.cellText(scalar, {.kind = Shape::Kind::Pointer})
+                                      : numberText(scalar, own, !isUnsigned));
+  }
   return join(parts, ", ");
 }
 

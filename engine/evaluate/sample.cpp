@@ -146,6 +146,9 @@ std::int64_t Sample::initialInteger(Object& object, const Leaf& leaf) {
   if (isSigned && shape.bytes == 1 && !leaf.field && !object.isSingle && index > 0 &&
       index == inputs_.defaultNumber)
     return 0;
+  if (const std::vector<std::int64_t>& sought = inputs_.sought;
+      !sought.empty() && !object.isSingle && index % 3 == 1)
+    return sought[index / 3 % sought.size()];
   const std::int64_t number = numbers.integer(index, widthOf(shape), isSigned);
   // A short array of integers may hold subscripts for arrays of its own length.
   if (inputs_.spread == Spread::Positive && object.isSingle && object.shape->element)

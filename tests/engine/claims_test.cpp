@@ -493,6 +493,36 @@ const std::map<std::string, Claim> claims{
         } while (s[++i]);
       })",
       "`s[i]` on line 6 reads what an earlier load on line 5", "on line 6 is partly"}},
+    {"two sums that come back together",
+     {"vectorize", "a.cpp", R"(#include <utility>
+      std::pair<double, double> f(const double *v, int n) {
+        double s = 0, q = 0;
+        for (int i = 0; i < n; i++) { s += v[i]; q += v[i] * v[i]; }
+        return {s, q};
+      })",
+      "With fast-math, the loop is vectorized", "None of the"}},
+    {"a walk backwards",
+     {"loops", "a.cpp", R"(#include <vector>
+      void f(std::vector<int> &v) { for (auto it = v.rbegin(); it != v.rend(); ++it) *it *= 2; })",
+      "`S[3]` reads `v[4]`", "noalias"}},
+    {"the halves of a complex sum",
+     {"loops", "a.cpp", R"(#include <complex>
+      std::complex<double> f(const std::complex<double> *z, int n) {
+        std::complex<double> s{};
+        for (int i = 0; i < n; i++) s += z[i];
+        return s;
+      })",
+      "We know no OpenMP clause", "s2"}},
+    {"bounds that clamp takes by reference",
+     {"vectorize", "a.cpp", R"(#include <algorithm>
+      void f(float *v, int n, const float &lo, const float &hi) {
+        for (int i = 0; i < n; i++) v[i] = std::clamp(v[i], lo, hi);
+      })",
+      "`lo` and `hi` copied to locals, the loop is vectorized", "in vain"}},
+    {"a part of a span",
+     {"alias", "a.cpp", R"(#include <span>
+      void f(std::span<int> v, int i) { auto tail = v.subspan(2); tail[i] = v[i] + 1; })",
+      "starts 8 bytes after", "Nothing here says"}},
 };
 
 class ClaimsTest : public QObject {

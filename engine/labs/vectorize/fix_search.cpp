@@ -69,13 +69,19 @@ Remedy together(const std::string& source, const Remedy& first, const Remedy& se
           second.family};
 }
 
+bool roundsAlike(const std::string& original, const std::string& transformed) {
+  const double before = std::strtod(original.c_str(), nullptr);
+  const double after = std::strtod(transformed.c_str(), nullptr);
+  return original == transformed ||
+         (before != after &&
+          std::abs(before - after) <= roundingSlack * std::max(std::abs(before), 1.0));
+}
+
 bool differsOnlyInRounding(const evaluate::Agreement& agreement) {
+  // A struct that is returned, and a line that is printed, hold several numbers.
   const auto isClose = [](const evaluate::Cell& cell) {
-    const double before = std::strtod(cell.original.c_str(), nullptr);
-    const double after = std::strtod(cell.transformed.c_str(), nullptr);
     return !cell.differs ||
-           (before != after &&
-            std::abs(before - after) <= roundingSlack * std::max(std::abs(before), 1.0));
+           std::ranges::equal(split(cell.original, ','), split(cell.transformed, ','), roundsAlike);
   };
   return !agreement.stop && agreement.firstDifference && isClose(*agreement.firstDifference) &&
          std::ranges::all_of(agreement.written, [&](const evaluate::Written& array) {
@@ -169,8 +175,10 @@ private:
         for (std::size_t at = 0; (at = refusal.text.find(local, at)) != std::string::npos;
              at += original.size())
           refusal.text.replace(at, local.size(), original);
+    const bool isRewritten = !base.remedy.change.onlyAnnotates && base.remedy.locals.empty();
     if (!findings_.behind && !uncovered.empty())
-      findings_.behind = {base.remedy.state, uncovered.front()};
+      findings_.behind = {base.remedy.state + (isRewritten ? " (its output was not checked)" : ""),
+                          uncovered.front()};
     // A wider target on its own may hide the cause, so it waits.
     auto place = std::ranges::find_if(waiting_, [](const Candidate& each) {
       return each.parts == 1 && each.remedy.family == "target";

@@ -144,6 +144,10 @@ Array nameArray(const source::Names& names, polly::Scop& scop, const polly::Scop
   named.name = written.name;
   if (named.dimensions == 0 && written.owner == source::Owner::Temporary)
     named.name = source::phrase("the running value");
+  // The halves of a `std::complex`, which has no members that the user could name.
+  if (named.dimensions == 0 && base->getName().contains(".sroa.") &&
+      keyword(named.name) == named.name)
+    named.name = source::phrase("part of " + named.name);
   if (named.dimensions == 0)
     return named;
 

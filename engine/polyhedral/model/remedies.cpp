@@ -94,6 +94,13 @@ public:
         program.source.at(loop.line) == SourceLines(job.request.source).at(loop.line);
     if (isEditable)
       addForCause();
+    if (rejection_.cause == Cause::Call && rejection_.name.starts_with("__") &&
+        rejection_.name.ends_with("c3"))
+      all.push_back({"Add `-fcx-limited-range`",
+                     {.flags = flagsWith(job.request, "-fcx-limited-range")},
+                     true,
+                     "That is a promise that no complex number is infinite or huge.",
+                     true});
     if (!job.settings.on("hoist-loads"))
       all.push_back({"Hoist loads that never change", {"hoist-loads", "on"}});
     const bool isSubscript =

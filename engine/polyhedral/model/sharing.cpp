@@ -117,6 +117,8 @@ private:
     cells = cells.intersect_params(view_.validSizes).coalesce();
     std::string text = view_.region.arrays[view_.arrayIndex(&array)].name;
     const int count = static_cast<int>(cells.range_tuple_dim().release());
+    if (array.getBasePtr()->getName().contains(".sroa."))
+      return std::nullopt;
     // A clause takes no std::vector, and no rows that only Polly sees in a flat array.
     if (count > 0 &&
         (!llvm::isa<llvm::Argument, llvm::GlobalVariable, llvm::AllocaInst>(array.getBasePtr()) ||

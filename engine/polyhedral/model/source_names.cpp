@@ -8,6 +8,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/Support/Regex.h>
 
 namespace passwalk::polyhedral {
 
@@ -71,6 +72,7 @@ std::string keyword(const std::string& expression) {
 Counter counterOf(const source::Names& names, const llvm::Loop& loop,
                   llvm::ScalarEvolution& evolution) {
   const std::string written = names.loop(loop).counter;
+  const std::string header = names.loop(loop).header;
   Counter counter{"trip"};
   for (llvm::PHINode& phi : loop.getHeader()->phis()) {
     const auto* steps = phi.getType()->isIntegerTy()
@@ -83,6 +85,11 @@ Counter counterOf(const source::Names& names, const llvm::Loop& loop,
     for (const llvm::User* user : phi.users())
       if (variable.empty() && llvm::isa<llvm::TruncInst>(user))
         variable = names.variable(*user);
+    // An outer range-for's variable may lose its record with the empty block that sets it.
+    static const llvm::Regex counting("([A-Za-z_][A-Za-z0-9_]*) *: *[a-z:]*::iota *\\(");
+    if (llvm::SmallVector<llvm::StringRef> parts;
+        variable.empty() && !counter.phi && counting.match(header, &parts))
+      variable = parts[1];
     if (!variable.empty() && (!counter.phi || variable == written))
       counter = {variable, &phi};
   }

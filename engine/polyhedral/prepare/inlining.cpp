@@ -45,31 +45,14 @@ bool isAccessor(const llvm::Function& callee) {
 
 /// The standard algorithms that are one plain loop.
 bool isAlgorithm(const llvm::Function& callee) {
-  static const std::set<llvm::StringRef> names{"accumulate",
-                                               "adjacent_difference",
-                                               "copy",
-                                               "copy_if",
-                                               "copy_n",
-                                               "count",
-                                               "count_if",
-                                               "fill",
-                                               "fill_n",
-                                               "for_each",
-                                               "for_each_n",
-                                               "generate",
-                                               "generate_n",
-                                               "inner_product",
-                                               "iota",
-                                               "max_element",
-                                               "min_element",
-                                               "partial_sum",
-                                               "reduce",
-                                               "replace",
-                                               "replace_if",
-                                               "reverse",
-                                               "swap_ranges",
-                                               "transform",
-                                               "transform_reduce"};
+  static const std::vector<std::string> names = split(
+      "accumulate adjacent_difference adjacent_find all_of any_of copy copy_backward copy_if "
+      "copy_n "
+      "count count_if equal fill fill_n find find_if find_if_not for_each for_each_n generate "
+      "generate_n inner_product iota max_element min_element minmax_element mismatch none_of "
+      "partial_sum reduce replace replace_if reverse reverse_copy swap_ranges transform "
+      "transform_reduce",
+      ' ');
   const llvm::DISubprogram* source = callee.getSubprogram();
   if (!source || isInUserFile(*source))
     return false;
@@ -77,9 +60,10 @@ bool isAlgorithm(const llvm::Function& callee) {
   llvm::StringRef name = source->getName().split('<').first;
   if (name == "operator()" && source->getScope()) {
     name = source->getScope()->getName();
-    return name.consume_front("__") && name.consume_back("_fn") && names.contains(name);
+    return name.consume_front("__") && name.consume_back("_fn") && llvm::is_contained(names, name);
   }
-  return llvm::isa_and_nonnull<llvm::DINamespace>(source->getScope()) && names.contains(name);
+  return llvm::isa_and_nonnull<llvm::DINamespace>(source->getScope()) &&
+         llvm::is_contained(names, name);
 }
 
 /// A template or a lambda is written to be part of its caller, and has no trace of its own.
@@ -112,6 +96,22 @@ bool shouldInline(const Call& site, const llvm::Function& caller) {
          site.nesting < deepestNesting && caller.getInstructionCount() < largestResult &&
          llvm::isInlineViable(*callee).isSuccess() &&
          (site.inLoop || site.bringsLoops || isAccessor(*callee) || isToBeInlined(*callee));
+}
+
+/// Polly takes the inliner's note of a `noalias` parameter for a call. What such a note promises in
+/// a loop holds for one iteration only, so it goes too.
+void dropScopes(llvm::Function& function, Pipeline& pipeline) {
+  std::vector<llvm::Instruction*> notes;
+  for (llvm::Instruction& instruction : llvm::instructions(function))
+    if (llvm::isa<llvm::NoAliasScopeDeclInst>(instruction))
+      notes.push_back(&instruction);
+  if (llvm::any_of(notes, [&](const llvm::Instruction* note) {
+        return pipeline.get<llvm::LoopAnalysis>(function).getLoopFor(note->getParent());
+      }))
+    for (llvm::Instruction& instruction : llvm::instructions(function))
+      instruction.setMetadata(llvm::LLVMContext::MD_noalias, nullptr);
+  pipeline.forget(function);
+  llvm::for_each(notes, std::mem_fn(&llvm::Instruction::eraseFromParent));
 }
 
 } // namespace
@@ -152,6 +152,7 @@ std::vector<std::string> inlineHelpers(llvm::Function& function, Pipeline& pipel
         !name.starts_with("operator") && !isLambda(callee) && !llvm::is_contained(names, name))
       names.push_back(name);
   }
+  dropScopes(function, pipeline);
   return names;
 }
 

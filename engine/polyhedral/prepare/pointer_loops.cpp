@@ -9,7 +9,7 @@
 namespace passwalk::polyhedral {
 namespace {
 
-/// A pointer that moves up in equal steps until it meets `end`.
+/// A pointer that moves in equal steps until it meets `end`.
 struct Walk {
   llvm::BranchInst* exit = nullptr;
   llvm::PHINode* pointer = nullptr;
@@ -40,7 +40,8 @@ std::optional<Walk> walkOf(llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
   bool changed = false;
   const bool mayPass = goesOn == llvm::CmpInst::ICMP_ULT;
   if ((goesOn != llvm::CmpInst::ICMP_NE && !mayPass) || !pointer ||
-      pointer->getParent() != loop.getHeader() || !step || !step->getAPInt().isStrictlyPositive() ||
+      pointer->getParent() != loop.getHeader() || !step || step->isZero() ||
+      (step->getAPInt().isNegative() && (mayPass || ahead != 0)) ||
       ahead % step->getValue()->getSExtValue() != 0 ||
       !loop.makeLoopInvariant(test->getOperand(1), changed))
     return std::nullopt;
@@ -71,9 +72,12 @@ llvm::Value* measure(llvm::Loop& loop, llvm::Value* first, const Walk& walk) {
       break;
   llvm::IRBuilder<> builder(outermost->getLoopPreheader()->getTerminator());
   builder.SetCurrentDebugLocation(walk.exit->getDebugLoc());
-  llvm::Value* last = builder.CreatePtrToInt(walk.end, walk.step->getType());
-  llvm::Value* bytes = builder.CreateSub(last, builder.CreatePtrToInt(first, walk.step->getType()));
-  return builder.CreateFreeze(builder.CreateExactSDiv(bytes, walk.step), "size");
+  const auto [low, high] =
+      walk.step->isNegative() ? std::pair(walk.end, first) : std::pair(first, walk.end);
+  llvm::Value* last = builder.CreatePtrToInt(high, walk.step->getType());
+  llvm::Value* bytes = builder.CreateSub(last, builder.CreatePtrToInt(low, walk.step->getType()));
+  return builder.CreateFreeze(
+      builder.CreateExactSDiv(bytes, builder.getInt(walk.step->getValue().abs())), "size");
 }
 
 void count(llvm::Loop& loop, const Walk& walk, llvm::ScalarEvolution& evolution) {
@@ -101,6 +105,12 @@ void count(llvm::Loop& loop, const Walk& walk, llvm::ScalarEvolution& evolution)
   walk.exit->setCondition(loop.contains(walk.exit->getSuccessor(0))
                               ? builder.CreateICmpSLT(reached, size)
                               : builder.CreateICmpSGE(reached, size));
+  if (!walk.step->isNegative())
+    return;
+  // Cells are counted from the array's start, which is where a walk backwards ends.
+  builder.SetInsertPoint(loop.getHeader()->getFirstNonPHIIt());
+  walk.pointer->replaceAllUsesWith(builder.CreateInBoundsPtrAdd(
+      walk.end, builder.CreateNSWMul(builder.CreateNSWSub(trip, size), walk.step)));
 }
 
 } // namespace

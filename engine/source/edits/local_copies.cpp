@@ -26,6 +26,9 @@ bool liesInMemory(const Expr& place) {
 bool isFetch(const Expr& expression) {
   if (!expression.getType()->isScalarType())
     return false;
+  // `std::min` and `std::clamp` take theirs by reference.
+  if (expression.isLValue() && expression.getType().isConstQualified())
+    return liesInMemory(*expression.IgnoreImpCasts());
   if (const auto* cast = llvm::dyn_cast<clang::ImplicitCastExpr>(&expression))
     return cast->getCastKind() == clang::CK_LValueToRValue && liesInMemory(*cast->getSubExpr());
   const auto* call = llvm::dyn_cast<clang::CallExpr>(&expression);
@@ -35,12 +38,17 @@ bool isFetch(const Expr& expression) {
                        [](const Expr* each) { return each->getType()->isPointerType(); }));
 }
 
-/// Its elements lie side by side at `data()`.
-bool isContiguous(const Expr& container) {
+/// The call that gives the address of its elements, if they lie side by side. Otherwise null.
+const char* dataCallOf(const Expr& container) {
   const clang::CXXRecordDecl* type = container.getType()->getAsCXXRecordDecl();
-  return type && type->isInStdNamespace() &&
-         llvm::is_contained({"vector", "basic_string", "span", "basic_string_view"},
-                            type->getName());
+  if (!type || !type->isInStdNamespace())
+    return nullptr;
+  if (llvm::is_contained({"unique_ptr", "shared_ptr"}, type->getName()))
+    return ".get()";
+  return llvm::is_contained({"vector", "basic_string", "span", "basic_string_view"},
+                            type->getName())
+             ? ".data()"
+             : nullptr;
 }
 
 std::string lastWord(const std::string& text) {
@@ -69,7 +77,7 @@ public:
         return;
       }
       if (const Subscript cell = subscriptOf(*expression);
-          withContainers && cell.array && isContiguous(*cell.array) && isSteady(*cell.array)) {
+          withContainers && cell.array && dataCallOf(*cell.array) && isSteady(*cell.array)) {
         copyData(*cell.array, *expression);
         copyFetches(cell.index, true);
         return;
@@ -118,7 +126,7 @@ private:
         container, [&](const Expr& part) { return llvm::is_contained(subscripted, &part); });
     if (name.empty())
       return;
-    subjects_.back() += ".data()";
+    subjects_.back() += dataCallOf(container);
     before_.push_back(loop_.declaration(loop_.context().getPointerType(cell.getType()), name,
                                         subjects_.back(), true));
   }
@@ -137,7 +145,8 @@ private:
           loop_.file().span(part->IgnoreParenImpCasts()->getSourceRange());
       if (!span)
         return "";
-      places.push_back(*span);
+      if (places.empty() || places.back().begin != span->begin)
+        places.push_back(*span);
     }
     subjects_.push_back(loop_.text(*model.IgnoreParenImpCasts()));
     names_.push_back(loop_.freshName("local_" + lastWord(subjects_.back()), names_));

@@ -9,6 +9,7 @@
 #include "engine/source/holders.h"
 
 #include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
@@ -69,6 +70,14 @@ void promoteAllBut(llvm::Function& function, llvm::ArrayRef<llvm::WeakVH> kept) 
     if (local)
       pins.push_back(builder.CreatePtrToInt(local, builder.getInt64Ty()));
   Pipeline(*function.getParent()).run(function, "sroa<preserve-cfg>");
+  // A span comes back from a helper as a pair, which would hide where its pointer came from.
+  for (llvm::Instruction& each : llvm::make_early_inc_range(llvm::instructions(function)))
+    if (auto* part = llvm::dyn_cast<llvm::ExtractValueInst>(&each))
+      if (llvm::Value* given =
+              llvm::FindInsertedValue(part->getAggregateOperand(), part->getIndices())) {
+        part->replaceAllUsesWith(given);
+        part->eraseFromParent();
+      }
   for (llvm::Value* pin : pins)
     llvm::cast<llvm::Instruction>(pin)->eraseFromParent();
 }

@@ -105,9 +105,10 @@ void tellLoops(const Subject& subject, const Survey& survey) {
     step.title = "There is no loop here";
     if (!subject.usesIrNames && subject.job.request.source.find("first_loop") == std::string::npos)
       step.offers = {starterLoop(subject.source)};
-    step.text = say("{} has no loop that can repeat, so there are no iterations to draw. Write a "
-                    "`for` loop over an array, make a size larger, or pick another function.",
-                    code(subject.function));
+    step.text = say(
+        "{} has no loop of its own that can repeat, so there are no iterations to draw. Write a "
+        "`for` loop over an array, make a size larger, or pick another function.",
+        code(subject.function));
     loops = {.content = subject.excerpt(survey.firstLine, survey.lastLine)};
   }
   step.columns = {

@@ -8,6 +8,7 @@
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
 
 namespace passwalk::vectorize {
 namespace {
@@ -122,6 +123,19 @@ std::string labelOf(const Parameter& parameter, const llvm::Function& function,
                                                   : names.value(*value);
 }
 
+std::vector<std::int64_t> soughtBy(const llvm::Loop& loop) {
+  using namespace llvm::PatternMatch;
+  std::vector<std::int64_t> constants;
+  for (llvm::BasicBlock* block : loop.blocks())
+    for (llvm::Instruction& test : *block)
+      if (const llvm::APInt* constant = nullptr;
+          match(&test,
+                m_SpecificICmp(llvm::CmpInst::ICMP_EQ, m_Load(m_Value()), m_APInt(constant))) &&
+          constant->isSignedIntN(64))
+        constants.push_back(constant->getSExtValue());
+  return constants;
+}
+
 } // namespace
 
 int lineOfLoop(const llvm::Loop* loop) {
@@ -147,6 +161,8 @@ LoopFacts describeLoop(llvm::Loop& loop, Pipeline& pipeline, const source::Names
   for (Parameter& parameter : facts.parameters)
     parameter.label = labelOf(parameter, function, names);
   facts.savesSize = function.hasOptSize();
+  if (!llvm::isa<llvm::SCEVCouldNotCompute>(backEdges))
+    facts.sought = soughtBy(loop);
   // A loop that still tests at its top makes one test more than it makes trips.
   const bool testsFirst = loop.getExitingBlock() == loop.getHeader() && !loop.isRotatedForm();
   if (!llvm::isa<llvm::SCEVCouldNotCompute>(backEdges))

@@ -127,6 +127,8 @@ struct LoopFacts {
   /// Of arrays, only those that the loop touches.
   std::vector<Parameter> parameters;
   std::vector<Obstacle> obstacles;
+  /// The constants that it tests its data for, other than to leave.
+  std::vector<std::int64_t> sought;
   /// Under `-Os`, or for a function marked `cold` or `minsize`.
   bool savesSize = false;
 };

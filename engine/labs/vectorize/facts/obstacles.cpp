@@ -277,6 +277,10 @@ std::vector<Obstacle> findObstacles(llvm::Loop& loop, Pipeline& pipeline,
   });
   if (small != scan.instructions.end())
     found.push_back(scan.at(Kind::SmallVector, **small));
+  for (const auto [index, phi] : llvm::enumerate(loop.getHeader()->phis()))
+    if (phi.getType()->isVectorTy())
+      found.emplace_back(Obstacle{Kind::SmallVector, names.value(phi)}).phi =
+          static_cast<int>(index);
   addExits(scan, found);
   addReloadedPhis(scan, found);
   addCalls(scan, lost, found);

@@ -109,6 +109,7 @@ SampleChoice searchSizes(const Attempt& attempt) {
       SampleChoice trial{.inputs = {.defaultNumber = count, .fusesLikeTarget = true},
                          .isAlone = visits > 0,
                          .tellingCount = count};
+      trial.inputs.sought = attempt.loop().sought;
       trial.inputs.visits = std::max(visits, 1);
       // Where two subscripts are alike, a pragma that promises otherwise would give wrong results.
       if (attempt.outcome().transformed)

@@ -257,7 +257,9 @@ private:
     if (!oneStandsOut())
       return say("With {}, no part of the work stands out.", nameOf(vector_));
     const std::string manner = mannerOf(item, part.manner);
-    return say("With {}, the dearest part is {}, at {}{}.", nameOf(vector_), nameOf(item),
+    const bool isTied = order_.size() > 1 && vector_.items[order_[1]].cost >= part.cost;
+    return say("With {}, {} is {}, at {}{}.", nameOf(vector_),
+               isTied ? "one of the dearest parts" : "the dearest part", nameOf(item),
                figure(part.cost), manner.empty() ? "" : ": " + manner);
   }
 

@@ -102,9 +102,12 @@ Refusal explainCall(const Obstacle& obstacle, const std::string& subject,
     return {say("{} is written as one block, by {}, which has no vector form", other, subject),
             "The vectorizer only widens loads and stores of single numbers.", Cause::Call};
   case Kind::SmallVector:
-    return {
-        say("{} is {} as one short vector already", subject, obstacle.stores ? "written" : "read"),
-        "The vectorizer only widens single numbers, and makes no vectors of vectors.", Cause::Call};
+    return {say("{} is {} as one short vector already", subject,
+                obstacle.phi >= 0 ? "carried"
+                : obstacle.stores ? "written"
+                                  : "read"),
+            "The vectorizer only widens single numbers, and makes no vectors of vectors.",
+            Cause::Call};
   case Kind::StrictFloats:
     return {say("A flag or pragma asks for strict floating point, so the arithmetic on line {} "
                 "counts as having side effects",
