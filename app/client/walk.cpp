@@ -89,6 +89,8 @@ void Walk::setOption(const std::string& name, const std::string& value) {
     // Another function starts on its own most telling loop.
     Request request = request_.startsOnMostTelling ? withoutPickers() : request_;
     request.line = 0;
+    if (parseLineEntity(selection_))
+      selection_.clear();
     moveTo(applyAction(request, {name, value}), {});
   } else {
     apply({name, value});

@@ -25,7 +25,9 @@ std::set<int> lineOfFunction(const QString& text, const std::string& function) {
   const qsizetype at = text.indexOf(QRegularExpression(R"(\b)" + name + R"(\s*\([^;{}]*\{)"));
   if (name.isEmpty() || at < 0)
     return {};
-  return {static_cast<int>(text.first(at).count('\n')) + 1};
+  // With the start of its body, or a first line at the editor's very foot would count as in view.
+  const int first = static_cast<int>(text.first(at).count('\n')) + 1;
+  return {first, first + 1, first + 2, first + 3};
 }
 
 } // namespace

@@ -1,7 +1,7 @@
 #include "engine/polyhedral/load.h"
 
 #include "engine/frontend/load_log.h"
-#include "engine/polyhedral/source_edits.h"
+#include "engine/source/edits/macro_uses.h"
 #include "engine/trace/say.h"
 
 #include <algorithm>
@@ -104,7 +104,7 @@ std::vector<SizeMacro> keepSlidersOf(Job& job, const Program& program, const Reg
   for (std::size_t index = 0; region && index < region->loops.size(); ++index)
     for (int line = region->loops[index].line; line <= region->loops[index].lastLine; ++line)
       lines.insert(line);
-  const std::set<std::string> used = macrosIn(program, lines);
+  const std::set<std::string> used = edits::macrosIn(program, lines);
   std::vector<SizeMacro> kept;
   for (const SizeMacro& macro : program.sizeMacros) {
     Option option = optionFor(job.settings, macro, job.settings.number("param." + macro.name));

@@ -3,9 +3,6 @@
 #include "engine/source/edits/syntax.h"
 #include "engine/trace/say.h"
 
-#include <clang/Basic/SourceManager.h>
-#include <clang/Lex/Lexer.h>
-
 namespace passwalk::polyhedral {
 namespace {
 
@@ -59,20 +56,6 @@ void makeSigned(const clang::FunctionDecl& function, const FileText& file, Patch
     patch.replace(span, "int");
 }
 
-void addMacros(const clang::ASTContext& context, const clang::Stmt& part,
-               std::set<const clang::Decl*>& followed, std::set<std::string>& macros) {
-  const clang::SourceManager& sources = context.getSourceManager();
-  if (const auto* number = llvm::dyn_cast<clang::IntegerLiteral>(&part))
-    for (clang::SourceLocation at = number->getLocation(); at.isMacroID();
-         at = sources.getImmediateMacroCallerLoc(at))
-      macros.insert(clang::Lexer::getImmediateMacroName(at, sources, context.getLangOpts()).str());
-  const auto* use = llvm::dyn_cast<clang::DeclRefExpr>(&part);
-  const auto* variable = use ? llvm::dyn_cast<clang::VarDecl>(use->getDecl()) : nullptr;
-  if (variable && variable->getType()->isIntegerType() && followed.insert(variable).second)
-    forEachPart(variable->getAnyInitializer(),
-                [&](const clang::Stmt& each) { addMacros(context, each, followed, macros); });
-}
-
 } // namespace
 
 std::vector<Edit> contiguousRows(const Program& program, int line) {
@@ -95,26 +78,6 @@ std::vector<Edit> localCounter(const Program& program, int line) {
             patch.insert(span->begin, start->getType().getAsString() + " ");
         }
       });
-}
-
-std::set<std::string> macrosIn(const Program& program, const std::set<int>& lines) {
-  std::set<std::string> macros;
-  const clang::ASTContext* context = treeOf(program);
-  if (!context)
-    return macros;
-  const FileText file(*context);
-  std::set<const clang::FunctionDecl*> functions;
-  for (const clang::FunctionDecl* function : definitionsIn(*context))
-    if (lines.lower_bound(file.line(function->getBeginLoc())) !=
-        lines.upper_bound(file.line(function->getEndLoc())))
-      functions.insert(function);
-  std::set<const clang::Decl*> followed;
-  for (const clang::FunctionDecl* function : functions)
-    forEachPart(function->getBody(), [&](const clang::Stmt& part) {
-      if (lines.contains(file.line(part.getBeginLoc())))
-        addMacros(*context, part, followed, macros);
-    });
-  return macros;
 }
 
 } // namespace passwalk::polyhedral

@@ -4,8 +4,6 @@
 
 #include "engine/frontend/program.h"
 
-#include <set>
-
 namespace passwalk::polyhedral {
 
 /// In the function at `line`, turns each parameter `T **a` into `T a[][100]`.
@@ -16,8 +14,5 @@ std::vector<Edit> signedCounters(const Program& program, int line);
 
 /// Turns `for (i = 0; …)` at `line` into `for (int i = 0; …)`.
 std::vector<Edit> localCounter(const Program& program, int line);
-
-/// The macros that give these lines their numbers, directly or through a variable's first value.
-std::set<std::string> macrosIn(const Program& program, const std::set<int>& lines);
 
 } // namespace passwalk::polyhedral

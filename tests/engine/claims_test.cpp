@@ -523,6 +523,23 @@ const std::map<std::string, Claim> claims{
      {"alias", "a.cpp", R"(#include <span>
       void f(std::span<int> v, int i) { auto tail = v.subspan(2); tail[i] = v[i] + 1; })",
       "starts 8 bytes after", "Nothing here says"}},
+    {"a member keeps its name beside the same member of another object",
+     {"loops", "a.cpp", R"(struct M { int cols; float *d;
+        void f(const M &other, float *__restrict out) const {
+          for (int j = 0; j < other.cols; j++)
+            for (int k = 0; k < cols; k++)
+              out[j] += d[k];
+        }
+      };
+      void use(M &a, M &b, float *o) { a.f(b, o); })",
+      "k < cols`", "k < cols2"}},
+    {"shared memory is not called a global",
+     {"alias", "a.cu", R"(__global__ void f(float *a) {
+        __shared__ float tile[64];
+        __shared__ float other[64];
+        tile[threadIdx.x] = other[threadIdx.x];
+      })",
+      "a variable in the work-group's memory", "a global"}},
 };
 
 class ClaimsTest : public QObject {
@@ -555,6 +572,18 @@ private Q_SLOTS:
       ids.insert(pass["id"].get<std::string>());
     QVERIFY(ids.contains("licm.1"));
     QCOMPARE(ids.size(), result["passes"].size());
+  }
+
+  /// `clang-22 -O2 -Rpass=loop-vectorize` reports line 3 once, and only while `all` is there.
+  void aLoopVectorizedOnlyWhereItIsInlinedSaysSo() {
+    const nlohmann::json result = test::resultOf(test::trace("overview", R"(float t[64][4], m[64];
+      void sums(float *restrict out, int n, int k) {
+        for (int i = 0; i < n; i++)
+          for (int j = 0; j < k; j++)
+            out[i] += t[i][j];
+      }
+      void all(void) { sums(m, 64, 2); })"));
+    QCOMPARE(result["loops"][0]["reason"], "only in the copy inlined at line 7");
   }
 
   void anAlgorithmsLoopBelongsToItsCaller() {

@@ -11,14 +11,37 @@ QString expanded(const std::string& text) {
   return qs(text).replace('\t', QStringLiteral("  "));
 }
 
+/// One long line of source would shrink all the others, so it goes on in further rows.
+std::vector<ListingLine> rowsOf(const Listing& listing) {
+  constexpr std::size_t longest = 72;
+  std::vector<ListingLine> rows;
+  for (const ListingLine& line : listing.lines) {
+    rows.push_back(line);
+    const std::string indent(std::min(line.text.find_first_not_of(" \t"), longest / 4) + 4, ' ');
+    while (listing.syntax == Syntax::C && rows.back().text.size() > longest) {
+      ListingLine rest = rows.back();
+      const std::size_t cut = rest.text.rfind(' ', longest);
+      if (cut == std::string::npos || cut < longest / 2)
+        break;
+      rows.back().text.resize(cut);
+      rows.back().note.clear();
+      const bool isComment = rest.text.find("//") < cut;
+      rest.text.replace(0, cut + 1, indent + (isComment ? "// " : ""));
+      rest.margin.clear();
+      rows.push_back(std::move(rest));
+    }
+  }
+  return rows;
+}
+
 /// Where the columns of margin, text and note end.
 struct Columns {
-  explicit Columns(const Listing& listing) {
+  explicit Columns(const std::vector<ListingLine>& rows) {
     qsizetype margins = 0;
     qsizetype texts = 0;
     qsizetype notedTexts = 0;
     double notes = 0;
-    for (const ListingLine& line : listing.lines) {
+    for (const ListingLine& line : rows) {
       margins = std::max(margins, qs(line.margin).size());
       texts = std::max(texts, expanded(line.text).size());
       if (!line.note.empty()) {
@@ -44,26 +67,27 @@ bool isTinted(const ListingLine& line) {
 } // namespace
 
 Extent measure(const Listing& listing, const Subject& subject, double /*width*/) {
-  Extent extent{.size = {Columns(listing).width, listing.lines.size() * lineHeight + 2 * padding}};
-  auto first = std::ranges::find_if(listing.lines, [&](const ListingLine& line) {
-    return subject.highlight.lights(line.entity);
-  });
-  if (first == listing.lines.end())
-    first = std::ranges::find_if(listing.lines, isTinted);
-  if (first != listing.lines.end())
-    extent.anchor = (first - listing.lines.begin()) * lineHeight;
+  const std::vector<ListingLine> rows = rowsOf(listing);
+  Extent extent{.size = {Columns(rows).width, rows.size() * lineHeight + 2 * padding}};
+  auto first = std::ranges::find_if(
+      rows, [&](const ListingLine& line) { return subject.highlight.lights(line.entity); });
+  if (first == rows.end())
+    first = std::ranges::find_if(rows, isTinted);
+  if (first != rows.end())
+    extent.anchor = (first - rows.begin()) * lineHeight;
   return extent;
 }
 
 void paint(const Listing& listing, Canvas& canvas, const QRectF& area) {
-  const Columns columns(listing);
+  const std::vector<ListingLine> rows = rowsOf(listing);
+  const Columns columns(rows);
   const Theme& theme = canvas.theme;
   // On a stronger tint, the dark theme's keywords would fade.
   const double strength = theme.isDark ? 0.12 : 0.2;
   const QRectF visible = canvas.visible();
   canvas.box(area, theme.well, 8);
   QRectF rect(area.left(), area.top() + padding - lineHeight, area.width(), lineHeight);
-  for (const ListingLine& line : listing.lines) {
+  for (const ListingLine& line : rows) {
     rect.translate(0, lineHeight);
     if (!rect.intersects(visible))
       continue;

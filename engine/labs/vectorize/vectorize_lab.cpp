@@ -108,7 +108,7 @@ void walkThrough(Job& job, PreparedFile& file, std::size_t loop) {
               attempt.loop(),
               attempt.outcome(),
               preview.loop,
-              settleControls(job, attempt, sample, preview, file.program.sizeMacros),
+              settleControls(job, attempt, sample, preview, file.program, function.places()[loop]),
               choosePhi(job, attempt.loop().phis),
               opt.raw("IR", Syntax::Ir, function.ir(loop), "-S"),
               opt.raw("IR", Syntax::Ir, attempt.vectorizedIr(), function.optArguments() + " -S")};

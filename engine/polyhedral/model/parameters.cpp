@@ -156,7 +156,8 @@ std::optional<std::string> Parameters::variableFor(const void* key, const std::s
     if (!mayAdd)
       return std::nullopt;
     variableByKey_[key] = variables_.emplace_back(names_.take(keyword(wish)));
-    if (keyword(wish) != wish)
+    // Where `other.cols` has taken the key `cols`, a plain `cols` is still shown as written.
+    if (keyword(wish) != wish || vocabulary_.parameters.contains(wish))
       vocabulary_.parameters[variables_.back()] = wish;
   }
   return variableByKey_.at(key);

@@ -151,8 +151,9 @@ void ScopView::addStatement(polly::ScopStmt& statement, const std::string& name)
   Statement facts{.name = name, .line = place ? static_cast<int>(place->getLine()) : 0};
   facts.lines = {facts.line};
   for (const polly::MemoryAccess* access : statement)
-    if (access->isOriginalArrayKind() && userLine(*access->getAccessInstruction()) > 0)
-      facts.lines.push_back(userLine(*access->getAccessInstruction()));
+    if (access->isOriginalArrayKind())
+      if (const int line = names.access(*access->getAccessInstruction()).line; line > 0)
+        facts.lines.push_back(line);
 
   isl::map toUser = isl::map::from_domain(isl::set::universe(statement.getDomainSpace()));
   NamePool iterators = parameters.names();

@@ -7,6 +7,7 @@ passwalk_engine_part(passwalk_edits
   library_uses.cpp
   local_copies.cpp
   loop_edits.cpp
+  macro_uses.cpp
   narrowing.cpp
   patch.cpp
   restrict.cpp

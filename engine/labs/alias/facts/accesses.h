@@ -43,6 +43,8 @@ struct Object {
   bool isReference = false;
   /// The caller's room for the result, which clang marks as `restrict` would.
   bool isResult = false;
+  /// `__shared__` or `__local`, which the IR declares as a global.
+  bool isInLds = false;
 
   bool isGlobal() const { return kind == ObjectKind::Global || kind == ObjectKind::Constant; }
   bool isIdentified() const { return kind < ObjectKind::Parameter; }

@@ -10,6 +10,8 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/AMDGPUAddrSpace.h>
 
 namespace passwalk::alias {
 namespace {
@@ -69,6 +71,9 @@ Object describeObject(const llvm::Value& base, Analyzer& analyzer, Speller& spel
   if (!object.isIdentified() && !isa<llvm::Constant>(base))
     object.restrictLocal = restrictLocalOf(base);
   object.isRestrictMember = speller.layouts.isRestrictMember(base);
+  object.isInLds = isa<llvm::GlobalVariable>(base) &&
+                   analyzer.function.getParent()->getTargetTriple().isAMDGPU() &&
+                   base.getType()->getPointerAddressSpace() == llvm::AMDGPUAS::LOCAL_ADDRESS;
   object.isResult =
       isa<llvm::Argument>(base) && llvm::cast<llvm::Argument>(base).hasStructRetAttr();
   if (isa<llvm::Argument>(base))

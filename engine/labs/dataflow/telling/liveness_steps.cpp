@@ -109,8 +109,8 @@ private:
   Still uses() const {
     Table table{.headings = {"block", "reads first", "writes"}};
     for (int block = 0; block < flow_.blocks.size(); ++block)
-      table.rows.push_back({{story_.name(block), code(setText(liveness_.readFirst[block], 10)),
-                             code(setText(liveness_.written[block], 10))},
+      table.rows.push_back({{story_.name(block), code(setText(liveness_.readFirst[block], 16)),
+                             code(setText(liveness_.written[block], 16))},
                             story_.entity(block)});
     Indices inMemory;
     for (int variable = 0; variable < flow_.variables.size(); ++variable)

@@ -38,6 +38,8 @@ const std::map<std::string, std::string> remarkWords{
     {"CantVectorizeStoreToLoopInvariantAddress", "every trip writes to one address"},
     {"CantReorderFPOps", "floating-point operations would be regrouped"},
     {"VectorizationNotBeneficial", "LLVM expects no gain"},
+    {"CantVersionLoopWithOptForSize", "its run-time checks would make the code larger"},
+    {"MissedForceOnly", "these flags vectorize only where a pragma asks"},
     {"MissedExplicitlyDisabled", "vectorizing is switched off"},
     {"AllDisabled", "vectorizing is switched off"}};
 
@@ -70,8 +72,13 @@ std::string reasonWords(const LoopRow& row) {
     return "no such loop reaches the vectorizer";
   const auto scalar = std::ranges::count(*row.copies, Fate::Scalar, &LoopVerdict::fate);
   const auto vectorized = std::ranges::count(*row.copies, Fate::Vectorized, &LoopVerdict::fate);
+  const bool hasOwnCopy = std::ranges::any_of(*row.copies, [&](const LoopVerdict& each) {
+    return each.callLines.size() < copy->callLines.size();
+  });
   switch (copy->fate) {
   case Fate::Vectorized:
+    if (hasOwnCopy && vectorized == 1)
+      return say("only in the copy inlined at line {}", copy->callLines.back());
     return scalar > 0 ? say("vectorized in {} of {} copies", vectorized, vectorized + scalar)
                       : "legal, and LLVM chose to";
   case Fate::Scalar:

@@ -98,6 +98,13 @@ void addUses(PhiChain& chain, const Instructions& cycle, const llvm::Loop& loop,
     link.line = userLine(last);
     link.text =
         llvm::isa<llvm::ReturnInst>(last) ? "return " + chain.links[1].text : names.formula(last);
+    // The phis that carry the result out of the loop have often lost the variable's name.
+    for (const llvm::Value* operand : last.operand_values())
+      if (const std::string text = names.value(*operand);
+          llvm::isa<llvm::PHINode>(operand) && source::isPhrase(text) &&
+          (operand == use || llvm::is_contained(use->users(), operand)))
+        if (const std::size_t at = link.text.find(text); at != std::string::npos)
+          link.text.replace(at, text.size(), chain.links[1].text);
   }
 }
 

@@ -180,7 +180,13 @@ Step tellLoop(const Story& story, const std::vector<LostLoop>& lost) {
   const bool hasRoom = step.text.empty();
   if (!lost.empty()) {
     step.text += say(" The loop at line {} is already gone.", lost.front().line);
-    std::ranges::copy(explain(lost.front()).offers, std::back_inserter(step.offers));
+    for (Offer offer : explain(lost.front()).offers) {
+      if (offer.action.option == "keep-loops") {
+        offer.label = say("Keep the loop at line {}", lost.front().line);
+        offer.action.line = lost.front().line;
+      }
+      step.offers.push_back(std::move(offer));
+    }
   }
   const std::string verdict = decisionOf(story) + step.text;
   step.text = say("{} {}{}", opening, hasRoom ? carriedValues(story) + " " : "", verdict);

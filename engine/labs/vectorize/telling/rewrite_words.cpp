@@ -128,10 +128,15 @@ Remedy remedyFrom(const edits::Rewrite& rewrite) {
   const bool onlyAnnotates =
       rewrite.kind == RewriteKind::Restrict || rewrite.kind == RewriteKind::AllowInlining ||
       rewrite.kind == RewriteKind::AddPragma || rewrite.kind == RewriteKind::DropPragma;
+  // New code tells the compiler nothing. It is its author who relies on the promise.
+  const std::string condition =
+      words.promise.empty() ? ""
+      : rewrite.trustsPointers || rewrite.trustsCalls
+          ? say("It is right only on your promise that {}. ", words.promise)
+          : say("That is a promise that {}. ", words.promise);
   return {{words.label, {.edits = rewrite.edits}, caveat, onlyAnnotates},
           words.state,
-          trimmed((words.promise.empty() ? "" : say("That is a promise that {}. ", words.promise)) +
-                  words.warning),
+          trimmed(condition + words.warning),
           {rewrite.firstLine, rewrite.lastLine},
           false,
           words.label.substr(0, words.label.find(' ')),

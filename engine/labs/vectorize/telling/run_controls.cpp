@@ -1,6 +1,7 @@
 #include "engine/labs/vectorize/telling/run_controls.h"
 
 #include "engine/labs/vectorize/options.h"
+#include "engine/source/edits/macro_uses.h"
 
 #include <algorithm>
 #include <charconv>
@@ -46,14 +47,22 @@ std::vector<OverlapChoice> overlapChoices(const LoopFacts& loop) {
   return choices;
 }
 
-void settleSlider(Job& job, const Size& size, int least, int sliderEnd) {
+Option sliderFor(const Job& job, const Size& size, int least, int sliderEnd) {
   Option option = job.settings.declared("param." + size.name);
   option.label = size.label;
   option.value = asText(size.value);
   option.minimum = least;
   option.sliderMinimum = std::max(least, 0);
   option.sliderMaximum = sliderEnd;
-  job.settings.settle(std::move(option));
+  return option;
+}
+
+std::set<std::string> macrosOf(const Program& program, const LoopPlace& place) {
+  std::set<int> lines;
+  for (const LineRange& range : place.surroundings)
+    for (int line = range.first; line <= range.last; ++line)
+      lines.insert(line);
+  return edits::macrosIn(program, lines);
 }
 
 void settleData(Job& job, const Parameter& parameter, const Numbers& sample) {
@@ -85,21 +94,29 @@ SampleRequest requestedSample(const Job& job, const LoopFacts& loop) {
 }
 
 Controls settleControls(Job& job, const Attempt& attempt, const SampleChoice& sample,
-                        const Preview& preview, const std::vector<SizeMacro>& macros) {
+                        const Preview& preview, const Program& program, const LoopPlace& place) {
   Controls controls{.sizes = sample.sizes, .tellingCount = sample.tellingCount};
   const int sliderEnd = std::max(2 * sample.tellingCount, 32);
   for (const Size& size : sample.sizes)
-    settleSlider(job, size, job.settings.declared("param.n").minimum, sliderEnd);
+    job.settings.settle(sliderFor(job, size, job.settings.declared("param.n").minimum, sliderEnd));
   for (const Parameter& parameter : attempt.loop().parameters)
     if (parameter.kind == ParameterKind::Real || parameter.kind == ParameterKind::Array) {
       const auto known = preview.data.find(parameter.name);
       settleData(job, parameter, known == preview.data.end() ? Numbers() : known->second);
       controls.data.push_back("data." + parameter.name);
     }
-  for (const SizeMacro& macro : macros)
+  const std::set<std::string> used = macrosOf(program, place);
+  for (const SizeMacro& macro : program.sizeMacros)
     if (macro.boundsLoop) {
-      controls.sizes.emplace_back(macro.name, macro.value, false, macro.name);
-      settleSlider(job, controls.sizes.back(), 1, sliderEnd);
+      const Size size{macro.name, macro.value, false, macro.name};
+      const bool matters =
+          used.contains(macro.name) || job.settings.requested("param." + macro.name);
+      Option option = sliderFor(job, size, 1, sliderEnd);
+      if (matters)
+        controls.sizes.push_back(size);
+      else
+        option.place = Option::Place::Menu;
+      job.settings.settle(std::move(option));
     }
   std::vector<Choice> overlaps{{noOverlap, "the arrays lie apart"}};
   for (const OverlapChoice& each : overlapChoices(attempt.loop()))

@@ -11,6 +11,6 @@ SampleRequest requestedSample(const Job& job, const LoopFacts& loop);
 
 /// Gives the user sliders and fields for what the loop runs on.
 Controls settleControls(Job& job, const Attempt& attempt, const SampleChoice& sample,
-                        const Preview& preview, const std::vector<SizeMacro>& macros);
+                        const Preview& preview, const Program& program, const LoopPlace& place);
 
 } // namespace passwalk::vectorize

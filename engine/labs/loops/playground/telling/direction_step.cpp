@@ -161,6 +161,9 @@ void tellDirections(const Playground& playground, const std::vector<Offer>& move
     matrix.headings.push_back(loop.label());
   for (const DirectionRow& row : rows)
     matrix.rows.push_back(laneRowOf(row, iterators, loops));
+  const bool hasBlanks = std::ranges::any_of(rows, [&](const DirectionRow& row) {
+    return row.before.size() < iterators.size() || row.after.size() < loops.size();
+  });
   Step step{
       .id = "directions",
       .title = "The direction matrix",
@@ -172,7 +175,9 @@ void tellDirections(const Playground& playground, const std::vector<Offer>& move
       .group = playgroundGroup,
       .columns = {{{playground.report().scene(
           {"As written → in your order",
-           "at these sizes" + (hidden > 0 ? say("; {} more left out", hidden) : ""), matrix})}}},
+           say("at these sizes{}{}", hasBlanks ? "; blank: the loop is not around both ends" : "",
+               hidden > 0 ? say("; {} more left out", hidden) : ""),
+           matrix})}}},
       .controls = {scheduleOption, "loop"},
       .offers = moves};
   if (loops.size() < 2)
