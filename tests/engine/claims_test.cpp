@@ -540,6 +540,39 @@ const std::map<std::string, Claim> claims{
         tile[threadIdx.x] = other[threadIdx.x];
       })",
       "a variable in the work-group's memory", "a global"}},
+    {"a store that no answer would remove is not blamed on MayAlias",
+     {"alias", "a.c", R"(void f(int *p, int *q) { *p = 1; *q = 2; })",
+      "would not make it act either", "must not act"}},
+    {"an unsized copy is named beside an unknown distance",
+     {"alias", "a.c", R"(void f(char *r, unsigned long n, unsigned char k) {
+        __builtin_memset(r, 1, n);
+        r[1000 + (unsigned long)k] = 0;
+      })",
+      "has no fixed size", "close to 0"}},
+    {"loops with one counter name are told apart by line",
+     {"delicm", "a.c", R"(void f(double a[8][8], double *restrict b, double *restrict c) {
+        for (int j = 0; j < 8; j++) {
+          double s = 0;
+          for (int i = 0; i < 8; i++) s += a[i][j];
+          b[j] = s;
+        }
+        for (int i = 0; i < 8; i++) {
+          double t = 0;
+          for (int k = 0; k < 8; k++) t += a[i][k];
+          c[i] = t;
+        }
+      })",
+      "iterations of the `i` loop on line 4", "the `i` loop can"}},
+    {"a copy of an element load is not named after its pointer",
+     {"pipeline", "a.c",
+      R"(void f(int n, const float *restrict in, const float *restrict w, float *restrict out) {
+        for (int i = 0; i < n; i++) {
+          float acc = 0;
+          for (int k = 0; k < 3; k++) { float t = in[i + k] * w[k]; acc += t; }
+          out[i] = acc;
+        }
+      })",
+      "a load of `in[i + k]`", "a load of `in` "}},
 };
 
 class ClaimsTest : public QObject {

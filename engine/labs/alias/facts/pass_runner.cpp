@@ -163,6 +163,8 @@ ClientRun PassRunner::attempt(const Client& client, const std::set<std::string>&
 ClientRun PassRunner::run(const Client& client) const {
   ClientRun run = attempt(client, {});
   run.needsAnswers = run.changes() && dependsOn(run, definiteAnswers(run));
+  run.isHeldBack = !run.changes() && !std::ranges::all_of(run.asked, &Asked::isDefinite) &&
+                   attempt(client, {}, /*grantsNoAlias=*/true).changes();
   return run;
 }
 

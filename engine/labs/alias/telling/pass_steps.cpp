@@ -191,8 +191,12 @@ std::string unchangedText(const ClientRun& run) {
     return say("{} leaves the function as it is. No vague answer held it back: it found nothing of "
                "its kind to do.",
                run.client->name);
+  if (!run.isHeldBack && !vague->isAboutCall)
+    return say("{} leaves the function as it is. It was told {} about {}, but NoAlias for every "
+               "such pair would not make it act either.",
+               run.client->name, vague->answerName(), subjectOf(*vague));
   return say("{} leaves the function as it is. It was told {} about {}, and a pass that is unsure "
-             "must not act. The alias matrix has the reason for each pair.",
+             "must not act. The alias matrix has the reasons for your accesses.",
              run.client->name, vague->answerName(), subjectOf(*vague));
 }
 

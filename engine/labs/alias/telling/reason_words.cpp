@@ -130,7 +130,9 @@ Explanation unknownObjects(const QueryView& s) {
 Explanation mixedCases(const QueryView& s) {
   const std::vector<Object>& candidates = s.own.candidates;
   std::vector<std::string> names;
-  std::ranges::transform(candidates, std::back_inserter(names), &Object::name);
+  for (const Object& candidate : candidates)
+    if (std::ranges::count(names, candidate.name) == 0)
+      names.push_back(candidate.name);
   return {"not true in every case",
           say("{} {}. A definite answer about it and {} has to hold in every case, and BasicAA "
               "found none that does.",
@@ -235,6 +237,11 @@ std::optional<Explanation> aboutOneObject(const QueryView& s) {
                            "although LLVM does not know where.",
                            s.mention(s.own), objectOf(s.own), s.mention(s.other))};
   case Rule::UnknownDistance:
+    if (!s.first.size || !s.second.size)
+      return Explanation{
+          "distance and size are unknown",
+          say("{} And {} has no fixed size, so BasicAA cannot tell how far it reaches.", distance,
+              s.first.size ? second : first)};
     return Explanation{"the distance is unknown",
                        say("{} BasicAA cannot rule out that this comes close to 0.", distance)};
   case Rule::UnknownSize:

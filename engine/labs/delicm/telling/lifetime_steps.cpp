@@ -278,11 +278,17 @@ void tellFate(const Story& story, const Findings& findings, const Fate& fate) {
   const std::vector<const Fate*> kin = kinOf(story, findings, fate);
   if (kin.size() > 1 && kin.front() == &fate) {
     const Store& store = findings.stores[fate.store];
-    step.title = say("{} moves in", story.variable(fate.array));
-    step.text = say("Whenever `{}` is live, the next cell `{}` to be stored is unused or holds the "
-                    "very same value. So it moves in. DeLICM does that in {} parts, since Polly "
-                    "has a scalar for each value and each phi; the picture joins them.",
-                    story.variable(fate.array), store.cell, kin.size());
+    const bool isWhole =
+        std::ssize(kin) == std::ranges::count_if(findings.fates, [&](const Fate& other) {
+          return story.storage[other.array].family == story.storage[fate.array].family;
+        });
+    step.title = isWhole ? say("{} moves in", story.variable(fate.array))
+                         : say("Part of {} moves into {}", story.variable(fate.array), store.cell);
+    step.text =
+        say("Whenever {}`{}` is live, the next cell `{}` to be stored is unused or holds the "
+            "very same value. So it moves in. DeLICM does that in {} parts, since Polly "
+            "has a scalar for each value and each phi; the picture joins them.",
+            isWhole ? "" : "this part of ", story.variable(fate.array), store.cell, kin.size());
     step.columns = {{{variableScene(story, store, kin)}}};
   } else if (fate.agrees && fate.reason >= Reason::Conflicts) {
     if (kin.size() > 1) {

@@ -56,7 +56,7 @@ std::string explain(const Story& story, const Findings& findings, const Fate& fa
   case Reason::ReadOnly:
     return say("The loops only read {}, so it causes no dependence.", scalar);
   case Reason::Escapes:
-    return say("Code after the loops uses {}, and expects it in a register.", scalar);
+    return say("Code after the loops uses the value of {}, and expects it in a register.", scalar);
   case Reason::EntersFromOutside:
     return say(
         "The first value of {} comes from before the region, where Polly cannot add a store.",

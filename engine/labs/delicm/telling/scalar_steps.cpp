@@ -155,17 +155,17 @@ void tellFalseDependences(const Story& story) {
   if (story.before.count(onScalars) == 0)
     return;
   // The variable that ties the most iterations together.
-  const auto across = [&](int scalar) {
-    const std::vector<int> loops = sharingLoops(story, scalar);
-    return story.before.count([&](const Dependence& each) {
+  const auto tiedBy = [&](int scalar) -> Filter {
+    return [&, scalar, loops = sharingLoops(story, scalar)](const Dependence& each) {
       return onScalars(each) && story.storage[each.array].family == story.storage[scalar].family &&
              std::ranges::count(loops, each.carrier) > 0;
-    });
+    };
   };
+  const auto across = [&](int scalar) { return story.before.count(tiedBy(scalar)); };
   const int scalar = std::ranges::max(scalarsOf(story), {}, across);
   const std::vector<int> loops =
       across(scalar) > 0 ? sharingLoops(story, scalar) : std::vector<int>{};
-  Step step = story.reuseStep(onScalars, loops);
+  Step step = story.reuseStep(onScalars, loops, loops.empty() ? onScalars : tiedBy(scalar));
   step.id = "false-dependences";
   step.title = "One cell forces an order";
   if (loops.empty()) {

@@ -57,8 +57,15 @@ Timeline overwrites(const Region& region, int array, const std::vector<Life>& li
 void tellOverwrites(const Story& story, int focus) {
   const Region& region = story.region();
   const std::vector<Life> lives = livesOf(region, focus);
-  const auto lost =
-      std::ranges::find_if(lives, [](const Life& life) { return life.write && life.overwrite; });
+  const auto isLost = [](const Life& life) { return life.write && life.overwrite; };
+  // In `s += x` a value flows too, so that order would stay with a cell for each write.
+  auto lost = std::ranges::find_if(lives, [&](const Life& life) {
+    return isLost(life) &&
+           std::ranges::count(life.reads, life.overwrite->time, &Instance::time) == 0;
+  });
+  const bool onlyFlows = lost == lives.end();
+  if (onlyFlows)
+    lost = std::ranges::find_if(lives, isLost);
   const bool isScattered = std::ranges::any_of(region.statements, [&](const Statement& statement) {
     return std::ranges::any_of(statement.accesses, [&](const Access& access) {
       return access.array == focus && access.writes && access.touchesAnyCell;
@@ -87,10 +94,12 @@ void tellOverwrites(const Story& story, int focus) {
     step.text += say("No cell of `{}` is written twice, so expanding it has little to gain.",
                      story.name(focus));
   else
-    step.text += say("{} writes `{}`, and `{}` overwrites it. The values only take turns in one "
-                     "cell, and that alone forces them into this order.",
-                     introduce(region, *lost->write), cellLabel(region.arrays[focus], lost->cell),
-                     labelOf(region, *lost->overwrite));
+    step.text += say("{} writes `{}`, and `{}` overwrites it. {}", introduce(region, *lost->write),
+                     cellLabel(region.arrays[focus], lost->cell), labelOf(region, *lost->overwrite),
+                     onlyFlows ? "It reads the old value first, so the two would keep this order "
+                                 "even in separate cells."
+                               : "The values only take turns in one cell, and that alone forces "
+                                 "them into this order.");
   story.subject.tell(step);
 }
 

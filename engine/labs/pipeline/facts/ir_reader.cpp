@@ -130,12 +130,17 @@ CodeLine IrReader::describe(const llvm::Instruction& instruction) {
   const Kind kind = kindOf(instruction);
   // The first instruction from a place is closest to what the user wrote. Its heirs keep its words.
   if (!known.quote) {
-    const auto place = std::tuple(known.location, kind, familyOf(instruction));
+    // The loads of `a` and of `a[i]` have one place.
+    const bool loadsPointer = kind == Kind::Load && instruction.getType()->isPointerTy();
+    const auto place = std::tuple(known.location, kind, familyOf(instruction), loadsPointer);
     const bool isHeir = readings_ > 0 && known.location && quotes_.contains(place);
     known.quote = isHeir ? quotes_[place] : quoteOf(names_, instruction);
     // What passes add to a loop all gets the place of its branch, and has nothing else in common.
-    if (!quotes_.contains({known.location, Kind::Branch, Family::Other}))
+    if (!quotes_.contains({known.location, Kind::Branch, Family::Other, false}))
       quotes_.try_emplace(place, *known.quote);
+    // Of the loads in `rows[i][j]`, that of the variable `rows` is the first to go.
+    if (kind == Kind::Load && readings_ == 0 && quotes_.contains(place))
+      quotes_[place] = *known.quote;
   }
   return {.kind = kind,
           .operation = source::operationName(instruction),

@@ -44,7 +44,7 @@ private:
   source::Names names_;
   LinePool& pool_;
   llvm::ValueMap<const llvm::Value*, Known, ByIdentity> known_;
-  std::map<std::tuple<const llvm::DILocation*, CodeLine::Kind, Family>, std::string> quotes_;
+  std::map<std::tuple<const llvm::DILocation*, CodeLine::Kind, Family, bool>, std::string> quotes_;
   int numbersGiven_ = 0;
   int readings_ = 0;
 };

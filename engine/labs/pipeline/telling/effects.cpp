@@ -257,6 +257,12 @@ private:
                              : isRepeat                 ? "one copy of "
                                                         : "";
     const std::string named = what + code(line.quote) + onLine(line.line);
+    const auto isPromoted = [&](const CodeLine* added) {
+      return added->kind == Kind::Load && added->depth < line.depth &&
+             added->text.find(".promoted") != std::string::npos;
+    };
+    if (line.kind == Kind::Load && std::ranges::any_of(delta_.added, isPromoted))
+      return say("replaced {} with one before the loop", named);
     return removed.size() == 1 ? "removed " + named
                                : say("removed {}, among them {}",
                                      counted(std::ssize(removed), "instruction"), named);

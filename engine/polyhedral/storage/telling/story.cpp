@@ -192,9 +192,10 @@ Step Story::arrowStep(const Snapshot& snapshot, const Filter& filter,
   return step;
 }
 
-Step Story::reuseStep(const Filter& filter, const std::vector<int>& loops) const {
+Step Story::reuseStep(const Filter& filter, const std::vector<int>& loops,
+                      const Filter& told) const {
   Step step = arrowStep(before, filter, loops);
-  if (const std::optional<Arrow> arrow = plainestArrow(*this, filter)) {
+  if (const std::optional<Arrow> arrow = plainestArrow(*this, told ? told : filter)) {
     const int array = arrow->dependence->array;
     // DeLICM moves a variable and its phis together, but expansion takes each by itself.
     const bool isVariable = pass == "delicm" && storage[array].kind != Kind::Array;
@@ -232,7 +233,11 @@ RawText Story::rawRewrites(const std::vector<Rewrite>& rewrites) const {
 }
 
 std::string loopName(const Region& region, int loop) {
-  return say("the `{}` loop", region.loops[loop].iterator);
+  const auto& own = region.loops[loop];
+  const bool hasNamesake = std::ranges::any_of(region.loops, [&](const auto& other) {
+    return other.iterator == own.iterator && other.line != own.line;
+  });
+  return say("the `{}` loop{}", own.iterator, hasNamesake ? say(" on line {}", own.line) : "");
 }
 
 std::string iteratorsOf(const Region& region, const std::vector<int>& loops,

@@ -64,7 +64,9 @@ struct Story {
   Step arrowStep(const Snapshot& snapshot, const Filter& filter,
                  const std::vector<int>& loops = {}) const;
   /// The same for WAR and WAW arrows, with one selected and told: "`S2[0]` (i = 0) reads `t`, …".
-  Step reuseStep(const Filter& filter, const std::vector<int>& loops = {}) const;
+  /// `told` narrows the choice of that one.
+  Step reuseStep(const Filter& filter, const std::vector<int>& loops = {},
+                 const Filter& told = {}) const;
   /// The accesses before and after.
   Table rewritesTable(const std::vector<Rewrite>& rewrites) const;
   RawText rawRewrites(const std::vector<Rewrite>& rewrites) const;

@@ -1,8 +1,8 @@
 struct Meter {
   float gain, total;
-  void run(float *a, int n);
+  void run(float* a, int n);
 };
-void Meter::run(float *a, int n) {
+void Meter::run(float* a, int n) {
   for (int i = 0; i < n; i++) {
     a[i] *= gain;
     total += a[i];
@@ -10,4 +10,4 @@ void Meter::run(float *a, int n) {
 }
 
 // Says: `total`, which `a[i]` might be too
-// Says: That is a promise
+// Says: only on your promise
