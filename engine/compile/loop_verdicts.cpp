@@ -31,6 +31,7 @@ LoopVerdict locate(const llvm::Loop& loop) {
   if (!place)
     return verdict;
   verdict.buildsOrDestroys = buildsOrDestroys(loop.getStartLoc().get());
+  verdict.knowsItsStart = loop.getLoopID() != nullptr;
   verdict.line = static_cast<int>(place->getLine());
   verdict.column = static_cast<int>(place->getColumn());
   while ((place = userLocation(place->getInlinedAt())))

@@ -16,6 +16,8 @@ struct LoopVerdict {
   /// Where the loop starts in the user's file. For a library's loop, the user's call.
   int line = 0;
   int column = 0;
+  /// Otherwise that place is one in its body.
+  bool knowsItsStart = true;
   /// The line of each call through which the loop was inlined, innermost first.
   std::vector<int> callLines;
   /// It lies in the library's constructor or destructor of one of the user's objects.

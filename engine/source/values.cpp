@@ -271,6 +271,18 @@ std::string Speller::arithmetic(const Instruction& instruction, int depth) {
                                 : say("{} + {}", first, right);
 }
 
+namespace {
+
+/// A function of the library's own, an operator or a destructor: no call of it is spelled out.
+bool isUnwritten(const Index& index, const llvm::Function* callee, const std::string& name) {
+  const llvm::DISubprogram* body = callee ? callee->getSubprogram() : nullptr;
+  const bool isLibrarys = callee && !callee->isIntrinsic() && callee->getName().starts_with('_') &&
+                          (!body || !index.isUsers(*body));
+  return isLibrarys || name.starts_with("operator") || name.starts_with('~');
+}
+
+} // namespace
+
 std::string Speller::call(const llvm::CallBase& call, int depth) {
   const auto part = [&](unsigned index) {
     return bracketed(value(*call.getArgOperand(index), depth));
@@ -298,11 +310,7 @@ std::string Speller::call(const llvm::CallBase& call, int depth) {
                                         : bracketed(value(*call.getCalledOperand(), depth));
   if (isa<llvm::IntrinsicInst>(call) && index_.hasSource())
     name = writtenCallee(index_, call);
-  const llvm::DISubprogram* body = callee ? callee->getSubprogram() : nullptr;
-  const bool isLibrarys = callee && !callee->isIntrinsic() && callee->getName().starts_with('_') &&
-                          index_.hasSource() && (!body || !index_.isUsers(*body));
-  if (isLibrarys ||
-      (index_.hasSource() && (name.starts_with("operator") || name.starts_with('~')))) {
+  if (index_.hasSource() && isUnwritten(index_, callee, name)) {
     if (const CallSite* outer = callInto(index_, call.getDebugLoc().get()))
       return phrase("a call inside " + outer->text.joined());
     const int line = userLine(call);

@@ -69,7 +69,7 @@ std::string snippet(const std::string& text, std::size_t most) {
   std::string kept = shortened(text, most);
   if (const std::size_t open = kept.rfind("‹");
       open != std::string::npos && kept.find("›", open) == std::string::npos)
-    kept.replace(open, std::string::npos, "…");
+    kept = kept.substr(0, open) + "…";
   return code(kept);
 }
 

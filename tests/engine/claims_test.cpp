@@ -572,7 +572,64 @@ const std::map<std::string, Claim> claims{
           out[i] = acc;
         }
       })",
-      "a load of `in[i + k]`", "a load of `in` "}},
+      "a load of `w[k]`", "a load of `w` "}},
+    {"a loop that loses its mark is not called gone",
+     {"vectorize", "a.c", R"(int find(const int *v, int n, int key) {
+        int lo = 0, hi = n - 1;
+        while (lo <= hi) {
+          int mid = (lo + hi) / 2;
+          if (v[mid] == key)
+            return mid;
+          if (v[mid] < key)
+            lo = mid + 1;
+          else
+            hi = mid - 1;
+        }
+        return -1;
+      })",
+      "LLVM leaves it scalar", "already gone"}},
+    {"a loop that loses its mark is listed once",
+     {"overview", "a.c", R"(int find(const int *v, int n, int key) {
+        int lo = 0, hi = n - 1;
+        while (lo <= hi) {
+          int mid = (lo + hi) / 2;
+          if (v[mid] == key)
+            return mid;
+          if (v[mid] < key)
+            lo = mid + 1;
+          else
+            hi = mid - 1;
+        }
+        return -1;
+      })",
+      "has 1 loop", "2 loops"}},
+    {"a name that a pass hands on does not pair two expressions",
+     {"pipeline", "a.c", R"(int f(const int *a, int n) {
+        int count = 0;
+        for (int i = 0; i < n; i++)
+          if (a[i] > 0)
+            count++;
+        return count;
+      })",
+      "turned `select` on line 4 into `add`", "with `zext` in place of `add`"}},
+    {"a hoisted piece of a sum is not quoted as the sum",
+     {"pipeline", "a.c", R"(float f(const float *a, int n, int cols) {
+        float sum = 0;
+        for (int i = 0; i < n; i++)
+          sum += a[i * cols + i];
+        return sum;
+      })",
+      "moved `cols + 1`", "moved `i * cols + i`"}},
+    {"a call that becomes another names both",
+     {"pipeline", "a.c", R"(int printf(const char *, ...);
+      void f(void) { printf("!"); })",
+      "called `putchar(33)` in place of", "one copy of"}},
+    {"an unrolled remainder is not called the loop",
+     {"pipeline", "a.c", R"(void f(float *out, const float *in, int n) {
+        for (int i = 0; i < n; i++)
+          out[i] = in[i] * 3;
+      })",
+      "unrolled the scalar remainder of the loop on line 2", "unrolled the loop"}},
 };
 
 class ClaimsTest : public QObject {

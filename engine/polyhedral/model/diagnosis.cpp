@@ -82,6 +82,29 @@ bool hasVaryingStep(const llvm::SCEV* expression) {
   });
 }
 
+/// A load in the loop that a counter is multiplied by. Null if there is none.
+const llvm::LoadInst* strideLoadedIn(const llvm::Loop& loop, const llvm::SCEV* offset,
+                                     llvm::ScalarEvolution& evolution) {
+  const llvm::LoadInst* stride = nullptr;
+  const auto isLoaded = [&](const llvm::SCEV* factor) {
+    const auto* unknown = llvm::dyn_cast<llvm::SCEVUnknown>(factor);
+    const auto* load = unknown ? llvm::dyn_cast<llvm::LoadInst>(unknown->getValue()) : nullptr;
+    stride = load && loop.contains(load) ? load : nullptr;
+    return stride != nullptr;
+  };
+  llvm::SCEVExprContains(offset, [&](const llvm::SCEV* part) {
+    return !stride && llvm::isa<llvm::SCEVMulExpr>(part) && evolution.containsAddRecurrence(part) &&
+           llvm::any_of(part->operands(), isLoaded);
+  });
+  return stride;
+}
+
+bool mayWrapAround(const llvm::SCEV* part) {
+  const auto* cast = llvm::dyn_cast<llvm::SCEVZeroExtendExpr>(part);
+  const auto* steps = cast ? llvm::dyn_cast<llvm::SCEVAddRecExpr>(cast->getOperand()) : nullptr;
+  return steps && steps->isAffine() && steps->getType()->isIntegerTy(32) && hasVaryingStep(steps);
+}
+
 void lookAtSubscript(llvm::Value& pointer, const llvm::Loop& loop, const source::Names& names,
                      llvm::ScalarEvolution& evolution, Rejection& rejection) {
   const llvm::SCEV* offset = evolution.removePointerBase(evolution.getSCEV(&pointer));
@@ -111,23 +134,10 @@ void lookAtSubscript(llvm::Value& pointer, const llvm::Loop& loop, const source:
     }
   if (rejection.cause != Cause::Subscript || hasOtherOperation)
     return;
-  llvm::SCEVExprContains(offset, [&](const llvm::SCEV* part) {
-    if (llvm::isa<llvm::SCEVMulExpr>(part) && evolution.containsAddRecurrence(part))
-      for (const llvm::SCEV* factor : part->operands())
-        if (const auto* unknown = llvm::dyn_cast<llvm::SCEVUnknown>(factor))
-          if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(unknown->getValue()))
-            blame(Cause::ProductSubscript, loop.contains(load) ? load : nullptr);
-    return false;
-  });
+  blame(Cause::ProductSubscript, strideLoadedIn(loop, offset, evolution));
   if (rejection.cause != Cause::Subscript)
     return;
-  if (llvm::SCEVExprContains(offset, [](const llvm::SCEV* part) {
-        const auto* cast = llvm::dyn_cast<llvm::SCEVIntegralCastExpr>(part);
-        const auto* steps =
-            cast ? llvm::dyn_cast<llvm::SCEVAddRecExpr>(cast->getOperand()) : nullptr;
-        return steps && steps->isAffine() && llvm::isa<llvm::SCEVZeroExtendExpr>(cast) &&
-               steps->getType()->isIntegerTy(32) && hasVaryingStep(steps);
-      }))
+  if (llvm::SCEVExprContains(offset, mayWrapAround))
     rejection.cause = Cause::WrappingSubscript;
   else if (hasVaryingStep(offset))
     rejection.cause = Cause::ProductSubscript;

@@ -13,7 +13,7 @@ const clang::Expr* testedCharacter(const SourceLoop& loop) {
       unequal && unequal->getOpcode() == clang::BO_NE && !unequal->isValueDependent() &&
       unequal->getRHS()->getIntegerConstantExpr(loop.context()).value_or(llvm::APSInt::get(1)) == 0)
     test = unequal->getLHS()->IgnoreParenImpCasts();
-  return test && loop.context().hasSameUnqualifiedType(test->getType(), loop.context().CharTy)
+  return test && clang::ASTContext::hasSameUnqualifiedType(test->getType(), loop.context().CharTy)
              ? test
              : nullptr;
 }

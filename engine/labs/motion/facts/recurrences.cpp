@@ -32,6 +32,18 @@ void addTerms(Recurrence& found, const llvm::SCEVAddRecExpr& walk, Loaded& loade
 }
 
 /// A variable that the loop carries, or arithmetic or an address that is a recurrence.
+void addUpdate(Recurrence& found, llvm::Instruction& next, const Describer& describer) {
+  found.work.line = userLine(next);
+  found.update = llvm::isa<llvm::PHINode>(next) ? "" : describer.work(next).text;
+  if (const auto* narrow = llvm::isa<llvm::SExtInst, llvm::ZExtInst>(next)
+                               ? llvm::dyn_cast<llvm::TruncInst>(next.getOperand(0))
+                               : nullptr)
+    found.narrowBits = static_cast<int>(narrow->getType()->getScalarSizeInBits());
+  // A cell that is read again for the next iteration has no formula.
+  if (found.update == found.work.text)
+    found.update.clear();
+}
+
 std::optional<Recurrence> recurrenceOf(Loaded& loaded, const llvm::Loop& loop,
                                        llvm::Instruction& instruction) {
   llvm::ScalarEvolution& evolution = loaded.get<llvm::ScalarEvolutionAnalysis>();
@@ -59,17 +71,8 @@ std::optional<Recurrence> recurrenceOf(Loaded& loaded, const llvm::Loop& loop,
     found.work.text = "&" + found.work.text;
   if (phi && loop.getLoopLatch())
     if (auto* next =
-            llvm::dyn_cast<llvm::Instruction>(phi->getIncomingValueForBlock(loop.getLoopLatch()))) {
-      found.work.line = userLine(*next);
-      found.update = llvm::isa<llvm::PHINode>(next) ? "" : describer.work(*next).text;
-      if (const auto* narrow = llvm::isa<llvm::SExtInst, llvm::ZExtInst>(next)
-                                   ? llvm::dyn_cast<llvm::TruncInst>(next->getOperand(0))
-                                   : nullptr)
-        found.narrowBits = static_cast<int>(narrow->getType()->getScalarSizeInBits());
-      // A cell that is read again for the next iteration has no formula.
-      if (found.update == found.work.text)
-        found.update.clear();
-    }
+            llvm::dyn_cast<llvm::Instruction>(phi->getIncomingValueForBlock(loop.getLoopLatch())))
+      addUpdate(found, *next, describer);
   if (walk)
     addTerms(found, *walk, loaded);
   // Of the phis that no variable stands for, only a pointer that walks is of interest.

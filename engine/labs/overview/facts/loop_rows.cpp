@@ -47,7 +47,18 @@ void addLoop(std::vector<LoopRow>& rows, const llvm::Loop& loop, const UserFunct
                                      .column = column,
                                      .textLine = lineBelowPragmas(source, line)});
   row->holdsLoops = !loop.isInnermost();
+  row->lastLine = userLine(loop.getLocRange().getEnd().get());
   row->work = std::max(row->work, workIn(loop) * weightOf(*owner.function));
+}
+
+/// A pass that merges a loop's back edges may drop its note of where it starts. Remarks then name a
+/// line of its body.
+LoopRow* unjudgedRowAround(std::vector<LoopRow>& rows, int line) {
+  LoopRow* found = nullptr;
+  for (LoopRow& row : rows)
+    if (row.line <= line && line <= row.lastLine && (!found || row.line > found->line))
+      found = &row;
+  return found && found->copies->empty() ? found : nullptr;
 }
 
 const UserFunction* innermostAt(const std::vector<UserFunction>& functions, int line) {
@@ -97,8 +108,16 @@ void addVectorizerVerdicts(WholeFile& file) {
   std::vector<LoopRow>& rows = file.rows.loops;
   for (LoopRow& row : rows)
     row.copies.emplace();
-  for (LoopVerdict& verdict : judgeLoops(program)) {
+  std::vector<LoopVerdict> verdicts = judgeLoops(program);
+  std::ranges::stable_partition(verdicts, [&](const LoopVerdict& verdict) {
+    return findRow(rows, verdict.line, verdict.column) != nullptr;
+  });
+  for (LoopVerdict& verdict : verdicts) {
     LoopRow* row = findRow(rows, verdict.line, verdict.column);
+    if (!row && !verdict.knowsItsStart && (row = unjudgedRowAround(rows, verdict.line))) {
+      row->line = verdict.line;
+      row->column = verdict.column;
+    }
     const UserFunction* owner = innermostAt(file.functions, verdict.line);
     const bool wasJudged = verdict.fate == Fate::Vectorized || verdict.fate == Fate::Scalar;
     if (!row && owner && wasJudged && !verdict.buildsOrDestroys)

@@ -21,6 +21,7 @@ struct LoopRow {
   int column = 0;
   /// Of the `for`, `while` or call.
   int textLine = 0;
+  int lastLine = 0;
   bool holdsLoops = false;
   /// See `workIn`.
   double work = 0;

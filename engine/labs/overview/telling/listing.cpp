@@ -60,7 +60,7 @@ TableRow rowOf(const KernelRow& kernel, bool isComplete) {
 }
 
 TableRow rowOf(const LoopRow& row, bool isGpu) {
-  TableRow shown{.cells = {asText(row.line), functionCell(row.function)},
+  TableRow shown{.cells = {asText(std::min(row.line, row.textLine)), functionCell(row.function)},
                  .entity = lineEntity(row.textLine),
                  .action = openingOf(row, isGpu)};
   if (isGpu)

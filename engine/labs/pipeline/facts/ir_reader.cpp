@@ -50,11 +50,11 @@ Printed print(const llvm::Function& function) {
 /// Without alignments, metadata, and the attributes that nearly everything has.
 std::string plain(llvm::StringRef text) {
   text = text.take_front(std::min(text.find(", !"), text.find(", align ")));
+  text.consume_back(" {");
   std::string kept;
   for (const llvm::StringRef word : llvm::split(text, ' '))
     if (!word.starts_with("#") &&
-        !llvm::is_contained({"noundef", "dso_local", "local_unnamed_addr", "unnamed_addr", "{"},
-                            word))
+        !llvm::is_contained({"noundef", "dso_local", "local_unnamed_addr", "unnamed_addr"}, word))
       kept.append(kept.empty() ? "" : " ").append(word);
   // The number of a metadata argument only tells how much debug info comes before it.
   return withNames(kept, "!", [](std::string_view name) {
@@ -81,6 +81,19 @@ Family familyOf(const llvm::Instruction& instruction) {
     return Family::Comparison;
   return llvm::isa<llvm::BinaryOperator, llvm::SelectInst>(instruction) ? Family::Arithmetic
                                                                         : Family::Other;
+}
+
+/// Tells apart what shares a place: the loads of `a` and of `a[i]`, or a sum and a piece of it.
+std::string signatureOf(const llvm::Instruction& instruction) {
+  std::string signature = instruction.getOpcodeName();
+  if (const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction))
+    return call->getCalledFunction() ? call->getCalledFunction()->getName().str() : "call";
+  if (llvm::isa<llvm::LoadInst>(instruction) && instruction.getType()->isPointerTy())
+    signature += " pointer";
+  if (familyOf(instruction) != Family::Other &&
+      llvm::isa<llvm::Constant>(instruction.getOperand(1)))
+    signature += " constant";
+  return signature;
 }
 
 std::string quoteOf(const source::Names& names, const llvm::Instruction& instruction) {
@@ -123,29 +136,42 @@ std::string IrReader::nameOf(const llvm::BasicBlock& block) {
   return block.hasName() ? block.getName().str() : asText(known_[&block].number);
 }
 
+/// The first instruction from a place is closest to what the user wrote. Its words go to its
+/// copies, and to arithmetic that takes over its uses.
+IrReader::Origin IrReader::originOf(const llvm::Instruction& instruction) {
+  const llvm::DILocation* location =
+      userLine(instruction) > 0 ? instruction.getDebugLoc().get() : nullptr;
+  const Family family = familyOf(instruction);
+  if (const auto heir = heirs_.find(&instruction);
+      heir != heirs_.end() && heir->second.family == family)
+    return heir->second;
+  const std::pair place(location, signatureOf(instruction));
+  if (readings_ > 0 && location && quotes_.contains(place))
+    return {location, quotes_[place], family};
+
+  Origin origin{location, quoteOf(names_, instruction), family};
+  // What passes add to a loop gets a borrowed place, and has nothing else in common.
+  const bool isMadeUp = readings_ > 0 && !(location && location->getInlinedAt());
+  // Of the loads in `rows[i][j]`, that of the variable `rows` is the first to go.
+  if (!isMadeUp)
+    quotes_[place] = origin.quote;
+  return origin;
+}
+
 CodeLine IrReader::describe(const llvm::Instruction& instruction) {
-  Known& known = known_[&instruction];
-  if (userLine(instruction) > 0)
-    known.location = instruction.getDebugLoc().get();
-  const Kind kind = kindOf(instruction);
-  // The first instruction from a place is closest to what the user wrote. Its heirs keep its words.
-  if (!known.quote) {
-    // The loads of `a` and of `a[i]` have one place.
-    const bool loadsPointer = kind == Kind::Load && instruction.getType()->isPointerTy();
-    const auto place = std::tuple(known.location, kind, familyOf(instruction), loadsPointer);
-    const bool isHeir = readings_ > 0 && known.location && quotes_.contains(place);
-    known.quote = isHeir ? quotes_[place] : quoteOf(names_, instruction);
-    // What passes add to a loop all gets the place of its branch, and has nothing else in common.
-    if (!quotes_.contains({known.location, Kind::Branch, Family::Other, false}))
-      quotes_.try_emplace(place, *known.quote);
-    // Of the loads in `rows[i][j]`, that of the variable `rows` is the first to go.
-    if (kind == Kind::Load && readings_ == 0 && quotes_.contains(place))
-      quotes_[place] = *known.quote;
+  if (!known_[&instruction].origin) {
+    const Origin origin = originOf(instruction);
+    known_[&instruction].origin = origin;
+    if (origin.family != Family::Other)
+      heirs_[&instruction] = origin;
   }
-  return {.kind = kind,
+  Origin& origin = *known_[&instruction].origin;
+  if (!origin.location && userLine(instruction) > 0)
+    origin.location = instruction.getDebugLoc().get();
+  return {.kind = kindOf(instruction),
           .operation = source::operationName(instruction),
-          .quote = source::hasPhrase(*known.quote) ? "" : *known.quote,
-          .line = userLine(known.location)};
+          .quote = source::hasPhrase(origin.quote) ? "" : origin.quote,
+          .line = userLine(origin.location)};
 }
 
 IrReader::Reading IrReader::read(const llvm::Function& function) {
@@ -193,8 +219,9 @@ IrReader::Reading IrReader::read(const llvm::Function& function) {
 void IrReader::restoreLines(llvm::Function& function) const {
   for (llvm::Instruction& instruction : llvm::instructions(function))
     if (const auto known = known_.find(&instruction);
-        known != known_.end() && known->second.location && userLine(instruction) == 0)
-      instruction.setDebugLoc(known->second.location);
+        known != known_.end() && known->second.origin && userLine(instruction) == 0)
+      if (const llvm::DILocation* location = known->second.origin->location)
+        instruction.setDebugLoc(location);
 }
 
 std::size_t glanceAt(const llvm::Function& function) {

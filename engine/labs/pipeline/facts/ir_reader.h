@@ -26,11 +26,15 @@ public:
   void restoreLines(llvm::Function& function) const;
 
 private:
+  struct Origin {
+    const llvm::DILocation* location = nullptr;
+    std::string quote;
+    Family family = Family::Other;
+  };
   struct Known {
     /// Stands in for the name, if it has none.
     int number = -1;
-    const llvm::DILocation* location = nullptr;
-    std::optional<std::string> quote;
+    std::optional<Origin> origin;
   };
   /// What replaces a value is another value.
   struct ByIdentity : llvm::ValueMapConfig<const llvm::Value*> {
@@ -39,12 +43,15 @@ private:
 
   std::vector<std::string> lastingNames(const llvm::Function& function);
   std::string nameOf(const llvm::BasicBlock& block);
+  Origin originOf(const llvm::Instruction& instruction);
   CodeLine describe(const llvm::Instruction& instruction);
 
   source::Names names_;
   LinePool& pool_;
   llvm::ValueMap<const llvm::Value*, Known, ByIdentity> known_;
-  std::map<std::tuple<const llvm::DILocation*, CodeLine::Kind, Family, bool>, std::string> quotes_;
+  /// An entry moves on to the value that replaces its own.
+  llvm::ValueMap<const llvm::Value*, Origin> heirs_;
+  std::map<std::pair<const llvm::DILocation*, std::string>, std::string> quotes_;
   int numbersGiven_ = 0;
   int readings_ = 0;
 };

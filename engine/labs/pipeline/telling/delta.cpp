@@ -43,9 +43,18 @@ std::string sameResultAndOperation(const CodeLine& line) {
   return result.empty() ? "" : result + ' ' + line.operation;
 }
 
-/// A copy into a virtual register only prepares for the instruction that does the work.
+std::string sameQuote(const CodeLine& line) {
+  return line.quote.empty() ? ""
+                            : say("{} {} {}", line.quote, line.line, static_cast<int>(line.kind));
+}
+
+/// A copy into a virtual register only prepares for the instruction that does the work. And passes
+/// hand the name of one expression on to another.
 std::string sameResultOfWork(const CodeLine& line) {
-  return line.operation == "COPY" && line.text.starts_with('%') ? "" : sameResult(line);
+  const std::string result = sameResult(line);
+  return result.empty() || (line.operation == "COPY" && line.text.starts_with('%'))
+             ? ""
+             : result + line.quote;
 }
 
 std::string sameResultAndOperands(const CodeLine& line) {
@@ -110,7 +119,7 @@ Delta deltaOf(const Pass& pass) {
     return delta;
   delta.moved = pairUp(delta, [](const CodeLine& line) { return line.text; });
   for (const auto keyOf : {sameResultAndOperation, sameResultAndOperands, sameResultOfWork,
-                           sameOperation, sameOperands})
+                           sameQuote, sameOperation, sameOperands})
     std::ranges::copy(pairUp(delta, keyOf), std::back_inserter(delta.rewritten));
   return delta;
 }

@@ -78,9 +78,9 @@ public:
       if (std::string said = (this->*clause)(); !said.empty())
         return said;
     std::vector<std::string> clauses;
-    for (const auto clause :
-         {&Effect::lostLoops, &Effect::hoisting, &Effect::replacement, &Effect::removal,
-          &Effect::addition, &Effect::blocks, &Effect::motion, &Effect::rewriting})
+    for (const auto clause : {&Effect::lostLoops, &Effect::hoisting, &Effect::substitution,
+                              &Effect::replacement, &Effect::removal, &Effect::addition,
+                              &Effect::blocks, &Effect::motion, &Effect::rewriting})
       if (std::string said = (this->*clause)(); !said.empty() && clauses.size() < 2)
         clauses.push_back(std::move(said));
     if (!clauses.empty())
@@ -160,6 +160,15 @@ private:
                      listed(callees, 3), callees.size() > 1 ? "their bodies" : "its body");
   }
 
+  /// The line's loop has a vector copy, and the pass adds nothing to it.
+  bool sparesVectorLoop(int line) const {
+    const auto isInVectorLoop = [&](const CodeLine* each) {
+      return each->loopLine == line && each->block.starts_with("vector.body");
+    };
+    const auto before = std::ranges::count_if(pass_.before->lines, isInVectorLoop);
+    return before > 0 && before == std::ranges::count_if(pass_.after->lines, isInVectorLoop);
+  }
+
   std::string loopWork() const {
     std::vector<std::string> clauses;
     for (const Remark& remark : pass_.remarks) {
@@ -171,7 +180,9 @@ private:
         addOnce(clauses, say("replaced {} by {} copies of its body", loop,
                              argumentOf(remark, "UnrollCount")));
       else if (remark.name == "PartialUnrolled")
-        addOnce(clauses, say("unrolled {} by {}", loop, argumentOf(remark, "UnrollCount")));
+        addOnce(clauses, say("unrolled {}{} by {}",
+                             sparesVectorLoop(remark.line) ? "the scalar remainder of " : "", loop,
+                             argumentOf(remark, "UnrollCount")));
     }
     // Of several loops, only some are around a line.
     return onlyLine_ > 0 && clauses.size() > 1 ? "" : listed(clauses, 2);
@@ -220,6 +231,17 @@ private:
                loop > 0 ? say("the loop on line {}", loop) : "a loop");
   }
 
+  /// `printf("\n")` becomes `putchar`.
+  std::string substitution() const {
+    for (const CodeLine* call : delta_.removed)
+      for (const CodeLine* other : delta_.added)
+        if (call->kind == Kind::Call && other->kind == Kind::Call && call->line == other->line &&
+            call->operation != other->operation && isQuotable(call) && isQuotable(other))
+          return say("called {} in place of {}{}", code(other->quote), code(call->quote),
+                     onLine(call->line));
+    return "";
+  }
+
   std::string replacement() const {
     const LinePair* best = nullptr;
     for (const LinePair& pair : delta_.rewritten)
@@ -247,7 +269,9 @@ private:
     const Lines& removed = delta_.removed;
     if (removed.empty())
       return "";
-    const auto first = std::ranges::find_if(removed, isQuotable);
+    const auto first = std::ranges::find_if(removed, [&](const CodeLine* each) {
+      return isQuotable(each) && (each->kind != Kind::Call || substitution().empty());
+    });
     if (first == removed.end())
       return say("removed {}{}", countOf(removed), placeOf(removed));
     const CodeLine& line = **first;
@@ -297,17 +321,21 @@ private:
     Lines lines;
     std::vector<std::string> marks;
     bool isOnlyMarking = !pass_.after->isMachine;
+    std::set<std::vector<std::string>> gains;
     for (const LinePair& pair : delta_.rewritten) {
       if (pair.before->operation != pair.after->operation)
         continue;
       lines.push_back(pair.before);
       const std::vector<std::string> gained = marksGained(pair);
       isOnlyMarking = isOnlyMarking && !gained.empty();
+      gains.insert(gained);
       for (const std::string& mark : gained)
         addOnce(marks, code(mark));
     }
     if (lines.empty())
       return "";
+    if (isOnlyMarking && gains.size() > 1)
+      return say("added marks to {}{}, such as {}", naming(lines), placeOf(lines), marks.front());
     return isOnlyMarking
                ? say("added the {} {} to {}{}", marks.size() > 1 ? "marks" : "mark",
                      listed(marks, 3), naming(lines), placeOf(lines))

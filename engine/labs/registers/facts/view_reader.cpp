@@ -112,6 +112,10 @@ std::string deedOf(const llvm::MachineInstr& instruction) {
   return instruction.mayStore() && !instruction.mayLoad() ? "store" : mnemonicOf(instruction);
 }
 
+bool readsVirtual(const llvm::MachineOperand& operand) {
+  return operand.isReg() && operand.getReg().isVirtual() && operand.readsReg() && operand.isUse();
+}
+
 } // namespace
 
 int tagOf(const llvm::MachineInstr& instruction) {
@@ -288,8 +292,7 @@ std::string ViewReader::plainText(const llvm::MachineInstr& instruction, const N
              blockName(*operand.getMBB());
     if (operand.isReg() && operand.isDef() && (!operand.isDead() || !constant.empty()))
       results.push_back(spell(operand));
-    else if (operand.isReg() && operand.getReg().isVirtual() && operand.readsReg() &&
-             operand.isUse())
+    else if (readsVirtual(operand))
       (isPartOfAddress(operand) ? address : inputs).push_back(spell(operand));
     else if (operand.isImm() && !isPartOfAddress(operand))
       numbers.push_back(operand.getImm());
@@ -304,7 +307,8 @@ std::string ViewReader::plainText(const llvm::MachineInstr& instruction, const N
   const std::string deed = deedOf(instruction);
   if (!namesValues && !made.empty())
     return say("{} ← {}", made, deed);
-  return trimmed(made + (made.empty() ? "" : " = ") + deed + ' ' + join(inputs, ", "));
+  const std::string work = trimmed(deed + ' ' + join(inputs, ", "));
+  return made.empty() ? work : say("{} = {}", made, work);
 }
 
 } // namespace passwalk::registers

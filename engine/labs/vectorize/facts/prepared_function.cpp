@@ -98,12 +98,16 @@ bool mergesThreadsResults(const llvm::Loop& loop) {
   return loop.isOutermost() && (name.starts_with("atomic_cont") || name.starts_with("omp.array"));
 }
 
-/// A pass may drop an OpenMP loop's mark, which stands at the pragma, and keep the loop.
+/// A pass may drop a loop's mark and keep the loop. An OpenMP loop's mark stands at the pragma.
 bool isStill(const llvm::Loop& loop, const LostLoop& lost) {
-  return lost.line == lineOfLoop(&loop) ||
-         (!loop.getLoopID() && loop.getHeader()->getName().starts_with("omp.inner") &&
-          loop.getLoopLatch() &&
-          userLine(*loop.getLoopLatch()->getTerminator()) == lost.lastLine + 1);
+  const int line = lineOfLoop(&loop);
+  if (lost.line == line || loop.getLoopID())
+    return lost.line == line;
+  if (loop.getHeader()->getName().starts_with("omp.inner"))
+    return loop.getLoopLatch() &&
+           userLine(*loop.getLoopLatch()->getTerminator()) == lost.lastLine + 1;
+  return lost.fate == LostLoop::Fate::Deleted && lost.pass != "loop-deletion" && lost.line < line &&
+         line <= lost.lastLine;
 }
 
 bool hasRestrict(const llvm::Function& function) {
