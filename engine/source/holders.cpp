@@ -143,9 +143,31 @@ bool onlyStarts(const Index& index, const llvm::PHINode& phi, const Holder& hold
 }
 
 /// Several variables may be copies of a phi. Its own is also given its next value.
+/// An inner loop's counter, as in `int k = p * p`, is not what the outer loop carries round.
+bool isBornInLoopOf(const llvm::PHINode& phi, const Holder& holder) {
+  return !holder.isSteady && holder.depth == 0 &&
+         llvm::any_of(phi.blocks(), [&](const llvm::BasicBlock* from) {
+           const llvm::MDNode* mark =
+               from->getTerminator()->getMetadata(llvm::LLVMContext::MD_loop);
+           const auto* start = mark && mark->getNumOperands() > 1
+                                   ? llvm::dyn_cast<llvm::DILocation>(mark->getOperand(1))
+                                   : nullptr;
+           return start && !start->getInlinedAt() &&
+                  start->getLine() < holder.identity->getLine() &&
+                  llvm::isa<llvm::DILexicalBlock>(holder.identity->getScope()) &&
+                  llvm::any_of(
+                      phi.users(),
+                      [&](const llvm::User* user) {
+                        const auto* inner = llvm::dyn_cast<llvm::PHINode>(user);
+                        return inner && inner->getParent() != phi.getParent() && stepperOf(*inner);
+                      });
+         });
+}
+
 std::optional<Holder> holderOfPhi(const Index& index, const llvm::PHINode& phi) {
   std::vector<Holder> own = holdersAtAnyWidth(index, phi);
   std::erase_if(own, isHelpersParameter);
+  std::erase_if(own, [&](const Holder& holder) { return isBornInLoopOf(phi, holder); });
   // After `i + 1 < n`, one phi is `i`, and a second holds the value that `i` is given next.
   for (const llvm::PHINode& follower : phi.getParent()->phis())
     if (llvm::is_contained(follower.incoming_values(), &phi) &&

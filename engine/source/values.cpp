@@ -262,6 +262,15 @@ std::string Speller::arithmetic(const Instruction& instruction, int depth) {
       return distance->text();
   const std::string left = value(*instruction.getOperand(0), depth);
   const std::string right = bracketed(value(*instruction.getOperand(1), depth));
+  // Conversions are not shown, and `row / 20` would be a division of integers.
+  if (match(&instruction,
+            m_FDiv(m_CombineOr(m_SIToFP(m_Value()), m_UIToFP(m_Value())), m_Constant())) &&
+      parseInteger(right))
+    return say("{} / {}.0", bracketed(left), right);
+  if (match(&instruction,
+            m_FDiv(m_Constant(), m_CombineOr(m_SIToFP(m_Value()), m_UIToFP(m_Value())))) &&
+      parseInteger(left))
+    return say("{}.0 / {}", left, right);
   if (instruction.getOpcode() != Instruction::Add)
     return say("{} {} {}", bracketed(left), symbolOf(instruction), right);
   const bool bindsLoosely =
@@ -288,7 +297,8 @@ std::string Speller::call(const llvm::CallBase& call, int depth) {
     return bracketed(value(*call.getArgOperand(index), depth));
   };
   if (call.getIntrinsicID() == llvm::Intrinsic::fmuladd)
-    return say("{} * {} + {}", part(0), part(1), part(2));
+    return part(2).starts_with('-') ? say("{} * {} - {}", part(0), part(1), part(2).substr(1))
+                                    : say("{} * {} + {}", part(0), part(1), part(2));
   if (call.getIntrinsicID() == llvm::Intrinsic::fshl && index_.hasSource() &&
       call.getArgOperand(0) == call.getArgOperand(1))
     return say("rotl({}, {})", value(*call.getArgOperand(0), depth),

@@ -630,6 +630,42 @@ const std::map<std::string, Claim> claims{
           out[i] = in[i] * 3;
       })",
       "unrolled the scalar remainder of the loop on line 2", "unrolled the loop"}},
+    {"two loops that become one are not called dead",
+     {"vectorize", "a.cpp", R"(#include <vector>
+      void sort(std::vector<int> &v) {
+        bool moved;
+        do {
+          moved = false;
+          for (std::size_t k = 1; k < v.size(); k++)
+            if (v[k] < v[k - 1]) { std::swap(v[k], v[k - 1]); moved = true; }
+        } while (moved);
+      })",
+      "line 6 has been merged", "already gone"}},
+    {"a loop made with goto is listed once",
+     {"overview", "a.c", R"(void f(int *a, int n) {
+        int i = 0;
+      again:
+        if (i >= n) return;
+        a[i++] *= 2;
+        goto again;
+      })",
+      "has 1 loop", "2 loops"}},
+    {"an outer loop's square is not named after the inner counter",
+     {"motion", "a.c", R"(char crossed[100];
+      void f(int n) {
+        for (int p = 2; p * p <= n; p++) {
+          if (crossed[p]) continue;
+          for (int k = p * p; k <= n; k += p)
+            crossed[k] = 1;
+        }
+      })",
+      "each iteration adds `p`", "starts at `k`"}},
+    {"a real quotient is not quoted as one of integers",
+     {"motion", "a.c", R"(void f(double *a, int row) {
+        for (int i = 0; i < 8; i++)
+          a[i] = a[i] * (row / 20.0);
+      })",
+      "`row / 20.0`", "`row / 20`"}},
 };
 
 class ClaimsTest : public QObject {

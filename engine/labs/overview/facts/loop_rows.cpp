@@ -47,7 +47,13 @@ void addLoop(std::vector<LoopRow>& rows, const llvm::Loop& loop, const UserFunct
                                      .column = column,
                                      .textLine = lineBelowPragmas(source, line)});
   row->holdsLoops = !loop.isInnermost();
-  row->lastLine = userLine(loop.getLocRange().getEnd().get());
+  // A loop made with `goto` has no note of where it ends.
+  for (const llvm::BasicBlock* block : loop.blocks())
+    row->lastLine = std::max(row->lastLine, userLine(block->back()));
+  row->lastLine = std::max(row->lastLine, userLine(loop.getLocRange().getEnd().get()));
+  if (const int first = userLine(*loop.getHeader()->getTerminator());
+      !loop.getLoopID() && first > line)
+    row->textLine = first;
   row->work = std::max(row->work, workIn(loop) * weightOf(*owner.function));
 }
 

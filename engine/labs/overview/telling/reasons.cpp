@@ -9,20 +9,22 @@ namespace {
 
 using Fate = LoopVerdict::Fate;
 
+constexpr const char* uncountable = "LLVM cannot count its trips";
+
 /// Each says no more than the remark of that name does.
 const std::map<std::string, std::string> remarkWords{
-    {"CantComputeNumberOfIterations", "LLVM cannot count its trips"},
-    {"UnsupportedUncountableLoop", "LLVM cannot count its trips"},
-    {"UnknownLatchExitCountEarlyExitLoop", "LLVM cannot count its trips"},
-    {"TooManyUncountableEarlyExits", "LLVM cannot count its trips"},
-    {"EarlyExitNotLatchPredecessor", "LLVM cannot count its trips"},
-    {"WritesInEarlyExitLoop", "LLVM cannot count its trips"},
-    {"PotentiallyFaultingEarlyExitLoop", "LLVM cannot count its trips"},
-    {"RecurrencesInEarlyExitLoop", "LLVM cannot count its trips"},
+    {"CantComputeNumberOfIterations", uncountable},
+    {"UnsupportedUncountableLoop", uncountable},
+    {"UnknownLatchExitCountEarlyExitLoop", uncountable},
+    {"TooManyUncountableEarlyExits", uncountable},
+    {"EarlyExitNotLatchPredecessor", uncountable},
+    {"WritesInEarlyExitLoop", uncountable},
+    {"PotentiallyFaultingEarlyExitLoop", uncountable},
+    {"RecurrencesInEarlyExitLoop", uncountable},
     {"CFGNotUnderstood", "LLVM cannot follow its branches"},
     {"NoCFGForSelect", "a branch cannot become a choice of values"},
-    {"LoopContainsSwitch", "it has a switch"},
-    {"LoopContainsUnsupportedSwitch", "it has a switch"},
+    {"LoopContainsSwitch", "LLVM sees a many-way branch in it"},
+    {"LoopContainsUnsupportedSwitch", "LLVM sees a many-way branch in it"},
     {"LoopContainsUnsupportedTerminator", "LLVM cannot follow its branches"},
     {"CantVectorizeLibcall", "it makes a call with no vector form"},
     {"CantVectorizeCall", "it makes a call with no vector form"},
@@ -44,6 +46,11 @@ const std::map<std::string, std::string> remarkWords{
     {"AllDisabled", "vectorizing is switched off"}};
 
 std::string refusalWords(const LoopVerdict& copy) {
+  // An early exit also spoils a plain sum, and LLVM may remark on that first.
+  for (const Remark& remark : copy.remarks)
+    if (const auto known = remarkWords.find(remark.name);
+        known != remarkWords.end() && known->second == uncountable)
+      return uncountable;
   for (const Remark& remark : copy.remarks) {
     if (const auto known = remarkWords.find(remark.name); known != remarkWords.end())
       return known->second;

@@ -207,6 +207,12 @@ void findBreak(PhiChain& chain, const Instructions& cycle) {
     if (chain.breakage != Breakage::Unknown)
       chain.brokenLink = index;
   }
+  // A use inside the loop would stand in the way even with none after it.
+  if (const auto inside = std::ranges::find(chain.links, Link::Role::UseInside, &Link::role);
+      chain.breakage == Breakage::EarlyValueUsedAfter && inside != chain.links.end()) {
+    chain.breakage = Breakage::UsedInside;
+    chain.brokenLink = static_cast<int>(inside - chain.links.begin());
+  }
   if (chain.brokenLink < 0)
     blameChoice(chain);
   if (chain.brokenLink < 0)

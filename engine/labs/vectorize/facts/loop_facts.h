@@ -135,7 +135,7 @@ struct LoopFacts {
 
 /// A loop of the source that never reached the vectorizer.
 struct LostLoop {
-  enum class Fate { Unrolled, LibraryCall, Formula, Deleted, NotOptimized };
+  enum class Fate { Unrolled, LibraryCall, Formula, Merged, Deleted, NotOptimized };
   int line = 0;
   Fate fate = Fate::Deleted;
   /// As `opt -passes=` spells it.

@@ -16,6 +16,8 @@ struct LoopPlace {
   std::string function;
   /// As LLVM's remarks give it, which for an OpenMP loop is the line of the pragma.
   int line = 0;
+  /// Above `line` where LLVM has lost the loop's mark, and names a line of its body.
+  int writtenLine = 0;
   int lastLine = 0;
   /// Unswitching, inlining and the unrolling of an outer loop all make copies. From 0.
   int copy = 0;

@@ -65,6 +65,8 @@ void LoopWatch::after(const PassRun& run, bool changed) {
     lost = run.name == "loop-unroll-full" ? LostLoop{line, LostLoop::Fate::Unrolled, run.name}
            : emptied_.contains(line)      ? emptied_[line]
                                           : LostLoop{line, LostLoop::Fate::Deleted, run.name};
+    if (run.name == "loop-simplify")
+      lost.fate = LostLoop::Fate::Merged;
     lost.lastLine = lastLine;
   }
 }

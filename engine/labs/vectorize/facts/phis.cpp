@@ -101,6 +101,16 @@ void classify(Phi& facts, llvm::PHINode& phi, llvm::Loop& loop, Pipeline& pipeli
   }
 }
 
+/// A variable that an earlier loop has moved on would be said to start at itself.
+std::string startText(const llvm::PHINode& phi, const llvm::Value& start,
+                      const source::Names& names) {
+  const std::string text = names.value(start);
+  if (text != names.value(phi) || !llvm::isa<llvm::PHINode, llvm::BinaryOperator>(start))
+    return text;
+  const std::string formula = names.formula(start);
+  return formula != text ? formula : source::phrase("its value before the loop");
+}
+
 } // namespace
 
 std::vector<Phi> classifyPhis(llvm::Loop& loop, Pipeline& pipeline, const source::Names& names) {
@@ -114,7 +124,7 @@ std::vector<Phi> classifyPhis(llvm::Loop& loop, Pipeline& pipeline, const source
     const auto* update = llvm::dyn_cast<llvm::Instruction>(&next);
     const llvm::Value& start = *phi.getIncomingValueForBlock(loop.getLoopPreheader());
     Phi facts{.name = names.value(phi),
-              .start = names.value(start),
+              .start = startText(phi, start, names),
               .startsFromLoad = llvm::isa<llvm::LoadInst>(start),
               .next = names.formula(next),
               .line = update ? userLine(*update) : 0,

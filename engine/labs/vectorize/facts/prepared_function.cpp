@@ -106,8 +106,8 @@ bool isStill(const llvm::Loop& loop, const LostLoop& lost) {
   if (loop.getHeader()->getName().starts_with("omp.inner"))
     return loop.getLoopLatch() &&
            userLine(*loop.getLoopLatch()->getTerminator()) == lost.lastLine + 1;
-  return lost.fate == LostLoop::Fate::Deleted && lost.pass != "loop-deletion" && lost.line < line &&
-         line <= lost.lastLine;
+  return (lost.fate == LostLoop::Fate::Merged || lost.fate == LostLoop::Fate::Deleted) &&
+         lost.pass != "loop-deletion" && lost.line < line && line <= lost.lastLine;
 }
 
 bool hasRestrict(const llvm::Function& function) {
@@ -164,6 +164,9 @@ void PreparedFunction::addLoops(llvm::Function& host,
   for (llvm::Loop* loop : pipeline_->get<llvm::LoopAnalysis>(host).getLoopsInPreorder()) {
     if (!belongs(*loop))
       continue;
+    for (const LostLoop& lost : lost_)
+      if (isStill(*loop, lost) && !loop->getHeader()->getName().starts_with("omp.inner"))
+        writtenLines_[loop] = lost.line;
     std::erase_if(lost_, [&](const LostLoop& lost) { return isStill(*loop, lost); });
     if (loop->isInnermost()) {
       addHints(*loop, configuration_);
@@ -179,14 +182,16 @@ void PreparedFunction::placeLoops(const std::string& name,
   for (const llvm::Loop* loop : loops_) {
     const llvm::Function* host = loop->getHeader()->getParent();
     const LineRange lines = linesOf(*loop);
-    places_.push_back({.function = name,
-                       .line = lines.first,
-                       .lastLine = lines.last,
-                       .copy = copies[lines.first]++,
-                       .caller = llvm::is_contained(callers, host) ? functionName(*host) : "",
-                       .surroundings = surroundingsOf(*loop),
-                       .work = workIn(*loop),
-                       .isLibrarys = names_.loop(*loop).kind == source::Loop::Kind::Library});
+    places_.push_back(
+        {.function = name,
+         .line = lines.first,
+         .writtenLine = writtenLines_.contains(loop) ? writtenLines_[loop] : lines.first,
+         .lastLine = lines.last,
+         .copy = copies[lines.first]++,
+         .caller = llvm::is_contained(callers, host) ? functionName(*host) : "",
+         .surroundings = surroundingsOf(*loop),
+         .work = workIn(*loop),
+         .isLibrarys = names_.loop(*loop).kind == source::Loop::Kind::Library});
   }
   for (LoopPlace& place : places_)
     place.copies = copies[place.line];

@@ -56,6 +56,7 @@ private:
   std::vector<llvm::Loop*> loops_;
   std::vector<LoopPlace> places_;
   std::vector<LostLoop> lost_;
+  std::map<const llvm::Loop*, int> writtenLines_;
   bool usesRestrict_ = false;
 };
 

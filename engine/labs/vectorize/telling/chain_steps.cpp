@@ -81,8 +81,8 @@ std::string operationCaption(const Phi& phi, const Link& link) {
                "where the answer just chooses which value to keep.",
                text, words.noun);
   if (link.opcode == "phi")
-    return say("The branches of an `if` meet here, and each brings a version of {}. In vector code "
-               "both branches run, and a mask picks for each lane.",
+    return say("Branches meet here, and each brings a version of {}. In vector code "
+               "all branches run, and a mask picks for each lane.",
                name);
   if (link.opcode == "select" && words.family == ReductionWords::Family::Search)
     return say(

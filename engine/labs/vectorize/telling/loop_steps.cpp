@@ -156,12 +156,13 @@ Step tellNoLoop(const Teller& teller, const LostLoop* lost, const std::string& i
 
 Step tellLoop(const Story& story, const std::vector<LostLoop>& lost) {
   const LoopFacts& loop = story.loop;
+  const int line = story.place.writtenLine > 0 ? story.place.writtenLine : loop.line;
   const std::string opening = say(
-      "This is {}the loop at line {}. {}",
+      "This is {}the loop at line {}{}. {}",
       story.program.isPrepared
           ? ""
           : say("LLVM's IR, part-way through {}, for ", code(story.configuration.levelInForce())),
-      loop.line,
+      line, line == loop.line ? "" : say(", which its remarks put at line {}", loop.line),
       loop.tripCount.empty() ? "Its trip count is not known when it starts."
                              : say("Its trip count is {}.", source::isPhrase(loop.tripCount)
                                                                 ? source::inSentence(loop.tripCount)
@@ -170,7 +171,7 @@ Step tellLoop(const Story& story, const std::vector<LostLoop>& lost) {
             .title = "The loop as the vectorizer gets it",
             .evidence = Evidence::Observed,
             .columns = story.showing(
-                {say("The loop at line {}", loop.line),
+                {say("The loop at line {}", line),
                  story.usesIrNames ? "" : "in your names, with its meaning on the right",
                  bodyListing(story)}),
             .focus = story.loopLine(),
@@ -179,7 +180,10 @@ Step tellLoop(const Story& story, const std::vector<LostLoop>& lost) {
   noteCircumstances(step, story);
   const bool hasRoom = step.text.empty();
   if (!lost.empty()) {
-    step.text += say(" The loop at line {} is already gone.", lost.front().line);
+    step.text +=
+        say(" The loop at line {} {}.", lost.front().line,
+            lost.front().fate == LostLoop::Fate::Merged ? "has been merged with the one around it"
+                                                        : "is already gone");
     for (Offer offer : explain(lost.front()).offers) {
       if (offer.action.option == "keep-loops") {
         offer.label = say("Keep the loop at line {}", lost.front().line);

@@ -101,8 +101,9 @@ std::string caption(const Story& story, const std::vector<Refusal>& refusals,
   text = trimmed(text + " " + ending);
   // The list of trials has the whole warning in any case.
   if (!addIfRoom(text, warning) && remedy && remedy->change.caveat != experiment::Caveat::None)
-    text += remedy->change.caveat == experiment::Caveat::Promise ? " That is a promise."
-                                                                 : " Rounding may change.";
+    text += remedy->change.caveat == experiment::Caveat::Promise
+                ? " That is a promise, which the trials spell out."
+                : " Rounding may change.";
   return text;
 }
 

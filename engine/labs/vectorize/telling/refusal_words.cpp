@@ -130,6 +130,9 @@ Refusal explain(const LostLoop& loop) {
   case LostLoop::Fate::NotOptimized:
     return {say("The loop at line {} is not optimised at all", loop.line),
             "At `-O0`, and in a function marked `optnone`, LLVM does not run the vectorizer."};
+  case LostLoop::Fate::Merged:
+    return {say("{} merged the loop at line {} with the one around it", subject, loop.line),
+            "Both jumped back to the same block, so LLVM sees one loop that starts over."};
   case LostLoop::Fate::Deleted:
     break;
   }

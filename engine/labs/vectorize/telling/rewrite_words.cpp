@@ -87,7 +87,7 @@ Words wordsFor(const edits::Rewrite& rewrite) {
             "the loop does not move that end", "The string is then read twice."};
   case RewriteKind::RunToEnd:
     return {"Run to the end", "the match only noted, and no early exit",
-            "the whole array can be read", "An early match then saves no time."};
+            "the remaining iterations are safe to run", "An early match then saves no time."};
   case RewriteKind::TestAlways:
     return {"Test in every iteration", say("{} tested whatever {} is", marked(1), marked(0)),
             "the whole array can be read"};
