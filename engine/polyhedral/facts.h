@@ -40,6 +40,8 @@ struct Loop {
   int lastLine = 0;
   int depth = 0;
   bool countsDown = false;
+  /// The user's counter, if a size has taken its name: `n` in `while (n--)`.
+  std::string renamedFrom;
 };
 
 struct Array {

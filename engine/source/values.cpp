@@ -66,7 +66,7 @@ const CallSite* wrapperOf(const Index& index, const llvm::CallBase& call) {
   return callInto(index, location);
 }
 
-/// Of a parameter that is only put in memory, because its address is taken.
+/// Of a parameter that has no record of its own, as where its address is taken.
 std::optional<std::string> parameterName(const Index& index, const llvm::Value& value) {
   if (isa<llvm::Argument>(value))
     for (const llvm::User* user : value.users())
@@ -74,6 +74,15 @@ std::optional<std::string> parameterName(const Index& index, const llvm::Value& 
         if (const std::optional<Holder> home = ownHolder(index, *user->getOperand(1));
             home && home->isParameter && home->variable->name == value.getName())
           return home->variable->name;
+  // After `n--` at the top of a function, no record is left of the value that `n` came with.
+  const auto* argument = dyn_cast<llvm::Argument>(&value);
+  const llvm::DISubprogram* owner = argument ? argument->getParent()->getSubprogram() : nullptr;
+  if (owner && index.isUsers(*owner))
+    for (const llvm::DINode* node : owner->getRetainedNodes())
+      if (const auto* variable = dyn_cast<llvm::DILocalVariable>(node);
+          variable && variable->isParameter() && !variable->isArtificial() && value.hasName() &&
+          variable->getName() == value.getName())
+        return value.getName().str();
   return std::nullopt;
 }
 
@@ -271,6 +280,11 @@ std::string Speller::arithmetic(const Instruction& instruction, int depth) {
             m_FDiv(m_Constant(), m_CombineOr(m_SIToFP(m_Value()), m_UIToFP(m_Value())))) &&
       parseInteger(left))
     return say("{}.0 / {}", left, right);
+  // LLVM tests the top bits of a byte by its sign, whatever type you gave it.
+  if (const auto* test = dyn_cast<llvm::ICmpInst>(&instruction);
+      test && test->isSigned() && index_.hasSource() &&
+      test->getOperand(0)->getType()->isIntegerTy(8) && right.starts_with('-'))
+    return say("(signed char){} {} {}", bracketed(left), symbolOf(instruction), right);
   if (instruction.getOpcode() != Instruction::Add)
     return say("{} {} {}", bracketed(left), symbolOf(instruction), right);
   const bool bindsLoosely =

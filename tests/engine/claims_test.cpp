@@ -659,13 +659,48 @@ const std::map<std::string, Claim> claims{
             crossed[k] = 1;
         }
       })",
-      "each iteration adds `p`", "starts at `k`"}},
+      "`p` is `{2,+,1}`", "none for `k`"}},
     {"a real quotient is not quoted as one of integers",
      {"motion", "a.c", R"(void f(double *a, int row) {
         for (int i = 0; i < 8; i++)
           a[i] = a[i] * (row / 20.0);
       })",
       "`row / 20.0`", "`row / 20`"}},
+    {"a cursor's own store is not blamed",
+     {"vectorize", "a.c", R"(struct Sink { unsigned char *bytes; unsigned used; };
+      void f(struct Sink *s, const unsigned char *from, unsigned long n) {
+        while (n--)
+          s->bytes[s->used++] = *from++;
+      })",
+      "the store to `s->bytes[", "the store to `s->used`"}},
+    {"a parameter that counts down keeps its name",
+     {"vectorize", "a.c", R"(void f(float *x, int n) { while (n--) *x++ *= 2; })",
+      "Its trip count is `n`", "the compiler's"}},
+    {"a remainder that starts a loop is no size of its own",
+     {"loops", "a.c", R"(void f(float *x, int n) {
+        int m = n % 4;
+        for (int i = m; i < n; i++) x[i] = 0;
+      })",
+      "With `n = 8`, ", "`m = "}},
+    {"a counter that shares its name with a size is introduced",
+     {"loops", "a.c", R"(void f(float *x, int n) { while (n--) x[n] = 0; })",
+      "is your `n` as the loop changes it", "the compiler's"}},
+    {"a test that orders two pointers is named",
+     {"loops", "a.c", R"(void f(char *p, char *end) { for (; p < end; p += 3) *p ^= 1; })",
+      "`p < end` orders two pointers", "no formula"}},
+    {"a loop's test is not shown as its body",
+     {"loops", "a.c", R"(unsigned f(unsigned c) {
+        for (int k = 0; k < 8; k++)
+          c = c & 1 ? 0xedb88320u ^ (c >> 1) : c >> 1;
+        return c;
+      })",
+      "runs 8 times", "runs 9 times"}},
+    {"a walk up to another pointer is modelled",
+     {"loops", "a.c", R"(void f(int *p, int *end) { for (; p < end; p++) *p ^= 1; })",
+      "That holds here", "not affine"}},
+    {"a walk over bytes is modelled",
+     {"loops", "a.c", R"(void f(char *p, char *end) { for (; p != end; p++) *p ^= 1; })",
+      "0 ≤ trip < end - p", "not affine"}},
 };
 
 class ClaimsTest : public QObject {

@@ -99,6 +99,16 @@ const llvm::LoadInst* strideLoadedIn(const llvm::Loop& loop, const llvm::SCEV* o
   return stride;
 }
 
+/// As `p < end` does. Polly takes that only from pointers that are known not to alias.
+bool ordersTwoPointers(const llvm::BasicBlock* exiting) {
+  const auto* test = llvm::dyn_cast<llvm::ICmpInst>(exiting->getTerminator()->getOperand(0));
+  if (!test || !test->isRelational() || !test->getOperand(0)->getType()->isPointerTy())
+    return false;
+  const llvm::Value* first = llvm::getUnderlyingObjectAggressive(test->getOperand(0));
+  const llvm::Value* second = llvm::getUnderlyingObjectAggressive(test->getOperand(1));
+  return first != second && !llvm::isIdentifiedObject(first) && !llvm::isIdentifiedObject(second);
+}
+
 bool mayWrapAround(const llvm::SCEV* part) {
   const auto* cast = llvm::dyn_cast<llvm::SCEVZeroExtendExpr>(part);
   const auto* steps = cast ? llvm::dyn_cast<llvm::SCEVAddRecExpr>(cast->getOperand()) : nullptr;
@@ -220,6 +230,8 @@ void lookAtBound(const llvm::Loop& loop, const source::Names& names,
           sourceOf<llvm::LoadInst, llvm::CallInst, llvm::FCmpInst>(*test->getCondition(), loop,
                                                                    evolution))
         rejection.access = written.condition;
+    if (llvm::any_of(exits, ordersTwoPointers))
+      rejection.culprit = written.condition;
     llvm::PHINode* counter = names.counter(*inner);
     if (!counter || !counter->getType()->isIntegerTy())
       continue;

@@ -16,7 +16,7 @@ Rejection describeDismissal(const DetectedRegion& dismissed, const llvm::Loop& l
                             const source::Names& names, llvm::ScalarEvolution& evolution);
 
 /// Of a bound that is not affine, notes the condition that reads data as `access`, or else the
-/// counter whose step is no constant as `name`.
+/// counter whose step is no constant as `name`, or the test that orders two pointers as `culprit`.
 void lookAtBound(const llvm::Loop& loop, const source::Names& names,
                  llvm::ScalarEvolution& evolution, Rejection& rejection);
 

@@ -101,6 +101,14 @@ struct Parameters::Conversion {
         llvm::isa<llvm::ConstantInt>(division->getOperand(1)))
       return combine(llvm::scUDivExpr, (*this)(evolution.getSCEV(division->getOperand(0))),
                      (*this)(evolution.getSCEV(division->getOperand(1))));
+    // Polly looks into these two, so they are no sizes of their own.
+    if (division && division->getOpcode() == llvm::Instruction::SRem &&
+        llvm::isa<llvm::ConstantInt>(division->getOperand(1))) {
+      const isl::pw_aff dividend = (*this)(evolution.getSCEV(division->getOperand(0)));
+      return dividend.is_null()
+                 ? dividend
+                 : dividend.tdiv_r((*this)(evolution.getSCEV(division->getOperand(1))));
+    }
     const auto* instruction = llvm::dyn_cast<llvm::Instruction>(unknown.getValue());
     if (instruction && owner.scop_.contains(instruction) && !loops.empty() &&
         !owner.scop_.lookupInvariantEquivClass(unknown.getValue()) &&

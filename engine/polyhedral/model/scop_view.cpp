@@ -183,7 +183,13 @@ int ScopView::loopIndex(const llvm::Loop& loop, NamePool& iterators) {
     return static_cast<int>(known - loops.begin());
   loops.push_back(&loop);
   region.loops.push_back(
-      {.iterator = name, .line = lineOf(loop), .lastLine = lastLineOf(loop), .depth = depth});
+      {.iterator = name,
+       .line = lineOf(loop),
+       .lastLine = lastLineOf(loop),
+       .depth = depth,
+       .renamedFrom = counter.phi && name != counter.name && parameters.names().has(counter.name)
+                          ? counter.name
+                          : ""});
   return static_cast<int>(loops.size()) - 1;
 }
 

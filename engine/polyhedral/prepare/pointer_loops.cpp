@@ -63,6 +63,14 @@ llvm::Value* lengthGiven(const llvm::Value* first, const Walk& walk) {
   return isPlain ? end->getOperand(1) : nullptr;
 }
 
+/// It then meets an end of its own type exactly, if at all.
+bool goesCellByCell(const llvm::Loop& loop, const Walk& walk) {
+  const auto* next = llvm::dyn_cast<llvm::GetElementPtrInst>(
+      walk.pointer->getIncomingValueForBlock(loop.getLoopLatch()));
+  return next &&
+         walk.step->equalsInt(next->getDataLayout().getTypeAllocSize(next->getSourceElementType()));
+}
+
 llvm::Value* measure(llvm::Loop& loop, llvm::Value* first, const Walk& walk) {
   // In front of all the loops that leave both ends alone, it is one size for the whole nest.
   llvm::Loop* outermost = &loop;
@@ -75,7 +83,9 @@ llvm::Value* measure(llvm::Loop& loop, llvm::Value* first, const Walk& walk) {
   const auto [low, high] =
       walk.step->isNegative() ? std::pair(walk.end, first) : std::pair(first, walk.end);
   llvm::Value* last = builder.CreatePtrToInt(high, walk.step->getType());
-  llvm::Value* bytes = builder.CreateSub(last, builder.CreatePtrToInt(low, walk.step->getType()));
+  // Without a flag that can make it poison, a count of bytes would lose the freeze that hides it.
+  llvm::Value* bytes =
+      builder.CreateNSWSub(last, builder.CreatePtrToInt(low, walk.step->getType()));
   return builder.CreateFreeze(
       builder.CreateExactSDiv(bytes, builder.getInt(walk.step->getValue().abs())), "size");
 }
@@ -84,7 +94,7 @@ void count(llvm::Loop& loop, const Walk& walk, llvm::ScalarEvolution& evolution)
   llvm::Value* first = walk.pointer->getIncomingValueForBlock(loop.getLoopPreheader());
   llvm::Value* size = lengthGiven(first, walk);
   // Between other places in one array, Polly knows the distance by itself.
-  if (!size && !walk.mayPass &&
+  if (!size && (!walk.mayPass || goesCellByCell(loop, walk)) &&
       evolution.getPointerBase(evolution.getSCEV(first)) !=
           evolution.getPointerBase(evolution.getSCEV(walk.end)))
     size = measure(loop, first, walk);

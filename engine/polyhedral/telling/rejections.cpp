@@ -130,6 +130,10 @@ Explanation explain(const Rejection& rejection) {
               say("{} does not move by a constant step, so the number of iterations is no sum of "
                   "counters and sizes.",
                   name)};
+    if (!rejection.culprit.empty())
+      return {"a bound that is not affine",
+              say("{} orders two pointers that may alias, and Polly takes no such test as affine.",
+                  quoted(rejection.culprit))};
     return {"a bound that is not affine",
             "Polly finds no formula, in the outer counters and the sizes, for how often the loop "
             "runs, so it cannot list the iterations in advance."};

@@ -129,8 +129,10 @@ std::string Offset::text(Speller& speller) const {
   std::map<std::string, std::string> primes;
   for (const Term& term : terms) {
     const std::string name = speller.variable(*term.value);
-    append(term.scale,
-           (name.find(' ') == std::string::npos ? name : "(" + name + ")") + primes[name]);
+    append(
+        term.scale,
+        (name.find(' ') == std::string::npos && !name.starts_with('-') ? name : "(" + name + ")") +
+            primes[name]);
     primes[name] += "′";
   }
   if (terms.empty() || !constant.isZero())

@@ -81,8 +81,12 @@ std::string captionOf(const Story& story, const Cut& cut, bool isFirst) {
                     "counters. ",
                     code(statement.name))
               : "";
-  return say("{}The loop on line {} keeps only points with {}. {}{}", opening, loop.line,
-             code(cut.formula.empty() ? "any " + loop.iterator : cut.formula), effect,
+  const std::string naming = loop.renamedFrom.empty()
+                                 ? ""
+                                 : say(", where {} is your {} as the loop changes it",
+                                       code(loop.iterator), code(loop.renamedFrom));
+  return say("{}The loop on line {} keeps only points with {}{}. {}{}", opening, loop.line,
+             code(cut.formula.empty() ? "any " + loop.iterator : cut.formula), naming, effect,
              story.caveat());
 }
 

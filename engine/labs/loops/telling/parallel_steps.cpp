@@ -78,7 +78,7 @@ std::string consequence(const Region& region, const Dependence& dependence,
     return say("But the loop only gathers values with {}, in which order hardly matters: a "
                "reduction.{}{}{}",
                code(tie->operation),
-               clauses.empty() ? " We know no OpenMP clause that can name what it shares."
+               clauses.empty() ? " We know no OpenMP clause that covers all it shares."
                                : say(" With {} it is parallel.", clauses),
                tie->rounds && !clauses.empty() ? " The last digits may then change." : "",
                tie->isMarkedByPolly ? " Polly finds this reduction by default; the lab turns that "

@@ -26,9 +26,11 @@ Story::Story(const Subject& subject, const Region& region)
     return region.arrays[access.array].dimensions > 0;
   };
   const auto weight = [&](const Statement& statement) {
+    const bool touchesMemory = std::ranges::any_of(statement.accesses, isInMemory);
     return std::tuple(statement.points.size() > 0, line > 0 && statement.line == line,
                       std::ranges::count_if(statement.loops, holdsLine), statement.loops.size(),
-                      std::ranges::any_of(statement.accesses, isInMemory));
+                      touchesMemory,
+                      touchesMemory ? 0 : -static_cast<int>(statement.points.size()));
   };
   auto found = std::ranges::find(region.statements, picked, &Statement::name);
   isPicked = found != region.statements.end();

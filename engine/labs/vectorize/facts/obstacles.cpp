@@ -217,13 +217,20 @@ bool LoopScan::isSteady(Instruction& source) const {
 
 Instruction* LoopScan::writerOf(Instruction& source) const {
   const auto* call = llvm::dyn_cast<llvm::CallBase>(&source);
-  const auto writer = llvm::find_if(instructions, [&](const Instruction* each) {
+  const auto mayWrite = [&](const Instruction* each) {
     if (!each->mayWriteToMemory())
       return false;
     return call ? llvm::isModOrRefSet(aliases.getModRefInfo(each, call))
                 : llvm::isModSet(
                       aliases.getModRefInfo(each, llvm::MemoryLocation::getOrNone(&source)));
+  };
+  // In `buffer[cursor++] = x`, the cursor's own store could wait until after the loop.
+  auto writer = llvm::find_if(instructions, [&](const Instruction* each) {
+    return mayWrite(each) && (call || llvm::getLoadStorePointerOperand(each) !=
+                                          llvm::getLoadStorePointerOperand(&source));
   });
+  if (writer == instructions.end())
+    writer = llvm::find_if(instructions, mayWrite);
   return writer == instructions.end() ? nullptr : *writer;
 }
 
