@@ -48,6 +48,11 @@ std::optional<std::string> constantText(const llvm::Value& value) {
   return std::nullopt;
 }
 
+std::string plus(const std::string& left, const std::string& right) {
+  return right.starts_with('-') ? say("{} - {}", left, right.substr(1))
+                                : say("{} + {}", left, right);
+}
+
 /// Whether it is worked out from the distance between two addresses.
 bool measuresAddresses(const llvm::Value& value, int depth = 5) {
   const auto* operation = dyn_cast<llvm::BinaryOperator>(&value);
@@ -289,9 +294,7 @@ std::string Speller::arithmetic(const Instruction& instruction, int depth) {
     return say("{} {} {}", bracketed(left), symbolOf(instruction), right);
   const bool bindsLoosely =
       left.find_first_of("<?&|^=") != std::string::npos || left.find(" >") != std::string::npos;
-  const std::string first = bindsLoosely ? bracketed(left) : left;
-  return right.starts_with('-') ? say("{} - {}", first, right.substr(1))
-                                : say("{} + {}", first, right);
+  return plus(bindsLoosely ? bracketed(left) : left, right);
 }
 
 namespace {
@@ -311,8 +314,7 @@ std::string Speller::call(const llvm::CallBase& call, int depth) {
     return bracketed(value(*call.getArgOperand(index), depth));
   };
   if (call.getIntrinsicID() == llvm::Intrinsic::fmuladd)
-    return part(2).starts_with('-') ? say("{} * {} - {}", part(0), part(1), part(2).substr(1))
-                                    : say("{} * {} + {}", part(0), part(1), part(2));
+    return plus(say("{} * {}", part(0), part(1)), part(2));
   if (call.getIntrinsicID() == llvm::Intrinsic::fshl && index_.hasSource() &&
       call.getArgOperand(0) == call.getArgOperand(1))
     return say("rotl({}, {})", value(*call.getArgOperand(0), depth),

@@ -29,8 +29,7 @@ Story::Story(const Subject& subject, const Region& region)
     const bool touchesMemory = std::ranges::any_of(statement.accesses, isInMemory);
     return std::tuple(statement.points.size() > 0, line > 0 && statement.line == line,
                       std::ranges::count_if(statement.loops, holdsLine), statement.loops.size(),
-                      touchesMemory,
-                      touchesMemory ? 0 : -static_cast<int>(statement.points.size()));
+                      touchesMemory, touchesMemory ? 0 : -statement.points.size());
   };
   auto found = std::ranges::find(region.statements, picked, &Statement::name);
   isPicked = found != region.statements.end();

@@ -120,7 +120,9 @@ void addVectorizerVerdicts(WholeFile& file) {
   });
   for (LoopVerdict& verdict : verdicts) {
     LoopRow* row = findRow(rows, verdict.line, verdict.column);
-    if (!row && !verdict.knowsItsStart && (row = unjudgedRowAround(rows, verdict.line))) {
+    if (!row && !verdict.knowsItsStart)
+      row = unjudgedRowAround(rows, verdict.line);
+    if (row) {
       row->line = verdict.line;
       row->column = verdict.column;
     }

@@ -104,7 +104,7 @@ void classify(Phi& facts, llvm::PHINode& phi, llvm::Loop& loop, Pipeline& pipeli
 /// A variable that an earlier loop has moved on would be said to start at itself.
 std::string startText(const llvm::PHINode& phi, const llvm::Value& start,
                       const source::Names& names) {
-  const std::string text = names.value(start);
+  std::string text = names.value(start);
   if (text == names.value(phi) && llvm::isa<llvm::Argument>(start))
     return source::phrase("the value passed in");
   if (text != names.value(phi) || !llvm::isa<llvm::PHINode, llvm::BinaryOperator>(start))
