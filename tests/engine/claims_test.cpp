@@ -64,6 +64,20 @@ struct Claim {
   std::string flags;
 };
 
+const char* const binarySearch = R"(int find(const int *v, int n, int key) {
+        int lo = 0, hi = n - 1;
+        while (lo <= hi) {
+          int mid = (lo + hi) / 2;
+          if (v[mid] == key)
+            return mid;
+          if (v[mid] < key)
+            lo = mid + 1;
+          else
+            hi = mid - 1;
+        }
+        return -1;
+      })";
+
 const std::map<std::string, Claim> claims{
     {"a size kept in an int",
      {"loops", "a.cpp", R"(#include <vector>
@@ -574,35 +588,9 @@ const std::map<std::string, Claim> claims{
       })",
       "a load of `w[k]`", "a load of `w` "}},
     {"a loop that loses its mark is not called gone",
-     {"vectorize", "a.c", R"(int find(const int *v, int n, int key) {
-        int lo = 0, hi = n - 1;
-        while (lo <= hi) {
-          int mid = (lo + hi) / 2;
-          if (v[mid] == key)
-            return mid;
-          if (v[mid] < key)
-            lo = mid + 1;
-          else
-            hi = mid - 1;
-        }
-        return -1;
-      })",
-      "LLVM leaves it scalar", "already gone"}},
+     {"vectorize", "a.c", binarySearch, "LLVM leaves it scalar", "already gone"}},
     {"a loop that loses its mark is listed once",
-     {"overview", "a.c", R"(int find(const int *v, int n, int key) {
-        int lo = 0, hi = n - 1;
-        while (lo <= hi) {
-          int mid = (lo + hi) / 2;
-          if (v[mid] == key)
-            return mid;
-          if (v[mid] < key)
-            lo = mid + 1;
-          else
-            hi = mid - 1;
-        }
-        return -1;
-      })",
-      "has 1 loop", "2 loops"}},
+     {"overview", "a.c", binarySearch, "has 1 loop", "2 loops"}},
     {"a name that a pass hands on does not pair two expressions",
      {"pipeline", "a.c", R"(int f(const int *a, int n) {
         int count = 0;
