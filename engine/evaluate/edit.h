@@ -36,6 +36,8 @@ struct Conditions {
   bool comparesOutsideCalls = false;
   /// A signed overflow in the original has no value. Otherwise it wraps, as it does in the edit.
   bool excusesOverflow = false;
+  /// The original stops at a subscript past an array that other members of its struct follow.
+  bool guardsMembers = false;
   WorkGroup group;
   /// Variables and blocks start with leftovers in them, as on a real machine, and not unset.
   bool hasLeftovers = false;

@@ -2,6 +2,7 @@
 
 #include "engine/evaluate/arithmetic.h"
 #include "engine/evaluate/machine.h"
+#include "engine/evaluate/subscripts.h"
 #include "engine/trace/say.h"
 
 #include <llvm/IR/GetElementPtrTypeIterator.h>
@@ -208,6 +209,12 @@ void Machine::store(const Scalar& address, llvm::Type& type, const Value& value)
 }
 
 Value Machine::address(const llvm::GEPOperator& element) {
+  // Sample data that runs from one member into the next would tell against a sound edit.
+  if (const std::optional<std::uint64_t> length =
+          sample_.conditions().guardsMembers && side_ == Side::Original ? memberLength(element)
+                                                                        : std::nullopt;
+      length && valueOf(*element.getOperand(2)).front().bits.uge(*length))
+    failRun("it goes past the end of an array inside a struct");
   Value result = valueOf(*element.getPointerOperand());
   if (element.getType()->isVectorTy())
     result.resize(laneCount(*element.getType()), Scalar(result.front()));

@@ -3,6 +3,7 @@
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/Operator.h>
 
 namespace passwalk::evaluate {
 namespace {
@@ -55,6 +56,23 @@ void follow(const llvm::Value& value, int steps, std::optional<std::int64_t>& li
 }
 
 } // namespace
+
+std::optional<std::uint64_t> memberLength(const llvm::GEPOperator& element) {
+  const auto* array = llvm::dyn_cast<llvm::ArrayType>(element.getSourceElementType());
+  const auto* member = llvm::dyn_cast<llvm::GEPOperator>(element.getPointerOperand());
+  if (!array || !member || element.getNumIndices() != 2 || member->getNumIndices() != 2 ||
+      !member->getSourceElementType()->isStructTy() || member->getResultElementType() != array)
+    return std::nullopt;
+  const std::uint64_t position =
+      llvm::cast<llvm::ConstantInt>(member->getOperand(2))->getZExtValue();
+  const auto isAccess = [&](const llvm::User* user) {
+    return llvm::getLoadStorePointerOperand(user) == &element;
+  };
+  if (position + 1 == member->getSourceElementType()->getStructNumElements() ||
+      !llvm::isa<llvm::Instruction>(element) || llvm::none_of(element.users(), isAccess))
+    return std::nullopt;
+  return array->getNumElements();
+}
 
 std::optional<std::int64_t> subscriptLimit(const llvm::LoadInst& load) {
   std::optional<std::int64_t> limit;

@@ -43,6 +43,10 @@ std::string Names::value(const llvm::Value& value) const {
   return Speller(*index_, Style::Variables).value(value);
 }
 
+std::string Names::operand(const llvm::Use& use) const {
+  return Speller(*index_, Style::Variables).operand(use);
+}
+
 std::string Names::formula(const llvm::Value& value) const {
   return Speller(*index_, Style::Formula).value(value);
 }

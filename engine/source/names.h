@@ -17,6 +17,7 @@ class Instruction;
 class Loop;
 class PHINode;
 class SCEV;
+class Use;
 class Value;
 } // namespace llvm
 
@@ -50,6 +51,8 @@ public:
   /// The variable that holds the value, or else how it is computed: `n`, `v.size()`, `&x`, `i + 1`.
   /// A phi goes by its variable, or by the cell that it stands for. Conversions are left out.
   std::string value(const llvm::Value& value) const;
+  /// The same for an instruction's operand, where a number keeps the user's spelling: `','`.
+  std::string operand(const llvm::Use& use) const;
   /// The computation even where a variable holds it: `s + a[i]`; for a store, `a[i] = s`.
   std::string formula(const llvm::Value& value) const;
   /// A bound, a step or a trip count: `n - 1`, `v.size()`, `last - first`.

@@ -41,6 +41,8 @@ public:
 
   // values.cpp
   std::string value(const llvm::Value& value, int depth = deepest);
+  /// Of an instruction. A number is spelled as on that instruction's line.
+  std::string operand(const llvm::Use& use, int depth = deepest);
   std::string call(const llvm::CallBase& call, int depth = deepest);
   /// Empty if no variable holds it.
   std::string variable(const llvm::Value& value);

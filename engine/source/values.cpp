@@ -48,6 +48,16 @@ std::optional<std::string> constantText(const llvm::Value& value) {
   return std::nullopt;
 }
 
+/// `','` or `0xff`, if the line has the number in just that one spelling. Otherwise empty.
+std::string spellingOf(const Index& index, const llvm::APInt& number, const llvm::DILocation* at) {
+  std::set<std::string> spellings;
+  if (at && number.getBitWidth() > 1)
+    for (const Literal& literal : index.literalsOnLineOf(*at))
+      if (literal.value == number.getLimitedValue())
+        spellings.insert(literal.spelling);
+  return spellings.size() == 1 ? *spellings.begin() : "";
+}
+
 std::string plus(const std::string& left, const std::string& right) {
   return right.starts_with('-') ? say("{} - {}", left, right.substr(1))
                                 : say("{} + {}", left, right);
@@ -205,6 +215,25 @@ std::string Speller::value(const llvm::Value& value, int depth) {
   return depth == 0 ? std::string(unknown) : computation(*instruction, depth - 1);
 }
 
+std::string Speller::operand(const llvm::Use& use, int depth) {
+  const auto* number = dyn_cast<llvm::ConstantInt>(use.get());
+  if (!number)
+    return value(*use, depth);
+  const auto& user = llvm::cast<Instruction>(*use.getUser());
+  const llvm::DILocation* at = user.getDebugLoc().get();
+  if (std::string written = spellingOf(index_, number->getValue(), at); !written.empty())
+    return written;
+  if (user.getOpcode() == Instruction::Add && number->isNegative())
+    if (const std::string written = spellingOf(index_, -number->getValue(), at); !written.empty())
+      return "-" + written;
+  // LLVM's integers have no sign, but the variable that gets this one has.
+  if (const std::optional<Holder> holder = ownHolder(index_, user);
+      holder && holder->type.isUnsigned() && number->getBitWidth() > 1 &&
+      isa<llvm::PHINode, llvm::SelectInst>(user))
+    return llvm::toString(number->getValue(), 10, false);
+  return value(*use, depth);
+}
+
 std::string Speller::pointerText(const llvm::Value& pointer) {
   const Target found = target(pointer);
   // The next value of a pointer that walks is `p + 1`.
@@ -242,7 +271,9 @@ std::string Speller::loaded(const llvm::LoadInst& load) {
 }
 
 std::string Speller::computation(const Instruction& instruction, int depth) {
-  const auto whole = [&](unsigned index) { return value(*instruction.getOperand(index), depth); };
+  const auto whole = [&](unsigned index) {
+    return operand(instruction.getOperandUse(index), depth);
+  };
   if (isa<llvm::StoreInst>(instruction))
     return say("{} = {}", access(instruction, Direction::Write).text, whole(0));
   if (const auto* called = dyn_cast<llvm::CallBase>(&instruction))
@@ -274,8 +305,8 @@ std::string Speller::arithmetic(const Instruction& instruction, int depth) {
     if (const auto distance = sumOfParts(instruction, deepest);
         distance && !distance->withDifferences().hasAddress())
       return distance->text();
-  const std::string left = value(*instruction.getOperand(0), depth);
-  const std::string right = bracketed(value(*instruction.getOperand(1), depth));
+  const std::string left = operand(instruction.getOperandUse(0), depth);
+  const std::string right = bracketed(operand(instruction.getOperandUse(1), depth));
   // Conversions are not shown, and `row / 20` would be a division of integers.
   if (match(&instruction,
             m_FDiv(m_CombineOr(m_SIToFP(m_Value()), m_UIToFP(m_Value())), m_Constant())) &&

@@ -689,6 +689,47 @@ const std::map<std::string, Claim> claims{
     {"a walk over bytes is modelled",
      {"loops", "a.c", R"(void f(char *p, char *end) { for (; p != end; p++) *p ^= 1; })",
       "0 ≤ trip < end - p", "not affine"}},
+    {"a character keeps its quotes",
+     {"vectorize", "a.c", R"(int f(const char *s, int n) {
+        int c = 0;
+        for (int i = 0; i < n; i++)
+          c += s[i] == ',';
+        return c;
+      })",
+      "s[i] == ','", "44"}},
+    {"a large unsigned number is not negative",
+     {"vectorize", "a.c", R"(unsigned f(const unsigned char *p, int n) {
+        unsigned h = 2166136261u;
+        for (int i = 0; i < n; i++)
+          h = (h ^ p[i]) * 2654435761u;
+        return h;
+      })",
+      "`h` is `2166136261` at first, and then the previous iteration's `(h ^ p[i]) * 2654435761u`",
+      "-2128831035"}},
+    {"two members of a struct never meet",
+     {"vectorize", "a.c", R"(struct filter { float gain, state; };
+      void f(struct filter *s, float *x, int n) {
+        for (int i = 0; i < n; i++) {
+          s->state = s->gain * s->state + x[i];
+          x[i] = s->state;
+        }
+      })",
+      "the same cell, `s->state`, which `x[i]` might be too", "`s->gain` reaches it"}},
+    {"a search by place alone has a fix",
+     {"vectorize", "a.c", R"(int f(const int *a, int n) {
+        int best = 0;
+        for (int i = 1; i < n; i++)
+          if (a[i] < a[best]) best = i;
+        return best;
+      })",
+      "one loop to find the value and another for its place", "no change"}},
+    {"sample data stays inside a member",
+     {"vectorize", "a.c", R"(struct digest { unsigned char block[64]; unsigned long used; };
+      void f(struct digest *d, const unsigned char *in, unsigned long n) {
+        while (n--)
+          d->block[d->used++] = *in++;
+      })",
+      "With `d->used` kept in a local, the loop is vectorized", "None of the"}},
 };
 
 class ClaimsTest : public QObject {

@@ -207,7 +207,8 @@ std::optional<std::string> obstacleBetween(const llvm::Function& original,
 
 evaluate::Conditions conditionsFor(const CompiledVersion& original, const CompiledVersion& edited) {
   evaluate::Conditions conditions{.heapIsResult = handsOutPointers(*original.function),
-                                  .comparesOutsideCalls = true};
+                                  .comparesOutsideCalls = true,
+                                  .guardsMembers = true};
   const llvm::Module& before = *original.program.module;
   llvm::Module& after = *edited.program.module;
   for (const llvm::Argument& argument : edited.function->args()) {

@@ -67,8 +67,8 @@ private:
         rewrite({Way::KeepInLocal, Way::StoreAlways});
       if (has(Breakage::NoCycle))
         rewrite({Way::Reorder, Way::ReadEarly, Way::Peel});
-      rewrite({Way::KeepExtremeValue, Way::TestAlways, Way::FindPlaceAfterwards, Way::Interchange,
-               Way::Split});
+      rewrite({Way::KeepExtremeValue, Way::TestAlways, Way::FindPlaceAfterwards,
+               Way::FindValueFirst, Way::Interchange, Way::Split});
       return;
     case Cause::MathCall:
       againstMathCall(*refusal.obstacle);

@@ -117,6 +117,17 @@ public:
     return true;
   }
 
+  bool VisitIntegerLiteral(clang::IntegerLiteral* literal) override {
+    const llvm::APInt value = literal->getValue();
+    const std::string written = textOf(literal->getSourceRange(), context_);
+    const bool isPlain =
+        !value.isNegative() && !llvm::StringRef(written).starts_with_insensitive("0x");
+    return addLiteral(*literal, {value.getLimitedValue(), isPlain ? "" : written});
+  }
+  bool VisitCharacterLiteral(clang::CharacterLiteral* literal) override {
+    return addLiteral(*literal, {literal->getValue(), textOf(literal->getSourceRange(), context_)});
+  }
+
   bool VisitForStmt(clang::ForStmt* loop) override {
     return addLoop(*loop, Loop::Kind::For, {loop->getForLoc(), loop->getRParenLoc()},
                    loop->getCond(),
@@ -219,6 +230,12 @@ private:
           llvm::is_contained(frame_.changed, frame_.function->getParamDecl(piece.parameter)))
         found.isLocal = true;
     return found;
+  }
+
+  bool addLiteral(const Expr& expression, Literal literal) {
+    const Place place = placeOf(expression.getExprLoc());
+    sites_.literals[{place.file, place.line}].push_back(std::move(literal));
+    return true;
   }
 
   void addCast(const clang::CastExpr& cast, std::string spelling) {

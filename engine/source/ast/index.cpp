@@ -54,6 +54,12 @@ std::span<const CellSite> Index::cellsAt(const llvm::DILocation& location) const
   return lookUp(sites(place).cells, place);
 }
 
+std::span<const Literal> Index::literalsOnLineOf(const llvm::DILocation& location) const {
+  Place place = placeOf(location);
+  place.column = 0;
+  return lookUp(sites(place).literals, place);
+}
+
 std::span<const CallSite> Index::callsAt(const llvm::DILocation& location) const {
   const Place place = placeOf(location);
   return lookUp(sites(place).calls, place);

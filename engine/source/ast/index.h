@@ -89,6 +89,12 @@ struct Cast {
   Type pointee;
 };
 
+struct Literal {
+  std::uint64_t value = 0;
+  /// Empty for a decimal number that LLVM would print in the same way.
+  std::string spelling;
+};
+
 struct Sites {
   /// The main file, and the headers that are not the system's.
   std::set<std::string> files;
@@ -98,6 +104,8 @@ struct Sites {
   std::multimap<std::string, Variable> variables;
   /// By the file and the line of their function.
   std::map<Place, std::vector<Cast>> casts;
+  /// By their file and line.
+  std::map<Place, std::vector<Literal>> literals;
   /// By their names in the IR.
   std::map<std::string, Variable> globals;
 };
@@ -124,6 +132,7 @@ public:
   bool isUsers(const llvm::DIScope& scope) const;
   std::span<const CellSite> cellsAt(const llvm::DILocation& location) const;
   std::span<const CallSite> callsAt(const llvm::DILocation& location) const;
+  std::span<const Literal> literalsOnLineOf(const llvm::DILocation& location) const;
   const LoopSite* loopAt(const llvm::DILocation& location) const;
   /// The innermost one.
   const LoopSite* loopAround(const llvm::DILocation& location) const;

@@ -107,8 +107,7 @@ std::string functionFor(const SourceLoop& loop, const Contest& contest) {
   return isDeclared ? name : "__builtin_" + name;
 }
 
-std::string update(const SourceLoop& loop, const Contest& contest) {
-  const std::string kept = loop.text(*contest.kept);
+std::string update(const SourceLoop& loop, const Contest& contest, const std::string& kept) {
   const std::string offered = loop.text(*contest.offered);
   if (const std::string function = functionFor(loop, contest); !function.empty())
     return say("{} = {}({}, {});", kept, function, kept, offered);
@@ -141,7 +140,7 @@ Rewrites callMinMax(const SourceLoop& loop) {
     const std::optional<Span> span = loop.file().statementSpan(*statement);
     if (!contest || !span || functionFor(loop, *contest).empty())
       continue;
-    patch.replace(*span, update(loop, *contest));
+    patch.replace(*span, update(loop, *contest, loop.text(*contest->kept)));
     if (subjects.empty())
       subjects = {loop.text(*contest->kept), functionFor(loop, *contest)};
   }
@@ -176,7 +175,7 @@ Rewrites findPlaceAfterwards(const SourceLoop& loop) {
   const std::string start = loop.freshName("first_" + kept);
   std::vector<std::string> first = loop.texts(locals);
   std::vector<std::string> second = first;
-  first.push_back(update(loop, *contest));
+  first.push_back(update(loop, *contest, kept));
   notes.emplace_back("break;");
   second.push_back(loop.block(say("if ({} == {})", loop.text(*contest->offered), kept), notes));
   return about(loop.replacedBy({loop.declaration(contest->kept->getType(), start, kept, true),
@@ -184,6 +183,38 @@ Rewrites findPlaceAfterwards(const SourceLoop& loop) {
                                 loop.block(say("if ({} != {})", kept, start),
                                            {loop.block(loop.header(), second)})}),
                {kept, functionFor(loop, *contest)});
+}
+
+/// Rewrites a loop that is just `if (a[i] < a[best]) best = i;`.
+Rewrites findValueFirst(const SourceLoop& loop) {
+  const Statements all = loop.statements();
+  const IfStmt* guard = all.size() == 1 ? plainIf(all.front(), loop) : nullptr;
+  if (!guard || !loop.canBeRepeated() || loop.isCounterUsedAfterwards())
+    return {};
+  const Statements inside = statementsOf(*guard->getThen());
+  const BinaryOperator* note = inside.size() == 1 ? assignmentIn(inside.front()) : nullptr;
+  const auto* test = llvm::dyn_cast<BinaryOperator>(guard->getCond()->IgnoreParenImpCasts());
+  if (!note || !test || (test->getOpcode() != clang::BO_LT && test->getOpcode() != clang::BO_GT) ||
+      !variableOf(note->getLHS()) || variableOf(note->getRHS()) != loop.counter())
+    return {};
+  const bool isKeptRight = mentions(test->getRHS(), variableOf(note->getLHS()));
+  const Expr& kept = *(isKeptRight ? test->getRHS() : test->getLHS())->IgnoreParenImpCasts();
+  const Expr& offered = *(isKeptRight ? test->getLHS() : test->getRHS())->IgnoreParenImpCasts();
+  const Subscript best = subscriptOf(kept);
+  const Subscript next = subscriptOf(offered);
+  if (!best.array || !next.array || !areAlike(loop.context(), *best.array, *next.array) ||
+      variableOf(best.index) != variableOf(note->getLHS()) ||
+      variableOf(next.index) != loop.counter() || loop.text(kept).empty())
+    return {};
+  const Contest contest{&kept, &offered, (test->getOpcode() == clang::BO_GT) == isKeptRight, true};
+  const std::string extreme = loop.freshName(contest.takesLarger ? "largest" : "smallest");
+  const std::string match = loop.block(say("if ({} == {})", loop.text(offered), extreme),
+                                       {loop.statementText(*inside.front()), "break;"});
+  return about(loop.replacedBy({loop.declaration(kept.getType(), extreme, loop.text(kept), false),
+                                loop.block(loop.header(), {update(loop, contest, extreme)}),
+                                loop.block(say("if ({} != {})", extreme, loop.text(kept)),
+                                           {loop.block(loop.header(), {match})})}),
+               {loop.text(kept), functionFor(loop, contest)});
 }
 
 Rewrites storeAlways(const SourceLoop& loop) {

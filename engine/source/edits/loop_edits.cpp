@@ -107,6 +107,7 @@ Rewrites rewritesOf(const Program& program, const SourceLoop& loop, Kind kind) {
       {Kind::SplitRange, splitRange},
       {Kind::CallMinMax, callMinMax},
       {Kind::FindPlaceAfterwards, findPlaceAfterwards},
+      {Kind::FindValueFirst, findValueFirst},
       {Kind::StoreAlways, storeAlways},
       {Kind::FindEndFirst, findEndFirst},
       {Kind::MeasureString, measureString},

@@ -40,6 +40,8 @@ struct Rewrite {
     CallMinMax,
     /// The same two, the second empty for integers. A second loop finds where the extreme lies.
     FindPlaceAfterwards,
+    /// The same where the loop keeps only the place, as in `a[best]`.
+    FindValueFirst,
     /// The cell that was written under an `if`.
     StoreAlways,
     /// The condition of a `break`, which a loop of its own tests first.

@@ -97,6 +97,7 @@ Rewrites peel(const SourceLoop& loop);
 Rewrites splitRange(const SourceLoop& loop);
 Rewrites callMinMax(const SourceLoop& loop);
 Rewrites findPlaceAfterwards(const SourceLoop& loop);
+Rewrites findValueFirst(const SourceLoop& loop);
 Rewrites storeAlways(const SourceLoop& loop);
 Rewrites findEndFirst(const SourceLoop& loop);
 Rewrites measureString(const SourceLoop& loop);

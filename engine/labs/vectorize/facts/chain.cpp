@@ -252,9 +252,9 @@ PhiChain followChain(const llvm::PHINode& phi, const llvm::Loop& loop, bool isBr
                      const source::Names& names) {
   const Instructions cycle = cycleOf(phi, loop);
   const int loopLine = names.loop(loop).line;
-  PhiChain chain{
-      {{Link::Role::Start, names.value(*phi.getIncomingValueForBlock(loop.getLoopPreheader()))},
-       {Link::Role::Phi, names.formula(phi), "phi", loopLine, {0}}}};
+  PhiChain chain{{{Link::Role::Start, names.operand(phi.getOperandUse(
+                                          phi.getBasicBlockIndex(loop.getLoopPreheader())))},
+                  {Link::Role::Phi, names.formula(phi), "phi", loopLine, {0}}}};
   for (const Instruction* operation : llvm::drop_begin(cycle))
     chain.links.push_back(linkFor(*operation, Link::Role::Operation, cycle, names));
   if (cycle.size() > 1)

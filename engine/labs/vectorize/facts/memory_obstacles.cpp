@@ -66,14 +66,24 @@ int iterationsBetween(const LoopScan& scan, Instruction& first, Instruction& sec
   return iterations.isSignedIntN(31) ? static_cast<int>(iterations.getSExtValue()) : 0;
 }
 
+bool areApart(const LoopScan& scan, Instruction& one, Instruction& other) {
+  return scan.aliases.isNoAlias(llvm::MemoryLocation::get(&one), llvm::MemoryLocation::get(&other));
+}
+
 /// An access by another address that might reach the same cell. May be null.
 const Instruction* otherUserOf(const LoopScan& scan, Instruction& access) {
   for (Instruction* other : scan.instructions)
     if (llvm::getLoadStorePointerOperand(other) && &pointerOf(*other) != &pointerOf(access) &&
-        !scan.aliases.isNoAlias(llvm::MemoryLocation::get(&access),
-                                llvm::MemoryLocation::get(other)))
+        !areApart(scan, access, *other))
       return other;
   return nullptr;
+}
+
+Obstacle rewrittenCell(const LoopScan& scan, Instruction& store) {
+  const bool isRead = llvm::any_of(scan.instructions, [&](Instruction* each) {
+    return llvm::isa<llvm::LoadInst>(each) && &pointerOf(*each) == &pointerOf(store);
+  });
+  return scan.at(isRead ? Kind::UpdatedCell : Kind::SharedCell, store, otherUserOf(scan, store));
 }
 
 Obstacle dependence(const LoopScan& scan, Found::DepType type, Instruction* first,
@@ -92,8 +102,10 @@ Obstacle dependence(const LoopScan& scan, Found::DepType type, Instruction* firs
     return scattered(scan, *first, *second);
   else if (isPickedByData(scan, *second))
     return scattered(scan, *second, *first);
-  else if (isFixed(scan, *first) && &pointerOf(*first) == &pointerOf(*second))
-    return scan.at(Kind::UpdatedCell, *first, otherUserOf(scan, *first));
+  // LLVM gives up on any two fixed cells of one object, even on two different members.
+  else if (isFixed(scan, *first) && isFixed(scan, *second) &&
+           (&pointerOf(*first) == &pointerOf(*second) || areApart(scan, *first, *second)))
+    return rewrittenCell(scan, llvm::isa<llvm::StoreInst>(first) ? *first : *second);
   else if (isFixed(scan, *first))
     return scan.at(Kind::FixedCell, *first, second);
   else if (isFixed(scan, *second))

@@ -102,14 +102,14 @@ void classify(Phi& facts, llvm::PHINode& phi, llvm::Loop& loop, Pipeline& pipeli
 }
 
 /// A variable that an earlier loop has moved on would be said to start at itself.
-std::string startText(const llvm::PHINode& phi, const llvm::Value& start,
+std::string startText(const llvm::PHINode& phi, const llvm::Use& start,
                       const source::Names& names) {
-  std::string text = names.value(start);
+  std::string text = names.operand(start);
   if (text == names.value(phi) && llvm::isa<llvm::Argument>(start))
     return source::phrase("the value passed in");
   if (text != names.value(phi) || !llvm::isa<llvm::PHINode, llvm::BinaryOperator>(start))
     return text;
-  const std::string formula = names.formula(start);
+  const std::string formula = names.formula(*start);
   return formula != text ? formula : source::phrase("its value before the loop");
 }
 
@@ -124,7 +124,7 @@ std::vector<Phi> classifyPhis(llvm::Loop& loop, Pipeline& pipeline, const source
   for (llvm::PHINode& phi : loop.getHeader()->phis()) {
     const llvm::Value& next = *phi.getIncomingValueForBlock(loop.getLoopLatch());
     const auto* update = llvm::dyn_cast<llvm::Instruction>(&next);
-    const llvm::Value& start = *phi.getIncomingValueForBlock(loop.getLoopPreheader());
+    const llvm::Use& start = phi.getOperandUse(phi.getBasicBlockIndex(loop.getLoopPreheader()));
     Phi facts{.name = names.value(phi),
               .start = startText(phi, start, names),
               .startsFromLoad = llvm::isa<llvm::LoadInst>(start),

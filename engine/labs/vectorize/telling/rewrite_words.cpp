@@ -49,6 +49,9 @@ Words wordsFor(const edits::Rewrite& rewrite) {
     plain.push_back(shortened(subject.substr(0, subject.find('\n')), 24));
   const auto marked = [&](std::size_t index) { return code(plain.at(index)); };
   const std::string nan = "A NaN, or 0 against -0, may then come out differently.";
+  const auto readTwice = [&] {
+    return "The data is then read twice. " + (plain[1].empty() ? "" : nan);
+  };
   switch (rewrite.kind) {
   case RewriteKind::Reorder:
     return {say("Move line {} up", rewrite.line), say("{} moved before {}", marked(0), marked(1))};
@@ -74,9 +77,11 @@ Words wordsFor(const edits::Rewrite& rewrite) {
     return {say("Use {}", plain[1]), say("{} in place of the comparison", marked(1)), "", nan};
   case RewriteKind::FindPlaceAfterwards:
     return {say("Find {} first, then its place", plain[0]),
-            say("one loop to find {} and another for its place", marked(0)), "",
-            plain[1].empty() ? "The data is then read twice."
-                             : "The data is then read twice. " + nan};
+            say("one loop to find {} and another for its place", marked(0)), "", readTwice()};
+  case RewriteKind::FindValueFirst:
+    return {"Find the value first, then its place",
+            "one loop to find the value and another for its place",
+            say("{} can be read even where the loop does not run", marked(0)), readTwice()};
   case RewriteKind::StoreAlways:
     return {"Store in every iteration", say("{} written in every iteration", snippets(plain, 2)),
             "every such cell exists, and that no other thread uses it"};
