@@ -176,7 +176,9 @@ private:
              at += original.size())
           refusal.text.replace(at, local.size(), original);
     const bool isRewritten = !base.remedy.change.onlyAnnotates && base.remedy.locals.empty();
-    if (!findings_.behind && !uncovered.empty())
+    // After a rewrite, a phi may go by a name that the user has not seen.
+    if (!findings_.behind && !uncovered.empty() &&
+        (uncovered.front().obstacle || (!isRewritten && uncovered.front().cause == Cause::Carried)))
       findings_.behind = {base.remedy.state + (isRewritten ? " (its output was not checked)" : ""),
                           uncovered.front()};
     // A wider target on its own may hide the cause, so it waits.

@@ -70,6 +70,10 @@ bool addIfRoom(std::string& caption, const std::string& sentence, const std::str
 
 /// Short, where one store is behind both.
 std::string secondSentence(const Refusal& first, const Refusal& second) {
+  if (first.obstacle && second.obstacle && first.obstacle->kind == Obstacle::Kind::UpdatedCell &&
+      second.obstacle->kind == Obstacle::Kind::UpdatedCell &&
+      first.obstacle->other == second.obstacle->other)
+    return say("The same goes for {}.", quoted(second.obstacle->subject));
   const bool isSameStore = second.cause == Cause::ReloadedValue && first.obstacle &&
                            first.obstacle->other == second.obstacle->other &&
                            second.obstacle->stores;
@@ -205,7 +209,7 @@ std::string nothingHelped(const Findings& findings) {
   if (!findings.culprits.empty())
     text += say(" Without {}, the rest is vectorized.",
                 snippet(findings.culprits.front().subjects.front()));
-  else if (findings.behind && findings.behind->second.obstacle)
+  else if (findings.behind)
     text = say("With {}, LLVM gets further, and meets something else. {}.", findings.behind->first,
                findings.behind->second.text);
   return text.empty() ? "We know of no change that is worth trying." : trimmed(text);
