@@ -56,8 +56,8 @@ struct Inputs {
   /// The first cells of an array, in memory order, or the value of a floating-point parameter.
   std::map<std::string, std::vector<double>> data;
   std::map<std::string, Overlap> overlaps;
-  /// For a parameter such as `A[n][m]`, the sizes after the first. IR does not record them, and
-  /// without them cells are named by one flat subscript.
+  /// For a parameter such as `A[n][m]`, the sizes after the first. Without them, they are read
+  /// off the code, and failing that, cells are named by one flat subscript.
   std::map<std::string, std::vector<std::int64_t>> rowLengths;
   /// Integers that some cells of each array hold, since drawn ones would hardly ever match.
   std::vector<std::int64_t> sought;

@@ -54,15 +54,19 @@ ShapePointer describeNumber(const llvm::DIBasicType& type, std::int64_t bytes) {
   return share({.kind = isUnsigned ? Kind::Unsigned : Kind::Signed, .bytes = bytes});
 }
 
+/// 0 if it is no constant.
+std::int64_t lengthOf(const llvm::DINode* dimension) {
+  const auto* range = llvm::dyn_cast<llvm::DISubrange>(dimension);
+  const auto bound = range ? range->getCount() : nullptr;
+  const auto* count = llvm::dyn_cast_if_present<llvm::ConstantInt*>(bound);
+  return count ? std::max<std::int64_t>(count->getSExtValue(), 0) : 0;
+}
+
 ShapePointer describeArray(const llvm::DICompositeType& array) {
   ShapePointer shape = shapeOf(array.getBaseType());
-  for (unsigned index = array.getElements().size(); shape && index-- > 0;) {
-    const auto* range = llvm::dyn_cast<llvm::DISubrange>(array.getElements()[index]);
-    const auto bound = range ? range->getCount() : nullptr;
-    const auto* count = llvm::dyn_cast_if_present<llvm::ConstantInt*>(bound);
-    if (count && count->getSExtValue() > 0)
-      shape = arrayOf(shape, count->getSExtValue());
-  }
+  for (unsigned index = array.getElements().size(); shape && index-- > 0;)
+    if (const std::int64_t length = lengthOf(array.getElements()[index]); length > 0)
+      shape = arrayOf(shape, length);
   return shape;
 }
 
@@ -190,6 +194,16 @@ ShapePointer shapeOf(const llvm::GlobalVariable& global) {
       variables.empty() ? nullptr : shapeOf(variables.front()->getVariable()->getType());
   // The optimiser may have split or shrunk the global.
   return declared && declared->bytes == stored->bytes ? declared : stored;
+}
+
+std::size_t variableLengthsBehind(const llvm::DIType* pointer) {
+  const ShapePointer shape = shapeOf(pointer);
+  const auto* array =
+      llvm::dyn_cast_if_present<llvm::DICompositeType>(shape ? bare(shape->pointee) : nullptr);
+  if (!array || array->getTag() != llvm::dwarf::DW_TAG_array_type)
+    return 0;
+  return llvm::count_if(array->getElements(),
+                        [](const llvm::DINode* range) { return lengthOf(range) == 0; });
 }
 
 ShapePointer arrayOf(const ShapePointer& element, std::int64_t count) {

@@ -67,6 +67,8 @@ ShapePointer shapeOf(llvm::Type& type, const llvm::DataLayout& layout);
 /// Null for `void`, and for a record that is only declared.
 ShapePointer shapeOf(const llvm::DIType* type);
 ShapePointer shapeOf(const llvm::GlobalVariable& global);
+/// 2 for a parameter `A[l][m][n]`. Its shape leaves these dimensions out.
+std::size_t variableLengthsBehind(const llvm::DIType* pointer);
 ShapePointer arrayOf(const ShapePointer& element, std::int64_t count);
 
 /// Such as `_M_start` and `__first`, which the user has not written.

@@ -8,6 +8,8 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/Operator.h>
+#include <llvm/IR/PatternMatch.h>
 
 namespace passwalk::evaluate {
 namespace {
@@ -92,6 +94,51 @@ const llvm::DbgVariableRecord* recordOfStorage(const llvm::AllocaInst& local) {
   return records.empty() ? nullptr : *best;
 }
 
+using Parameters = std::vector<const llvm::Argument*>;
+
+/// Clang steps through `A[l][m][n]` by the subscript times the widened parameters `m` and `n`.
+Parameters factorsOf(const llvm::Value& step) {
+  using namespace llvm::PatternMatch;
+  const llvm::Value* left = nullptr;
+  const llvm::Value* right = nullptr;
+  if (match(&step, m_Mul(m_Value(left), m_Value(right)))) {
+    Parameters all = factorsOf(*left);
+    llvm::append_range(all, factorsOf(*right));
+    return all;
+  }
+  const auto* parameter =
+      llvm::dyn_cast<llvm::Argument>(match(&step, m_ZExt(m_Value(left))) ? left : &step);
+  return parameter ? Parameters{parameter} : Parameters{};
+}
+
+/// Passes may add the row's offset last.
+Parameters rowFactorsOf(const llvm::Value& pointer, std::size_t count) {
+  for (const llvm::User* user : pointer.users()) {
+    const auto* element = llvm::dyn_cast<llvm::GetElementPtrInst>(user);
+    if (!element || element->getNumIndices() == 0)
+      continue;
+    const bool isProduct = llvm::isa<llvm::MulOperator>(element->getOperand(1));
+    Parameters found =
+        isProduct ? factorsOf(*element->getOperand(1)) : rowFactorsOf(*element, count);
+    if (found.size() == count)
+      return found;
+  }
+  return {};
+}
+
+std::vector<std::int64_t> rowLengthsOf(const llvm::Argument& array, const Inputs& inputs) {
+  const llvm::DILocalVariable* variable = variableOf(array);
+  const std::size_t count = variable ? variableLengthsBehind(variable->getType()) : 0;
+  const Parameters parameters = count > 0 ? rowFactorsOf(array, count) : Parameters{};
+  std::vector<std::int64_t> lengths;
+  for (const llvm::Argument* parameter : parameters) {
+    const auto given = inputs.numbers.find(inputName(*parameter));
+    lengths.push_back(std::max<std::int64_t>(
+        given == inputs.numbers.end() ? inputs.defaultNumber : given->second, 1));
+  }
+  return lengths;
+}
+
 } // namespace
 
 const llvm::DILocalVariable* variableOf(const llvm::Value& value) {
@@ -113,12 +160,15 @@ Pointee pointeeOf(const llvm::Argument& argument, const Inputs& inputs) {
   if (!pointee.shape)
     if (Pointee copied = pointeeOf(argument); copied.shape)
       pointee = std::move(copied);
-  const auto lengths = inputs.rowLengths.find(inputName(argument));
-  if (!pointee.shape || lengths == inputs.rowLengths.end())
+  const auto given = inputs.rowLengths.find(inputName(argument));
+  const bool isGiven = given != inputs.rowLengths.end();
+  const std::vector<std::int64_t> lengths =
+      isGiven ? given->second : rowLengthsOf(argument, inputs);
+  if (!pointee.shape || lengths.empty())
     return pointee;
-  while (pointee.shape->element && !pointee.shape->isComplex)
+  while (isGiven && pointee.shape->element && !pointee.shape->isComplex)
     pointee.shape = pointee.shape->element;
-  for (const std::int64_t length : llvm::reverse(lengths->second))
+  for (const std::int64_t length : llvm::reverse(lengths))
     pointee.shape = arrayOf(pointee.shape, length);
   pointee.isSingle = false;
   return pointee;

@@ -730,6 +730,21 @@ const std::map<std::string, Claim> claims{
           d->block[d->used++] = *in++;
       })",
       "With `d->used` kept in a local, the loop is vectorized", "None of the"}},
+    {"a cursor and its buffer both go to locals",
+     {"vectorize", "a.cpp", R"(struct Writer {
+        char *data;
+        unsigned long pos;
+        void put(const char *from, unsigned long n);
+      };
+      void Writer::put(const char *from, unsigned long n) {
+        while (n--)
+          data[pos++] = *from++;
+      })",
+      "`data` copied to a local, and `pos` kept in a local", "None of the"}},
+    {"a valarray has its loops",
+     {"loops", "a.cpp", R"(#include <valarray>
+      void f(std::valarray<double> &a, const std::valarray<double> &b) { a += b; })",
+      "`f` has 1 loop", "no loop of its own"}},
 };
 
 class ClaimsTest : public QObject {

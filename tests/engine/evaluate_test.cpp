@@ -289,6 +289,18 @@ private Q_SLOTS:
     QCOMPARE(comparison.written.at(0).differing, 2);
   }
 
+  void onlyAnArrayOfRowsIsNamedByRows() {
+    const Compiled compiled(R"(
+      void f(int n, int a[n][n]) { for (int i = 2; i < n; i++) a[i][3] = 1; }
+      void g(int n, int a[n][n]) { for (int i = 2; i < n; i++) a[i][3] = 2; }
+      void flatF(int n, int *a) { for (int i = 2; i < n; i++) a[i * n + 3] = 1; }
+      void flatG(int n, int *a) { for (int i = 2; i < n; i++) a[i * n + 3] = 2; })");
+    QCOMPARE(compare(compiled["f"], compiled["g"], {.numbers = {{"n", 5}}}).reason,
+             "`a[2][3]` is 2 instead of 1");
+    QCOMPARE(compare(compiled["flatF"], compiled["flatG"], {.numbers = {{"n", 5}}}).reason,
+             "`a[13]` is 2 instead of 1");
+  }
+
   void noticesAWriteThatIsMissing() {
     const Compiled compiled("int t[3] = {4, 5, 6}; void f(void) { t[1] = 0; } void g(void) {}");
     QCOMPARE(compare(compiled["f"], compiled["g"], {}).reason, "`t[1]` is 5 instead of 0");

@@ -5,7 +5,6 @@
 #include "engine/trace/say.h"
 
 #include <llvm/IR/Module.h>
-#include <llvm/IR/PatternMatch.h>
 
 #include <cmath>
 
@@ -50,29 +49,6 @@ const std::vector<Trial> trials{
     {64, 0, Spread::Signed},          {517, 0, Spread::Wide},   {517, 0, Spread::Large},
     {517, 0, Spread::Extreme},        {2111, 0, Spread::Runs},  {70001, 0, Spread::Positive},
     {sizeFor24Bits, 0, Spread::Large}};
-
-/// Clang steps through `A[n][m]` by a product of the subscript and the widened parameter `m`.
-void findRowLengths(const llvm::Value& step, std::vector<const llvm::Argument*>& lengths) {
-  using namespace llvm::PatternMatch;
-  const llvm::Value* left = nullptr;
-  const llvm::Value* right = nullptr;
-  if (match(&step, m_NUWMul(m_Value(left), m_Value(right)))) {
-    findRowLengths(*left, lengths);
-    findRowLengths(*right, lengths);
-  } else if (match(&step, m_ZExt(m_Value(left))) && llvm::isa<llvm::Argument>(left)) {
-    lengths.push_back(llvm::cast<llvm::Argument>(left));
-  }
-}
-
-std::vector<const llvm::Argument*> rowLengthsOf(const llvm::Argument& array) {
-  using namespace llvm::PatternMatch;
-  std::vector<const llvm::Argument*> lengths;
-  for (const llvm::User* user : array.users())
-    if (const llvm::Value* step = nullptr;
-        lengths.empty() && match(user, m_GEP(m_Value(), m_NSWMul(m_Value(), m_Value(step)))))
-      findRowLengths(*step, lengths);
-  return lengths;
-}
 
 std::string stopText(const std::string& who, const Stop& stop, const std::string& setting = {}) {
   return say("{} stops{}{}: {}", who, stop.line > 0 ? say(" at line {}", stop.line) : "", setting,
@@ -266,9 +242,6 @@ private:
       inputs.fetched[bound] = trial.size;
     const llvm::Argument* previous = nullptr;
     for (const llvm::Argument& argument : original_.args()) {
-      for (const llvm::Argument* length : rowLengthsOf(argument))
-        inputs.rowLengths[evaluate::inputName(argument)].push_back(
-            std::max<std::int64_t>(inputs.numbers[nameOf(*length)], 1));
       if (previous && previous->getType()->isPointerTy() &&
           (argument.getName() == "end" || argument.getName() == "last"))
         inputs.overlaps[nameOf(argument)] = {nameOf(*previous), trial.size};

@@ -50,7 +50,9 @@ bool hasLike(const std::vector<Refusal>& refusals, const Refusal& model) {
   };
   return std::ranges::any_of(refusals, [&](const Refusal& each) {
     return each.cause == model.cause && isGuardedValue(each) == isGuardedValue(model) &&
-           (each.cause != Cause::Call || each.obstacle->kind == model.obstacle->kind);
+           (each.cause != Cause::Call || each.obstacle->kind == model.obstacle->kind) &&
+           (each.cause != Cause::ReloadedValue ||
+            each.obstacle->subject == model.obstacle->subject);
   });
 }
 
@@ -67,6 +69,13 @@ Remedy together(const std::string& source, const Remedy& first, const Remedy& se
           second.lines,
           second.isLastResort,
           second.family};
+}
+
+void restoreNames(std::string& text, const Remedy& remedy) {
+  for (const auto& [local, original] : remedy.locals)
+    for (std::size_t at = 0; (at = text.find(local, at)) != std::string::npos;
+         at += original.size())
+      text.replace(at, local.size(), original);
 }
 
 bool roundsAlike(const std::string& original, const std::string& transformed) {
@@ -170,11 +179,11 @@ private:
     std::ranges::copy_if(sighting_.refusals, std::back_inserter(uncovered),
                          [&](const Refusal& each) { return !hasLike(base.refusals, each); });
     // The user has not seen the edited source yet.
-    for (Refusal& refusal : uncovered)
-      for (const auto& [local, original] : base.remedy.locals)
-        for (std::size_t at = 0; (at = refusal.text.find(local, at)) != std::string::npos;
-             at += original.size())
-          refusal.text.replace(at, local.size(), original);
+    for (Refusal& refusal : uncovered) {
+      restoreNames(refusal.text, base.remedy);
+      if (refusal.obstacle)
+        restoreNames(refusal.obstacle->other, base.remedy);
+    }
     const bool isRewritten = !base.remedy.change.onlyAnnotates && base.remedy.locals.empty();
     // After a rewrite, a phi may go by a name that the user has not seen.
     if (!findings_.behind && !uncovered.empty() &&

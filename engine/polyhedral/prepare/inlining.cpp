@@ -58,6 +58,8 @@ bool isAlgorithm(const llvm::Function& callee) {
     return false;
   // Those of std::ranges are objects, of a type such as `__for_each_fn`.
   llvm::StringRef name = source->getName().split('<').first;
+  if (source->getScope() && source->getScope()->getName().starts_with("valarray<"))
+    return name == "sum" || (name.starts_with("operator") && name.ends_with('='));
   if (name == "operator()" && source->getScope()) {
     name = source->getScope()->getName();
     return name.consume_front("__") && name.consume_back("_fn") && llvm::is_contained(names, name);
