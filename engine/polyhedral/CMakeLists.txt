@@ -29,6 +29,7 @@ passwalk_polly_library(passwalk_polyhedral_model
   model/remedies.cpp
   model/scop_view.cpp
   model/sharing.cpp
+  model/shown_sizes.cpp
   model/slider_values.cpp
   model/source_names.cpp)
 target_link_libraries(passwalk_polyhedral_model

@@ -45,7 +45,9 @@ std::optional<std::vector<std::string>> Sharing::clauses() const {
     case Tie::Kind::Local:
       break;
     case Tie::Kind::Private:
-      lists[{"private(", ")"}].push_back(tie.name);
+      // Each member of a struct is a tie of its own.
+      if (auto& names = lists[{"private(", ")"}]; std::ranges::count(names, tie.name) == 0)
+        names.push_back(tie.name);
       break;
     case Tie::Kind::LastPrivate:
       lists[{"lastprivate(" + tie.operation, ")"}].push_back(tie.name);

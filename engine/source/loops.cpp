@@ -79,6 +79,11 @@ llvm::PHINode* Names::counter(const llvm::Loop& loop) const {
     if (const std::optional<Holder> holder = ownHolder(*index_, phi);
         holder && holder->variable->name == name)
       return &phi;
+  // Two variables that count alike have one phi.
+  for (llvm::PHINode& phi : loop.getHeader()->phis())
+    for (const Holder& holder : holdersOf(*index_, phi))
+      if (holder.indirections == 0 && holder.variable->name == name && holder.startsBlock)
+        return &phi;
   return nullptr;
 }
 

@@ -745,6 +745,129 @@ const std::map<std::string, Claim> claims{
      {"loops", "a.cpp", R"(#include <valarray>
       void f(std::valarray<double> &a, const std::valarray<double> &b) { a += b; })",
       "`f` has 1 loop", "no loop of its own"}},
+    {"a small size hides no dependence",
+     {"loops", "a.c", R"(#define N 100
+      double a[N], b[N];
+      void f(void) {
+        for (int i = 4; i < N; i++)
+          a[i] = a[i - 4] + b[i];
+      })",
+      "cannot run in parallel", "No run reads a value"}},
+    {"a small size hides no repeated cell",
+     {"loops", "a.c", R"(#define N 100
+      double a[N], b[N];
+      void f(void) {
+        for (int i = 0; i < N; i++)
+          b[i % 16] += a[i];
+      })",
+      "a reduction", "No run reads a value"}},
+    {"a linear clause has the right step",
+     {"loops", "a.c", R"(#define N 100
+      double a[N], b[N];
+      void f(void) {
+        int j = 0;
+      #pragma omp parallel for linear(j)
+        for (int i = 0; i < N / 2; i++) {
+          b[j++] = a[i];
+          b[j++] = -a[i];
+        }
+      })",
+      "moves it by another step", "No two iterations touch"}},
+    {"walking pointers are linear",
+     {"loops", "a.c", R"(#define N 100
+      double a[N], b[N];
+      void f(double *p, double *q, int n) {
+      #pragma omp parallel for
+        for (int i = 0; i < n; i++)
+          *p++ = *q++;
+      })",
+      "It needs `linear(q, p: 1)`", "Nothing says which"}},
+    {"a private result is lost",
+     {"loops", "a.c", R"(#define N 100
+      double a[N], b[N];
+      void f(void) {
+      #pragma omp parallel for private(b)
+        for (int i = 0; i < N; i++)
+          b[i] = a[i];
+      })",
+      "thrown away", "No two iterations touch"}},
+    {"a private input is unset",
+     {"loops", "a.c", R"(#define N 100
+      double a[N], b[N];
+      void f(void) {
+      #pragma omp parallel for private(a)
+        for (int i = 0; i < N; i++)
+          b[i] = a[i];
+      })",
+      "starts without a value", "No two iterations touch"}},
+    {"a second team repeats the loop",
+     {"loops", "a.c", R"(#define N 100
+      double a[N], b[N];
+      void f(void) {
+      #pragma omp parallel
+        {
+      #pragma omp parallel for
+          for (int i = 0; i < N; i++)
+            a[i] += b[i];
+        }
+      })",
+      "runs the whole loop", "No two iterations touch"}},
+    {"threads share the counter of time steps",
+     {"loops", "a.c", R"(#define N 100
+      double a[N], b[N];
+      void f(void) {
+        int t;
+      #pragma omp parallel
+        for (t = 0; t < 2; t++) {
+      #pragma omp for
+          for (int i = 0; i < N; i++)
+            a[i] += t;
+        }
+      })",
+      "all step the same `t`", "No two iterations touch"}},
+    {"a loop goes by its own counter",
+     {"loops", "a.c", R"(#define N 100
+      double a[N], b[N];
+      void f(void) {
+        int j = 0;
+        for (int i = 0; i < N; i++)
+          b[j++] = a[i];
+      })",
+      "loop i still needs", "loop j"}},
+    {"a scratch struct can be private",
+     {"loops", "a.c", R"(#define N 100
+      double a[N], b[N];
+      void f(void) {
+        struct { double x, y; } q;
+        for (int i = 0; i < N; i++) {
+          q.x = a[i];
+          q.y = -a[i];
+          b[i] = q.x * q.y;
+        }
+      })",
+      "With `private(q)`", "cannot run in parallel"}},
+    {"the last iteration may not set it",
+     {"loops", "a.c", R"(#define N 100
+      double a[N], b[N];
+      int f(void) {
+        int k = -1;
+      #pragma omp parallel for lastprivate(k)
+        for (int i = 0; i < N; i++)
+          if (a[i] > 0) k = i;
+        return k;
+      })",
+      "It needs `lastprivate(conditional: k)`", "we follow neither"}},
+    {"ordered turns have an order",
+     {"loops", "a.c", R"(#define N 100
+      double a[N], b[N];
+      void f(void) {
+      #pragma omp parallel for ordered
+        for (int i = 1; i < N; i++) {
+      #pragma omp ordered
+          a[i] = a[i - 1] + b[i];
+        }
+      })",
+      "in the loop's own order", "no fixed order"}},
 };
 
 class ClaimsTest : public QObject {

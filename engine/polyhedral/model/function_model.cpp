@@ -7,6 +7,7 @@
 #include "engine/polyhedral/load.h"
 #include "engine/polyhedral/model/instances.h"
 #include "engine/polyhedral/model/modelled_copy.h"
+#include "engine/polyhedral/model/shown_sizes.h"
 #include "engine/polyhedral/prepare/prepare.h"
 #include "engine/trace/say.h"
 
@@ -14,49 +15,6 @@
 
 namespace passwalk::polyhedral {
 namespace {
-
-long countModelledLoops(const Program& program, llvm::Function& function,
-                        const PollyOptions& options) {
-  return ModelledCopy(function, source::Names(program), options).countModelled();
-}
-
-long countLoops(llvm::Function& function) {
-  return static_cast<long>(
-      llvm::LoopInfo(llvm::DominatorTree(function)).getLoopsInPreorder().size());
-}
-
-/// At a small N, `for (i = 16; i < N; i++)` never runs, and `A[i][500]` is out of bounds. Takes the
-/// smallest sizes at which Polly models as much as it does at the file's own.
-llvm::Function* growUntilModelled(Job& job, Program& program, llvm::Function* function,
-                                  const PollyOptions& options) {
-  const auto isLargeBound = [](const SizeMacro& macro) {
-    return macro.boundsLoop && macro.value > usualShownSize;
-  };
-  if (llvm::none_of(program.sizeMacros, isLargeBound))
-    return function;
-  long modelled = countModelledLoops(program, *function, options);
-  const std::string name = function->getName().str();
-  int best = usualShownSize;
-  for (const int size : {32, std::numeric_limits<int>::max()}) {
-    if (modelled >= countLoops(*function))
-      break;
-    Report unheard([](const Trace&) {});
-    Settings unseen = job.settings.reportingTo(unheard);
-    Job trial{job.request, unseen, unheard};
-    std::optional<Program> larger = loadAtSmallSizes(trial, size);
-    llvm::Function* same = larger ? larger->module->getFunction(name) : nullptr;
-    if (const long count = same ? countModelledLoops(*larger, *same, options) : 0;
-        count > modelled) {
-      modelled = count;
-      best = size;
-      program = std::move(*larger);
-      function = same;
-    }
-  }
-  if (best != usualShownSize)
-    settleSizeMacros(job.settings, program.sizeMacros, best);
-  return function;
-}
 
 /// A loop of an inlined helper is also at the line of its call.
 bool holdsLine(const llvm::Loop& loop, int line) {
@@ -87,13 +45,13 @@ llvm::Function* choosePollyFunction(Job& job, Program& program, const PollyOptio
   const source::Names names(program);
   llvm::Function* chosen = chooseFunction(job, program, [&](llvm::Function& function) {
     // A function whose loops all lie in algorithms has less of its own to show.
-    if (countLoops(function) == 0)
+    if (llvm::LoopInfo(llvm::DominatorTree(function)).empty())
       return job.request.startsOnMostTelling && callsLoops(function) ? Interest::Something
                                                                      : Interest::Nothing;
     return ModelledCopy(function, names, options).countModelled() > 0 ? Interest::Plenty
                                                                       : Interest::Something;
   });
-  return chosen ? growUntilModelled(job, program, chosen, options) : nullptr;
+  return chosen ? growUntilFaithful(job, program, *chosen, options) : nullptr;
 }
 
 FunctionModel::FunctionModel(Job& job, Program& program, llvm::Function& function,

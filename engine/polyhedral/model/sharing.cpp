@@ -62,7 +62,8 @@ private:
     if (variables_.declares(base))
       return {.kind = TieKind::Local};
     if (const VariableUse* use = variables_.find(base);
-        use && use->isScalar && llvm::isa<llvm::AllocaInst, llvm::GlobalVariable>(base))
+        use && (use->isScalar || use->isScratch) &&
+        llvm::isa<llvm::AllocaInst, llvm::GlobalVariable>(base))
       return tieOf(*use);
     const bool isOutOfReach =
         llvm::any_of(accessesIn(view_, index_, &array), [&](const auto* access) {

@@ -80,7 +80,7 @@ Counter counterOf(const source::Names& names, const llvm::Loop& loop,
                             : nullptr;
     if (!steps || steps->getLoop() != &loop || !llvm::isa<llvm::SCEVConstant>(steps->getOperand(1)))
       continue;
-    std::string variable = names.variable(phi);
+    std::string variable = &phi == names.counter(loop) ? written : names.variable(phi);
     // A widened counter may leave its name with its narrow copy.
     for (const llvm::User* user : phi.users())
       if (variable.empty() && llvm::isa<llvm::TruncInst>(user))

@@ -110,7 +110,8 @@ class Surveyor {
 public:
   Surveyor(const llvm::Loop& loop, Pipeline& pipeline)
       : loop_(loop), evolution_(pipeline.get<llvm::ScalarEvolutionAnalysis>(function())),
-        loops_(pipeline.get<llvm::LoopAnalysis>(function())) {}
+        loops_(pipeline.get<llvm::LoopAnalysis>(function())),
+        dominators_(pipeline.get<llvm::DominatorTreeAnalysis>(function())) {}
 
   void survey(LoopVariables& found) const {
     llvm::MapVector<llvm::Value*, Accesses> byVariable;
@@ -145,6 +146,28 @@ private:
            });
   }
 
+  bool isScratch(const llvm::Value& storage, const Accesses& accesses) const {
+    const auto isAccess = [&](const llvm::User* user) {
+      return llvm::isa<llvm::LoadInst, llvm::StoreInst>(user) && llvm::is_contained(accesses, user);
+    };
+    const auto isCovered = [&](const llvm::User* user) {
+      return isAccess(user) ||
+             (llvm::isa<llvm::GetElementPtrInst>(user) && llvm::all_of(user->users(), isAccess));
+    };
+    const auto partOf = [&](llvm::Instruction* access) {
+      return std::pair(evolution_.getSCEV(llvm::getLoadStorePointerOperand(access)),
+                       llvm::getLoadStoreType(access));
+    };
+    return llvm::isa<llvm::AllocaInst>(storage) && llvm::all_of(storage.users(), isCovered) &&
+           llvm::all_of(accesses, [&](llvm::Instruction* read) {
+             return llvm::isa<llvm::StoreInst>(read) ||
+                    llvm::any_of(accesses, [&](llvm::Instruction* write) {
+                      return llvm::isa<llvm::StoreInst>(write) && partOf(write) == partOf(read) &&
+                             dominators_.dominates(write, read);
+                    });
+           });
+  }
+
   bool isInCalleeThatNames(const llvm::Instruction& access, const llvm::Value& storage) const {
     const llvm::DILocation* at = access.getDebugLoc().get();
     return at && loop_.getStartLoc() && at->getInlinedAt() != loop_.getStartLoc().getInlinedAt() &&
@@ -172,8 +195,10 @@ private:
                     .isGlobal = llvm::isa<llvm::GlobalVariable>(storage)};
     for (const llvm::Instruction* access : accesses)
       use.touches.push_back({userLine(*access), !llvm::isa<llvm::LoadInst>(access)});
-    if (!use.isScalar)
+    if (!use.isScalar) {
+      use.isScratch = isScratch(storage, accesses);
       return use;
+    }
     use.isNamedByCallee =
         isStaticOfBody(storage) || llvm::any_of(accesses, [&](const llvm::Instruction* access) {
           return isInCalleeThatNames(*access, storage);
@@ -225,20 +250,38 @@ private:
         reads);
   }
 
+  /// For a pointer, in elements.
   std::optional<long> stepOf(const Accesses& accesses) const {
     using namespace llvm::PatternMatch;
-    auto stores = llvm::make_filter_range(accesses, llvm::IsaPred<llvm::StoreInst>);
-    const llvm::Instruction* store = llvm::hasSingleElement(stores) ? *stores.begin() : nullptr;
-    const llvm::APInt* step = nullptr;
-    if (store && loops_.getLoopFor(store->getParent()) == &loop_ &&
-        match(store->getOperand(0), m_Add(m_Load(m_Specific(store->getOperand(1))), m_APInt(step))))
-      return step->trySExtValue();
-    return std::nullopt;
+    long total = 0;
+    const llvm::Instruction* previous = nullptr;
+    for (const llvm::Instruction* store :
+         llvm::make_filter_range(accesses, llvm::IsaPred<llvm::StoreInst>)) {
+      const llvm::Value* from = nullptr;
+      const llvm::APInt* step = nullptr;
+      const llvm::Value* stored = store->getOperand(0);
+      const bool subtracts = match(stored, m_Sub(m_Value(from), m_APInt(step)));
+      if (loops_.getLoopFor(store->getParent()) != &loop_ ||
+          (previous && previous->getParent() != store->getParent()) ||
+          !(subtracts || match(stored, m_CombineOr(m_Add(m_Value(from), m_APInt(step)),
+                                                   m_GEP(m_Value(from), m_APInt(step))))) ||
+          !step->isSignedIntN(32))
+        return std::nullopt;
+      const auto* load = llvm::dyn_cast<llvm::LoadInst>(from);
+      const bool isFresh = load && load->getPointerOperand() == store->getOperand(1) &&
+                           (!previous || dominators_.dominates(previous, load));
+      if (!isFresh && (!previous || from != previous->getOperand(0)))
+        return std::nullopt;
+      total += subtracts ? -step->getSExtValue() : step->getSExtValue();
+      previous = store;
+    }
+    return previous && total != 0 ? std::optional(total) : std::nullopt;
   }
 
   const llvm::Loop& loop_;
   llvm::ScalarEvolution& evolution_;
   const llvm::LoopInfo& loops_;
+  const llvm::DominatorTree& dominators_;
 };
 
 } // namespace

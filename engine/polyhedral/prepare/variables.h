@@ -36,6 +36,9 @@ struct VariableUse {
   /// As `storageName` gives it.
   std::string storage;
   bool isScalar = true;
+  /// A struct or array that only the loop uses, and of which it reads only what it has just
+  /// written.
+  bool isScratch = false;
   std::vector<Touch> touches;
   /// An iteration may read it before writing it.
   bool readsOldValue = false;

@@ -15,6 +15,20 @@ Kind judgeCounter(const VariableUse& use) {
   return use.isCounter && use.isReadAfter ? Kind::PrivateButNeeded : Kind::Private;
 }
 
+Kind judgeStep(const VariableUse& use, const Clause& clause) {
+  if (!use.readsOldValue && !use.isReadAfter)
+    return Kind::Private;
+  const std::optional<long> step = use.isWritten() ? use.step : 0;
+  if (!step || !clause.step)
+    return Kind::UnknownReduction;
+  return step == clause.step ? Kind::Private : Kind::WrongStep;
+}
+
+Kind judgeLast(const VariableUse& use, const Clause& clause) {
+  return use.isAlwaysWritten || !use.isReadAfter || clause.isConditional ? Kind::Private
+                                                                         : Kind::LastMayNotSet;
+}
+
 } // namespace
 
 std::string spell(const Clause& clause, const std::string& name) {
@@ -24,11 +38,15 @@ std::string spell(const Clause& clause, const std::string& name) {
   case Clause::Kind::FirstPrivate:
     return say("firstprivate({})", name);
   case Clause::Kind::LastPrivate:
-    return say("lastprivate({})", name);
+    return say("lastprivate({}{})", clause.isConditional ? "conditional: " : "", name);
   case Clause::Kind::Linear:
-    return say("linear({})", name);
+    return clause.step.value_or(1) == 1 ? say("linear({})", name)
+                                        : say("linear({}: {})", name, *clause.step);
   case Clause::Kind::Reduction:
-    return say("reduction({}: {})", clause.operation, name);
+    return say("reduction({}: {}{})", clause.operation, name,
+               clause.section ? say("[{}:{}]", clause.section->first,
+                                    clause.section->last - clause.section->first + 1)
+                              : "");
   default:
     return {};
   }
@@ -56,6 +74,8 @@ Kind judgeCopy(const VariableUse& use, const Clause& clause) {
     return judgeReduction(clause, use.reduction, use.showsValue);
   case Clause::Kind::LostCounter:
     return judgeCounter(use);
+  case Clause::Kind::Linear:
+    return judgeStep(use, clause);
   case Clause::Kind::PerThread:
     // A thread's own partial result, or its own generator of random numbers.
     return isCarried && use.reduction.empty() ? Kind::UnknownThreads : Kind::Private;
@@ -72,7 +92,7 @@ Kind judgeCopy(const VariableUse& use, const Clause& clause) {
     return Kind::Private;
   }
   if (clause.kind == Clause::Kind::LastPrivate)
-    return use.isAlwaysWritten || !use.isReadAfter ? Kind::Private : Kind::UnknownThreads;
+    return judgeLast(use, clause);
   return use.isWritten() && use.isReadAfter && !use.isWrittenElsewhere && !clause.isOfRegion
              ? Kind::PrivateButNeeded
              : Kind::Private;

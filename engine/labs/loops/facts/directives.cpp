@@ -63,6 +63,19 @@ void addReductions(const Pragma& pragma, Directive& directive) {
   }
 }
 
+void addModifiers(const Pragma& pragma, const clang::ASTContext& context, Directive& directive) {
+  for (const auto* clause : pragma.getClausesOfKind<clang::OMPLinearClause>()) {
+    const auto step = clause->getStep() ? clause->getStep()->getIntegerConstantExpr(context)
+                                        : llvm::APSInt::get(1);
+    for (const clang::Expr* item : clause->varlist())
+      directive.clauses[nameIn(item)].step = step ? step->tryExtValue() : std::nullopt;
+  }
+  for (const auto* clause : pragma.getClausesOfKind<clang::OMPLastprivateClause>())
+    for (const clang::Expr* item : clause->varlist())
+      directive.clauses[nameIn(item)].isConditional =
+          clause->getKind() == clang::OMPC_LASTPRIVATE_conditional;
+}
+
 /// The variables that `scope` declares ahead of the loop. Those inside it are the loop's own.
 void addDeclared(const clang::Stmt* scope, const clang::Stmt& loop, Directive& directive) {
   const auto inner = partsOf<clang::DeclStmt>(&loop);
@@ -100,6 +113,56 @@ const clang::Stmt* addRegionAround(const clang::FunctionDecl& function, const Pr
   for (auto& [name, clause] : directive.clauses)
     clause.isOfRegion = true;
   return region;
+}
+
+void addUses(const clang::Stmt* code, Directive& directive) {
+  for (const auto* use : partsOf<clang::DeclRefExpr>(code)) {
+    const std::string name = use->getDecl()->getNameAsString();
+    const auto* variable = llvm::dyn_cast<clang::VarDecl>(use->getDecl());
+    if (variable && (variable->getTLSKind() != clang::VarDecl::TLS_None ||
+                     variable->hasAttr<clang::OMPThreadPrivateDeclAttr>()))
+      directive.clauses[name] = {ClauseKind::PerThread};
+    directive.asksForThread |= name == "omp_get_thread_num";
+    directive.takesLocks |= (!variable && (name.ends_with("_lock") || name.starts_with("__sync_") ||
+                                           name.starts_with("__atomic_"))) ||
+                            (variable && variable->getType().getAsString().ends_with("mutex"));
+  }
+}
+
+/// The `omp parallel` whose every thread reaches the loop. May be null.
+const Pragma* teamAround(const clang::FunctionDecl& function, const Pragma& loop) {
+  const Pragma* nearest = nullptr;
+  for (const Pragma* each : partsOf<Pragma>(function.getBody()))
+    if (each != &loop && llvm::is_contained(partsOf<Pragma>(each), &loop))
+      nearest = each;
+  return llvm::dyn_cast_if_present<clang::OMPParallelDirective>(nearest);
+}
+
+void addWhatTeamShares(const Pragma& team, const Pragma& loop, const FileText& file,
+                       Directive& directive) {
+  Directive own;
+  addClauses<clang::OMPPrivateClause>(team, ClauseKind::Private, own);
+  addClauses<clang::OMPFirstprivateClause>(team, ClauseKind::Private, own);
+  addReductions(team, own);
+  addUses(&team, own);
+  const auto isShared = [&](const clang::VarDecl* variable) {
+    return variable && !own.clauses.contains(variable->getNameAsString()) &&
+           file.line(variable->getLocation()) < file.line(team.getBeginLoc());
+  };
+  if (own.asksForThread)
+    return;
+  if (clang::isOpenMPParallelDirective(loop.getDirectiveKind()))
+    for (const auto* use : partsOf<clang::DeclRefExpr>(&loop))
+      if (isShared(variableOf(use)))
+        directive.sharedByOuterTeam.insert(use->getDecl()->getNameAsString());
+  for (const auto* outer : partsOf<clang::ForStmt>(&team)) {
+    const auto* step = llvm::dyn_cast_if_present<clang::UnaryOperator>(outer->getInc());
+    if (step && isShared(variableOf(step->getSubExpr())) &&
+        llvm::is_contained(partsOf<Pragma>(outer), &loop)) {
+      directive.sharedCounter = nameIn(step);
+      directive.sharedCounterLine = file.line(outer->getBeginLoc());
+    }
+  }
 }
 
 void addCounters(const Pragma& pragma, Directive& directive) {
@@ -141,20 +204,6 @@ void addInner(const Pragma& inner, const FileText& file, Directive& directive) {
                                 file.line(inner.getRawStmt()->getEndLoc()), lock});
 }
 
-void addUses(const clang::Stmt* code, Directive& directive) {
-  for (const auto* use : partsOf<clang::DeclRefExpr>(code)) {
-    const std::string name = use->getDecl()->getNameAsString();
-    const auto* variable = llvm::dyn_cast<clang::VarDecl>(use->getDecl());
-    if (variable && (variable->getTLSKind() != clang::VarDecl::TLS_None ||
-                     variable->hasAttr<clang::OMPThreadPrivateDeclAttr>()))
-      directive.clauses[name] = {ClauseKind::PerThread};
-    directive.asksForThread |= name == "omp_get_thread_num";
-    directive.takesLocks |= (!variable && (name.ends_with("_lock") || name.starts_with("__sync_") ||
-                                           name.starts_with("__atomic_"))) ||
-                            (variable && variable->getType().getAsString().ends_with("mutex"));
-  }
-}
-
 Directive describe(const clang::FunctionDecl& function, const clang::OMPLoopDirective& loop) {
   const FileText file(function.getASTContext());
   Directive directive{.line = file.line(loop.getBeginLoc()),
@@ -174,6 +223,9 @@ Directive describe(const clang::FunctionDecl& function, const clang::OMPLoopDire
   addClauses<clang::OMPLastprivateClause>(loop, ClauseKind::LastPrivate, directive);
   addClauses<clang::OMPLinearClause>(loop, ClauseKind::Linear, directive);
   addReductions(loop, directive);
+  addModifiers(loop, function.getASTContext(), directive);
+  if (const Pragma* team = teamAround(function, loop))
+    addWhatTeamShares(*team, loop, file, directive);
   addCounters(loop, directive);
   for (const Pragma* inner : partsOf<Pragma>(loop.getRawStmt()))
     addInner(*inner, file, directive);

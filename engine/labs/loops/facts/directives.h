@@ -33,6 +33,10 @@ struct Clause {
   bool isOfRegion = false;
   /// Of `reduction(+: a[2:4])`, where both are constants.
   std::optional<Section> section;
+  /// Of `linear`, if it is a constant.
+  std::optional<long> step;
+  /// `lastprivate(conditional: x)`.
+  bool isConditional = false;
 };
 
 /// Lines that one thread at a time runs. Those with the same lock exclude each other.
@@ -57,6 +61,11 @@ struct Directive {
   std::vector<Guard> guards;
   /// Under `nowait`, the variables that the rest of the parallel region names.
   std::set<std::string> usedWithoutWaiting;
+  /// Of a `parallel for` that every thread of a region around it reaches: what those threads share.
+  std::set<std::string> sharedByOuterTeam;
+  /// The counter of a loop around this one that all threads run, if they share it, and its line.
+  std::string sharedCounter;
+  int sharedCounterLine = 0;
   /// The code asks which thread it is on, or takes locks by itself.
   bool asksForThread = false;
   bool takesLocks = false;

@@ -79,9 +79,15 @@ struct SharingFinding {
     PrivateButCarried,
     PrivateButUnset,
     PrivateButNeeded,
+    PrivateButLost,
     PrivateButBypassed,
+    LastMayNotSet,
     WrongReduction,
+    WrongStep,
     OutsideSection,
+    // These are races that lie outside the loop's own iterations.
+    RunByAll,
+    SharedCounter,
     HiddenState,
     SharedSeed,
     Race

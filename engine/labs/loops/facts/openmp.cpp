@@ -54,9 +54,15 @@ public:
       if (!judged_.contains(&use))
         judgeVariable(use);
     judgeUnnamed();
+    judgeUnsetArrays();
+    if (!directive_.sharedCounter.empty())
+      add({Kind::SharedCounter, directive_.sharedCounter, "", directive_.sharedCounterLine});
     for (SharingFinding& finding : verdict_.findings)
       if (finding.kind == Kind::Race && directive_.takesLocks)
         finding.kind = Kind::UnknownThreads;
+      else if (finding.kind == Kind::Disjoint &&
+               directive_.sharedByOuterTeam.contains(finding.name))
+        finding.kind = directive_.takesLocks ? Kind::UnknownThreads : Kind::RunByAll;
       else if (finding.kind > Kind::Private && finding.kind <= Kind::Disjoint &&
                directive_.usedWithoutWaiting.contains(finding.name) && !isOfRegion(finding.name))
         finding.kind = Kind::UnknownWait;
@@ -238,6 +244,43 @@ private:
     return found;
   }
 
+  Kind judgeCopies(const WrittenArray& array, const Clause& clause) const {
+    const std::string operation = reductionOf(array.accesses, loop_, detection_.evolution());
+    if (clause.kind == Clause::Kind::Reduction)
+      return judgeReduction(clause, operation, false);
+    if ((clause.kind != Clause::Kind::Private && clause.kind != Clause::Kind::FirstPrivate) ||
+        clause.isOfRegion || !cells_.calls.empty())
+      return Kind::Private;
+    if (!operation.empty() && clause.kind == Clause::Kind::Private)
+      return Kind::PrivateButUnset;
+    const auto isOutside = [&](const llvm::User* user) {
+      const auto* instruction = llvm::dyn_cast<llvm::Instruction>(user);
+      return instruction && !loop_.contains(instruction);
+    };
+    const bool isScratch =
+        operation.empty() &&
+        llvm::any_of(array.accesses, std::mem_fn(&llvm::Instruction::mayReadFromMemory));
+    const bool isSeen = llvm::isa<llvm::GlobalVariable>(array.variable) ||
+                        llvm::any_of(array.variable->users(), isOutside);
+    return isSeen && !isScratch ? Kind::PrivateButLost : Kind::Private;
+  }
+
+  void judgeUnsetArrays() {
+    std::set<std::string> seen;
+    for (const CellUse& use : cells_.all) {
+      const std::string name = detection_.names.access(*use.instruction).array;
+      const Clause* clause = clauseFor(name);
+      const VariableUse* variable = asVariable(use.root) ? variables_.find(*use.root) : nullptr;
+      if (clause && clause->kind == Clause::Kind::Private && asVariable(use.root) &&
+          use.path.size() == 1 && !(variable && variable->isScalar) && cells_.calls.empty() &&
+          llvm::none_of(
+              cells_.all,
+              [&](const CellUse& other) { return other.writes && other.root == use.root; }) &&
+          seen.insert(name).second)
+        add({Kind::PrivateButUnset, name, spell(*clause, name), userLine(*use.instruction)});
+    }
+  }
+
   void judgeArray(const WrittenArray& array, llvm::function_ref<SharingFinding()> judgeCells,
                   llvm::function_ref<Tie()> findCure) {
     const VariableUse* use = array.variable ? variables_.find(*array.variable) : nullptr;
@@ -254,10 +297,7 @@ private:
     }
     // A private pointer still leads to shared cells.
     if (clause && (array.variable || clause->kind == Clause::Kind::Reduction)) {
-      const std::string operation = reductionOf(array.accesses, loop_, detection_.evolution());
-      add({clause->kind == Clause::Kind::Reduction ? judgeReduction(*clause, operation, false)
-                                                   : Kind::Private,
-           array.name, spell(*clause, array.name), directive_.line});
+      add({judgeCopies(array, *clause), array.name, spell(*clause, array.name), directive_.line});
       return;
     }
     if (isPickedByThread(array)) {
@@ -287,7 +327,7 @@ private:
       if (kind != Kind::Private || (use.isWritten() && clause->kind > Clause::Kind::LostCounter))
         add({kind, use.name, spell(*clause, use.name), line});
     } else if (use.isWritten()) {
-      add(judgeShared(use), use.isScalar ? tieOf(use) : Tie{});
+      add(judgeShared(use), use.isScalar || use.isScratch ? tieOf(use) : Tie{});
     }
   }
 

@@ -91,6 +91,29 @@ std::string wordsFor(const SharingFinding& finding) {
           name, code(say("lastprivate({})", finding.name)));
     return say("Code after the loop reads {}, but under {} what the loop put there is lost.", name,
                clause);
+  case Kind::PrivateButLost:
+    return say("The loop writes {}, but under {} each thread fills a copy, which is then "
+               "thrown away.",
+               name, clause);
+  case Kind::LastMayNotSet:
+    return say(
+        "Under {}, code after the loop gets the last iteration's {}, and that iteration need "
+        "not set it. It needs {}.",
+        clause, name, code(say("lastprivate(conditional: {})", finding.name)));
+  case Kind::WrongStep:
+    return say("Under {}, each thread works out {} from the number of its iteration. But the loop "
+               "moves it by another step than that.",
+               clause, name);
+  case Kind::RunByAll:
+    return say(
+        "This `parallel for` stands inside a parallel region, each of whose threads runs the "
+        "whole loop. So they all write the same cells of {}. A plain `for` would share the loop "
+        "out among them.",
+        name);
+  case Kind::SharedCounter:
+    return say("Every thread runs the loop on line {} around this one, and they all step the same "
+               "{}. It must be private to the region.",
+               finding.line, name);
   case Kind::PrivateButBypassed:
     return say(
         "The loop gets at {} through a function, a lambda or a pointer. That misses the copies "
@@ -111,7 +134,8 @@ std::string wordsFor(const SharingFinding& finding) {
 }
 
 std::string detailOf(const SharingFinding& finding) {
-  if (finding.kind == Kind::Race)
+  if (finding.kind == Kind::Race || finding.kind == Kind::RunByAll ||
+      finding.kind == Kind::SharedCounter)
     return "shared: a race";
   if (finding.kind == Kind::Disjoint)
     return "shared, in separate cells";
@@ -209,10 +233,13 @@ std::string reasonFor(const PragmaVerdict& verdict) {
   if (isSafe != true && !verdict.findings.empty() &&
       verdict.findings.front().kind >= Kind::UnknownCells)
     return wordsFor(verdict.findings.front());
-  const bool takesTurns =
-      std::ranges::count(verdict.findings, Kind::Guarded, &SharingFinding::kind) > 0;
-  return say("No two iterations touch a shared cell that one of them writes{}.{}",
-             takesTurns ? ", except where they take turns, in no fixed order" : "",
+  std::string turns;
+  for (const SharingFinding& finding : verdict.findings)
+    if (finding.kind == Kind::Guarded && (turns.empty() || finding.clause != "ordered"))
+      turns = finding.clause == "ordered"
+                  ? ", except under `ordered`, where they take turns in the loop's own order"
+                  : ", except where they take turns, in no fixed order";
+  return say("No two iterations touch a shared cell that one of them writes{}.{}", turns,
              verdict.trustsRows       ? " That holds as long as no two arrays or rows overlap, and "
                                         "subscripts stay in their rows."
              : verdict.trustsPointers ? " That holds as long as the arrays do not overlap."
