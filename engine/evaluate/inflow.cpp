@@ -14,6 +14,22 @@ namespace {
 constexpr int fewObjects = 1000;
 constexpr std::int64_t stepsForObject = 100;
 
+/// Whether the function itself never steps the pointer past its first element.
+bool staysWithin(const llvm::Argument& pointer, std::int64_t bytes) {
+  return llvm::all_of(pointer.users(), [&](const llvm::User* user) {
+    if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(user))
+      return llvm::none_of(phi->incoming_values(), llvm::IsaPred<llvm::GetElementPtrInst>);
+    const auto* element = llvm::dyn_cast<llvm::GetElementPtrInst>(user);
+    const auto* first = element && element->getNumIndices() > 0
+                            ? llvm::dyn_cast<llvm::ConstantInt>(element->getOperand(1))
+                            : nullptr;
+    if (!element)
+      return !llvm::isa<llvm::StoreInst>(user) || user->getOperand(0) != &pointer;
+    return first && (first->isZero() || (element->getSourceElementType()->isIntegerTy(8) &&
+                                         first->getValue().ult(bytes)));
+  });
+}
+
 } // namespace
 
 Machine::Arguments Machine::startingArguments() {
@@ -23,10 +39,12 @@ Machine::Arguments Machine::startingArguments() {
     if (argument.getType()->isPointerTy()) {
       const Pointee pointee = pointeeOf(argument, sample_.inputs());
       const bool isRenamed = nameOf(argument) != inputName(argument);
-      sample_.add(nameOf(argument), {.name = nameOf(argument),
-                                     .shape = pointee.shape,
-                                     .isSingle = pointee.isSingle,
-                                     .label = isRenamed ? "" : pointee.label});
+      sample_.add(nameOf(argument),
+                  {.name = nameOf(argument),
+                   .shape = pointee.shape,
+                   .isSingle = pointee.isSingle,
+                   .label = isRenamed ? "" : pointee.label,
+                   .isLone = pointee.shape && staysWithin(argument, pointee.shape->bytes)});
     }
   Arguments arguments;
   for (const llvm::Argument& argument : function.args())

@@ -17,6 +17,22 @@ unsigned narrowestPointer(const llvm::DataLayout& layout) {
                    layout.getPointerSizeInBits(layout.getAllocaAddrSpace()), 64U});
 }
 
+/// The pointers in a record to `own`, its own type.
+int countLinks(const Shape& shape, const llvm::DIType* own) {
+  int links = shape.kind == Shape::Kind::Pointer && shape.pointee == own;
+  if (shape.element && shape.element->bytes > 0)
+    links += countLinks(*shape.element, own) *
+             static_cast<int>(std::min<std::int64_t>(shape.bytes / shape.element->bytes, 8));
+  for (const Field& field : shape.fields)
+    links += field.shape ? countLinks(*field.shape, own) : 0;
+  return links;
+}
+
+/// A list is as long as the arrays are, and a tree stays small.
+std::int64_t deepestNode(int links, std::int64_t size) {
+  return links == 1 ? std::max<std::int64_t>(size, 3) : links <= 3 ? 3 : 2;
+}
+
 } // namespace
 
 Sample::Sample(const Inputs& inputs, const llvm::Module& module, Conditions conditions)
@@ -74,7 +90,8 @@ std::string Sample::cellName(Place place) const {
   if (const Field* field = leafAt(element, inside, &name).field;
       hasSource_ && field && !field->name.empty() && llvm::isDigit(field->name.front()))
     return say("‹byte {} of {}›", inside, whole);
-  if (element.isOpenEnded && !isBare && index == 0 && name.starts_with(whole + "."))
+  if ((element.isOpenEnded || object.isLone) && !isBare && index == 0 &&
+      name.starts_with(whole + "."))
     name.replace(0, whole.size() + 1, object.label + "->");
   return name;
 }
@@ -107,7 +124,13 @@ std::uint64_t Sample::initialPointer(int id, const Leaf& leaf) {
   if (isVector && field.starts_with("_M_") && inputs_.defaultNumber == 0)
     return 0;
   const ShapePointer element = shapeOf(leaf.shape->pointee);
-  // A list of sample data has no end, and each node would repeat the name of the one before.
+  const int links = element ? countLinks(*element, leaf.shape->pointee) : 0;
+  const ShapePointer& holder = objects_[id].shape;
+  const int depth =
+      links > 0 && holder && holder->bytes == element->bytes ? objects_[id].depth + 1 : 0;
+  if (depth > deepestNode(links, inputs_.defaultNumber))
+    return 0;
+  // Each node of a list repeats the name of the one before.
   constexpr std::size_t longestName = 200;
   std::string label = shortened(cellName(start), longestName);
   if (const std::string first = objects_[id].label + "[0]."; label.starts_with(first))
@@ -117,7 +140,9 @@ std::uint64_t Sample::initialPointer(int id, const Leaf& leaf) {
           {.name = isVector && label == objects_[id].label ? objects_[id].name : label,
            .shape = element,
            .isSingle = leaf.shape->isReference,
-           .label = label});
+           .label = label,
+           .isLone = links > 0,
+           .depth = depth});
   return addressOf(target) + (after > 0 && element ? inputs_.defaultNumber * element->bytes : 0);
 }
 

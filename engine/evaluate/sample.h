@@ -31,6 +31,10 @@ struct Object {
   bool isExposed = false;
   /// A pointer to it has been stored, where an outside call may find it.
   bool isPointedTo = false;
+  /// One record rather than the first of several, as far as we can tell: `p->x`, not `p[0].x`.
+  bool isLone = false;
+  /// How many links of its own type lead to it, as in a list or a tree.
+  int depth = 0;
 
   struct Use {
     /// Above 0 for subscripts.

@@ -145,6 +145,7 @@ Trial Experiment::judged(Change change) {
     Request original = request;
     original.source = request_.source;
     left_.megabytes -= megabytesForRun;
+    load.workGroup = load_.workGroup;
     const auto compare = [&](Job& trial) {
       run = together(run, compareOutputs(trial, original, request, load, left_.runsBriefly));
     };

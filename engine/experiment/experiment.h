@@ -74,6 +74,9 @@ public:
   /// `edits::withoutUnrelatedBodies`.
   void narrow(const std::vector<Edit>& edits);
 
+  /// A kernel's output is then compared in this work-group alone.
+  void runIn(const std::array<int, 3>& workGroup) { load_.workGroup = workGroup; }
+
   /// The verdict alone, for a change that finds a cause but is no fix.
   std::optional<Gain> probe(const Action& action);
   /// The verdict, and then the output.

@@ -12,6 +12,7 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/Regex.h>
 
 namespace passwalk {
 namespace {
@@ -72,7 +73,12 @@ const UserFunction* onlyOneCalled(const std::string& name,
                                   const std::vector<UserFunction>& functions) {
   const auto isCalledSo = [&](const UserFunction& each) {
     const std::string qualified = qualifiedName(*each.function);
-    return qualified == name || qualified.starts_with(name + "<") ||
+    // Clang prints the 128 of `reduce<128>` with the suffix of its type.
+    static const llvm::Regex suffix("([<, ]-?[0-9]+)[UL]+");
+    std::string plain = qualified;
+    while (suffix.match(plain))
+      plain = suffix.sub("\\1", plain);
+    return qualified == name || plain == name || qualified.starts_with(name + "<") ||
            each.clangsName.starts_with(name + "<");
   };
   return std::ranges::count_if(functions, isCalledSo) == 1

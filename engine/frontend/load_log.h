@@ -2,6 +2,8 @@
 
 #include "engine/frontend/program.h"
 
+#include <array>
+
 namespace passwalk {
 
 /// How a lab read the user's file.
@@ -13,6 +15,8 @@ struct Load {
   const LabInfo* lab = nullptr;
   /// An estimate for all the syntax trees that clang has built, as a measure of its work.
   std::size_t treeBytes = 0;
+  /// The work-group that a kernel is known to run in.
+  std::optional<std::array<int, 3>> workGroup;
 };
 
 /// While it lives, hears of every load on this thread. That includes a lab's trial compiles, which

@@ -233,7 +233,10 @@ std::optional<Holder> ownHolder(const Index& index, const llvm::Value& value) {
       return holder.indirections > (holder.variable->type.kind() == Type::Kind::Reference);
     });
   for (const Holder& holder : holders) {
-    if (holder.isParameter && isKernelArgument(value))
+    // The members of a small struct arrive packed into a register.
+    if (holder.isParameter &&
+        (isKernelArgument(value) ||
+         (holder.depth == 0 && value.getName().starts_with(holder.variable->name + ".sroa."))))
       return holder;
     if (!instruction || llvm::isa<llvm::AllocaInst>(value)) {
       // A temporary is not the reference parameter that it is bound to.

@@ -27,7 +27,8 @@ std::optional<Access> Names::accessAt(const llvm::DILocation* location, Directio
                    : std::nullopt;
   const Array whole = array(*pointer);
   if (written)
-    return Access{written->text, whole.name, Owner::User, true, written->line};
+    return Access{written->text, whole.name,    Owner::User,
+                  true,          written->line, written->type.bytes()};
   return Access{place(*pointer, 1), whole.name, whole.owner, false, userLine(location)};
 }
 

@@ -28,6 +28,8 @@ struct Access {
   /// False if the text was rebuilt from the address.
   bool isQuoted = false;
   int line = 0;
+  /// The size of what a machine instruction's quote names. Otherwise 0.
+  std::int64_t bytes = 0;
 };
 
 /// The variable or array that a pointer points into.

@@ -868,6 +868,42 @@ const std::map<std::string, Claim> claims{
         }
       })",
       "in the loop's own order", "no fixed order"}},
+    {"a struct parameter keeps its name beside its copy",
+     {"motion", "a.c", R"(struct P { int x, y; };
+      int f(struct P p, int n) {
+        struct P q = p;
+        for (int i = 0; i < n; i++) {
+          q.x += p.x * p.y;
+          q.y--;
+        }
+        return q.x + q.y;
+      })",
+      "`p.x * p.y`", "`q.x * q.y`"}},
+    {"a store before a return is not in the loop",
+     {"motion", "a.c", R"(struct T { int cap, *keys; };
+      int f(struct T *t, int key) {
+        for (int i = 0; i < t->cap; i++) {
+          int h = key + i;
+          if (t->keys[h] == 0) { t->keys[h] = key; return 1; }
+        }
+        return 0;
+      })",
+      "`t->cap`", "may overwrite"}},
+    {"a rotated test uses the next counter",
+     {"motion", "a.c", R"(int f(int n) {
+        for (int j = 2; j * j <= n; j++)
+          if (n % j == 0) return 0;
+        return 1;
+      })",
+      "`(j + 1) * (j + 1)` is `{9,", "`j * j` is `{9,"}},
+    {"a sample tree has leaves",
+     {"ssa", "a.c", R"(struct T { struct T *left, *right; };
+      int f(const struct T *t) {
+        if (!t) return 0;
+        int l = f(t->left), r = f(t->right);
+        return 1 + (l > r ? l : r);
+      })",
+      "the function returns", "nest more than"}},
 };
 
 class ClaimsTest : public QObject {

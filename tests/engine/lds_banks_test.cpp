@@ -185,6 +185,51 @@ private Q_SLOTS:
     QCOMPARE(banksOf(test::trace(applyAction(request, padding.action))), "3 write 1; 5 read 1");
   }
 
+  void paddingReachesAllThatKnowsTheRows_data() {
+    QTest::addColumn<QString>("before");
+    QTest::addColumn<QString>("body");
+    QTest::addColumn<bool>("isOffered");
+    const QString rows = "t[y][x] = o[y * 32 + x]; __syncthreads(); o[y * 32 + x] = t[x][y];";
+    QTest::newRow("a typedef") << "typedef float Tile[32][32];" << "__shared__ Tile t; " + rows
+                               << true;
+    QTest::newRow("a helper")
+        << "__device__ void put(float v, float p[32][32]) { p[threadIdx.y][threadIdx.x] = v; }"
+        << "__shared__ float t[32][32]; put(o[y * 32 + x], t); __syncthreads(); o[y * 32 + x] = "
+           "t[x][y];"
+        << true;
+    QTest::newRow("a macro") << "#define AT(i, j) t[(i) * 32 + (j)]"
+                             << "__shared__ float t[32 * 32]; AT(y, x) = o[y * 32 + x]; "
+                                "__syncthreads(); o[y * 32 + x] = AT(x, y);"
+                             << true;
+    QTest::newRow("subscripts in variables")
+        << ""
+        << "__shared__ float t[32 * 32]; int w = y * 32 + x, r = x * 32 + y; t[w] = o[y * 32 + x]; "
+           "__syncthreads(); o[y * 32 + x] = t[r];"
+        << true;
+    QTest::newRow("only the last row of threads sees the layout")
+        << ""
+        << "__shared__ float t[32][32]; " + rows +
+               " if (y == 31) o[1024 + x] = ((float *)t)[32 + x];"
+        << false;
+  }
+
+  /// Rows of 33 words put the 32 cells of a column into 32 banks.
+  void paddingReachesAllThatKnowsTheRows() {
+    QFETCH(QString, before);
+    QFETCH(QString, body);
+    QFETCH(bool, isOffered);
+    const QString source =
+        before + "\n__global__ void f(float *o) {\n  int x = threadIdx.x, y = threadIdx.y;\n  " +
+        body + "\n}\nvoid run(float *o) { f<<<1, dim3(32, 32)>>>(o); }\n";
+    const Request request{.lab = "lds", .path = "a.cu", .source = source.toStdString()};
+    const Step banks = *test::trace(request).findStep("banks");
+    QCOMPARE(banks.title, "The worst bank conflict: 32-way");
+    QCOMPARE(!banks.offers.empty(), isOffered);
+    for (const Offer& padding : banks.offers)
+      QCOMPARE(test::trace(applyAction(request, padding.action)).findStep("banks")->title,
+               "No bank conflict");
+  }
+
   void paddingKeepsWideAccessesAlignedAndTheOutputTheSame() {
     const auto offersFor = [](const std::string& read) {
       return traceKernel("local float t[64][32] __attribute__((aligned(16)));\n"

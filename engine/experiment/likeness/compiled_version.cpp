@@ -79,6 +79,14 @@ void makeRunnable(llvm::Function& function) {
   std::ranges::for_each(function.args(), restoreName);
 }
 
+void requireWorkGroup(llvm::Function& kernel, const std::array<int, 3>& size) {
+  llvm::SmallVector<llvm::Metadata*> sides;
+  for (const int side : size)
+    sides.push_back(llvm::ConstantAsMetadata::get(
+        llvm::ConstantInt::get(llvm::Type::getInt32Ty(kernel.getContext()), side)));
+  kernel.setMetadata("reqd_work_group_size", llvm::MDNode::get(kernel.getContext(), sides));
+}
+
 } // namespace
 
 void promoteVariables(llvm::Function& function) {
@@ -136,6 +144,8 @@ CompiledVersion loadVersion(const Job& job, const Request& request, const Load& 
   llvm::Function* function = findFunction(module, load.function, load.symbol);
   if (!function)
     return {.problem = say("has no function {}", code(load.function))};
+  if (load.workGroup)
+    requireWorkGroup(*function, *load.workGroup);
   return {std::move(*program), function};
 }
 

@@ -42,6 +42,8 @@ Variable variableIn(llvm::AllocaInst& slot, const std::string& irName, bool uses
     variable.isOwn = !declared.isArtificial() && isInUserFile(*declared.getScope());
     variable.isUnsigned = isUnsignedType(declared.getType());
     variable.isParameter = declared.isParameter();
+    variable.isReference =
+        declared.getType() && declared.getType()->getTag() == llvm::dwarf::DW_TAG_reference_type;
     variable.isFolded = declared.getType() &&
                         declared.getType()->getTag() == llvm::dwarf::DW_TAG_const_type &&
                         llvm::any_of(slot.users(), storesConstant);

@@ -34,11 +34,13 @@ void cutShort(std::vector<NodeLine>& lines) {
   lines = std::move(few);
 }
 
-/// Leaves only the first write that the step is about.
+/// Leaves only the first write that the step is about, or else the first phi.
 void fold(GraphNode& node) {
-  const auto stressed = std::ranges::find_if(node.styles, [](const GraphLineStyle& style) {
+  auto stressed = std::ranges::find_if(node.styles, [](const GraphLineStyle& style) {
     return style.tone == Tone::Orange || style.tone == Tone::Red;
   });
+  if (stressed == node.styles.end())
+    stressed = std::ranges::find(node.styles, Tone::Purple, &GraphLineStyle::tone);
   const std::size_t kept = stressed == node.styles.end() ? 0 : 1;
   if (kept > 0) {
     std::swap(node.lines.front(), node.lines[stressed - node.styles.begin()]);

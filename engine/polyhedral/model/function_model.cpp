@@ -116,10 +116,15 @@ ScopView* FunctionModel::chooseRegion() {
   job_.report.phase("listing the iterations");
   Sizes sizes;
   settleSizes(chosen, job_.settings, sizes, Option::Place::Sizes);
+  int largest = largestRequestedSize(job_.request);
+  // A size that had to grow is drawn whole, since a corner would hide what it grew for.
+  for (const SizeMacro& macro : program_.sizeMacros)
+    if (const int shown = job_.settings.number("param." + macro.name); shown < macro.value)
+      largest = std::max(largest, (shown + 1) / 2);
   for (ScopView& view : views) {
     if (&view != &chosen)
       settleSizes(view, job_.settings, sizes, Option::Place::Menu);
-    showAt(view, sizes, largestRequestedSize(job_.request));
+    showAt(view, sizes, largest);
   }
   return &chosen;
 }

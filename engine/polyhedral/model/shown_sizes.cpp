@@ -54,7 +54,7 @@ public:
     const std::vector<LoopSummary> truth = summarise(own.program, *own.function);
     if (!flatters(shown, truth))
       return;
-    for (const int size : {16, 24, 32, 64})
+    for (const int size : {16, 24, 32, 48, 64})
       if (Resized larger = size > size_ ? at(size) : Resized{};
           larger.function && !flatters(summarise(larger.program, *larger.function), truth)) {
         adopt(std::move(larger), size);

@@ -110,8 +110,11 @@ private Q_SLOTS:
         "A[i][j] = 0; }",
         {}, "S:30+");
     row("a #define shrinks no further than the loop allows",
+        "#define N 1024\nint a[N]; void f(void) { for (int i = 16; i < N; i++) a[i] = 1; }", {},
+        "S:16");
+    row("nor so far that a dependence vanishes",
         "#define N 1024\nint a[N]; void f(void) { for (int i = 16; i < N; i++) a[i] = a[i-16]; }",
-        {}, "S:16");
+        {}, "S:32");
     row("a product of sizes",
         "void f(int n, int m, int *a) { for (int i = 0; i < n*m; i++) a[i] = 0; }",
         {{"param.n", "3"}, {"param.m", "5"}}, "S:15");

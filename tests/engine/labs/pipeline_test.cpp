@@ -358,10 +358,10 @@ int f(int n, const int *restrict a, const int *gain, int *restrict out) {
     QTest::newRow("static, late") << "__attribute__((noinline)) static " + sum +
                                          " float g(int n, float *a) { return f(n | 1, a); }"
                                   << "-O2 -ffast-math" << "loop-vectorize.1 fast-math";
-    QTest::newRow("an endless list") << "struct N { struct N *next; }; int f(struct N *p) { int n "
-                                        "= 0; for (; p; p = p->next) n++; "
-                                        "return n; }"
-                                     << "" << "not-run";
+    QTest::newRow("a list") << "struct N { struct N *next; }; int f(struct N *p) { int n "
+                               "= 0; for (; p; p = p->next) n++; "
+                               "return n; }"
+                            << "" << "same";
     QTest::newRow("endless") << "void f(int *a) { for (;;) ++*a; }" << "" << "not-run";
   }
 

@@ -71,11 +71,13 @@ Padding tryPadding(const Job& job, const Kernel& kernel, const WorkGroup& group,
       padding.elements = elements;
     }
     if (padding.waysAfter == 1)
-      return Gain{"no bank conflict on " + array.name};
+      return Gain{say("no {}bank conflict on {}", after.unknown > 0 ? "known " : "", array.name)};
     return isLast ? std::optional(Gain{say("{}-way in place of {}-way", after.ways, before.ways)})
                   : std::nullopt;
   };
   Experiment trials(job, judge, {.megabytes = 80, .runsBriefly = true});
+  if (group.origin == WorkGroup::Origin::Launch || group.origin == WorkGroup::Origin::Set)
+    trials.runIn(group.size);
   const auto attempt = [&](int count) {
     return trials.attempt({.label = say("Pad the rows of {} by {}", array.name, count),
                            .action = {.edits = padRows(job.request.source, array, count)},
@@ -88,6 +90,9 @@ Padding tryPadding(const Job& job, const Kernel& kernel, const WorkGroup& group,
     best = attempt(elements);
   }
   padding.fits = overflows < padding.tried.size();
+  padding.compiles = std::ranges::any_of(trials.trials(), [](const experiment::Trial& each) {
+    return each.result != experiment::Trial::Result::DoesNotCompile;
+  });
   isLast = true;
   if (padding.waysAfter > 1 && padding.elements > 0)
     best = attempt(padding.elements);

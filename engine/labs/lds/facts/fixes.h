@@ -21,6 +21,7 @@ struct Padding {
   int waysAfter = 0;
   /// False if each one that was tried takes more LDS than the GPU has.
   bool fits = true;
+  bool compiles = true;
   /// Why a padding that helps is not offered, as a clause in caption markup.
   std::string objection;
   std::optional<Offer> offer;

@@ -5,6 +5,7 @@
 #include "engine/trace/source_lines.h"
 
 #include <ranges>
+#include <span>
 
 namespace passwalk::lds {
 namespace {
@@ -30,6 +31,60 @@ Mention mentionAt(const std::vector<Token>& tokens, std::size_t name, std::size_
   return mention.close < tokens.size() ? mention : Mention{name};
 }
 
+/// For `s[at]`, the initialiser in `int at = …;` stands for the subscript.
+Mention throughVariable(const std::vector<Token>& tokens, const Mention& use) {
+  if (use.close != use.open + 2 || !tokens[use.open + 1].isWord)
+    return use;
+  for (std::size_t at = use.name; at-- > 0;) {
+    if (tokens[at].text != tokens[use.open + 1].text || tokens[at + 1].text != "=")
+      continue;
+    std::size_t end = at + 2;
+    for (; end < use.name && tokens[end].text != ";" && tokens[end].text != ","; ++end)
+      if (tokens[end].text == "(" || tokens[end].text == "[")
+        end = closingBracket(tokens, end);
+    return end < use.name ? Mention{use.name, at + 1, end} : use;
+  }
+  return use;
+}
+
+/// The last `[…]` of the declarator that runs from `first` to a comma, a semicolon or a bracket.
+Mention lastDimensionFrom(const std::vector<Token>& tokens, std::size_t first) {
+  Mention found;
+  for (std::size_t at = first; at < tokens.size() && tokens[at].text != "," &&
+                               tokens[at].text != ";" && tokens[at].text != ")";
+       ++at) {
+    if (tokens[at].text == "[")
+      found = {first, at, closingBracket(tokens, at)};
+    if (tokens[at].text == "[" || tokens[at].text == "(")
+      at = closingBracket(tokens, at);
+  }
+  return found.close < tokens.size() && found.close > found.open + 1 ? found : Mention{};
+}
+
+/// Of `typedef float Tile[32][32];`, where the array is declared as a `Tile`.
+Mention typedefOf(const std::vector<Token>& tokens, const Mention& declaration) {
+  for (std::size_t at = 0; at + 1 < declaration.name; ++at)
+    if (tokens[at].text == tokens[declaration.name - 1].text)
+      return lastDimensionFrom(tokens, at);
+  return {};
+}
+
+/// The parameter that the whole array is passed to, in a function that is declared earlier.
+Mention parameterFor(const std::vector<Token>& tokens, const Mention& use) {
+  std::size_t open = use.name;
+  int position = 0;
+  for (; open > 1 && (tokens[open].text != "(" || closingBracket(tokens, open) < use.name); --open)
+    position += tokens[open].text == ",";
+  for (std::size_t at = 0; at + 1 < open; ++at) {
+    if (tokens[at].text != tokens[open - 1].text || tokens[at + 1].text != "(")
+      continue;
+    for (at += 2; position > 0 && at < open; ++at)
+      position -= tokens[at].text == ",";
+    return lastDimensionFrom(tokens, at);
+  }
+  return {};
+}
+
 /// The declaration, and then each use up to the end of its scope.
 std::vector<Mention> mentionsOf(const std::vector<Token>& tokens, const SharedArray& array) {
   std::vector<Mention> mentions;
@@ -45,16 +100,23 @@ std::vector<Mention> mentionsOf(const std::vector<Token>& tokens, const SharedAr
     if (tokens[at].text == array.name && (!mentions.empty() || mayDeclare))
       mentions.push_back(mentionAt(tokens, at, array.dimensions.size()));
   }
+  int macroLine = 0;
+  for (std::size_t at = 1; !mentions.empty() && at < mentions.front().name; ++at)
+    if (tokens[at].text == "define" && tokens[at - 1].text == "#")
+      macroLine = tokens[at].line;
+    else if (tokens[at].text == array.name && tokens[at].line == macroLine)
+      mentions.push_back(mentionAt(tokens, at, array.dimensions.size()));
   return mentions;
 }
 
+/// One for each place, since two uses may lead to the same token.
 class Insertions {
 public:
   void before(const Token& token, const std::string& text) {
-    texts_[{token.line, token.column - 1}] += text;
+    texts_[{token.line, token.column - 1}] = text;
   }
   void after(const Token& token, const std::string& text) {
-    texts_[{token.line, token.column - 1 + token.text.size()}] += text;
+    texts_[{token.line, token.column - 1 + token.text.size()}] = text;
   }
 
   std::vector<Edit> editsOf(const SourceLines& source) const {
@@ -119,16 +181,24 @@ void widenStride(Insertions& out, const std::vector<Token>& tokens,
 
 std::vector<Edit> padRows(const std::string& source, const SharedArray& array, int elements) {
   const std::vector<Token> tokens = tokenize(source);
-  const std::vector<Mention> mentions = mentionsOf(tokens, array);
-  if (mentions.size() < 2 && array.dimensions.size() == 1)
+  std::vector<Mention> mentions = mentionsOf(tokens, array);
+  const bool isFlat = array.dimensions.size() == 1;
+  if (mentions.size() < (isFlat ? 2 : 1))
     return {};
-  if (mentions.empty() || (!mentions[0].isWhole() && !array.isParameter))
+  if (!mentions[0].isWhole() && !isFlat)
+    mentions[0] = typedefOf(tokens, mentions[0]);
+  if (!mentions[0].isWhole() && !(array.isParameter && isFlat))
     return {};
+  for (Mention& use : std::span(mentions).subspan(1))
+    use = isFlat                                     ? throughVariable(tokens, use)
+          : mentionAt(tokens, use.name, 1).isWhole() ? Mention{}
+                                                     : parameterFor(tokens, use);
   Insertions insertions;
-  if (array.dimensions.size() > 1)
-    lengthen(insertions, tokens, mentions[0], elements);
-  else
+  if (isFlat)
     widenStride(insertions, tokens, mentions, array.dimensions[0], elements);
+  for (const Mention& each : mentions)
+    if (!isFlat && each.isWhole())
+      lengthen(insertions, tokens, each, elements);
   return insertions.editsOf(SourceLines(source));
 }
 

@@ -106,6 +106,10 @@ void PassRecorder::name(const llvm::MachineInstr& instruction, Instruction& met)
   met.expression = written->text;
   if (subscripted.match(written->text, &parts)) {
     met.array = parts[1];
+    // The optimiser's merger of several members keeps the location of just one.
+    if (0 < written->bytes && written->bytes < met.access->width &&
+        met.expression.starts_with(parts[0].str() + '.'))
+      met.expression = parts[0].str() + ".…";
     if (met.expression.size() > longestExpression)
       met.expression = parts[0].size() > longestExpression ? met.array + "[…]" : parts[0].str();
   }

@@ -44,7 +44,8 @@ Table tableOf(const Kernel& kernel, const std::vector<BankRow>& rows) {
 std::string findingOf(const Kernel& kernel, const std::vector<BankRow>& rows) {
   const auto [id, ways] = rows.front();
   if (ways > 1)
-    return say("The worst is {}: {} lanes want different words of one bank, and take turns.",
+    return say("The worst{} is {}: {} lanes want different words of one bank, and take turns.",
+               rows.back().ways == 0 ? " that we can work out" : "",
                kernel[id].expression.empty()
                    ? nameOf(kernel[id])
                    : say("the {} of {}", verbOf(kernel.access(id)), nameOf(kernel[id])),
@@ -82,6 +83,17 @@ std::string basisSentence(const Kernel& kernel, const std::vector<BankRow>& rows
                                    : "assumed from similar GPUs");
 }
 
+std::string editWords(const std::vector<Edit>& edits) {
+  std::vector<std::string> others;
+  for (const Edit& edit : std::span(edits).subspan(1))
+    others.push_back(asText(edit.firstLine));
+  return say("Line {} would be {}{}.", edits.front().firstLine,
+             snippet(trimmed(edits.front().text), 60),
+             others.empty() ? ""
+                            : say(", and likewise line{} {}", others.size() == 1 ? "" : "s",
+                                  listed(others, 6)));
+}
+
 ChecklistItem itemFor(const Padding& padding) {
   if (!padding.header.empty())
     return {.text = say("No padding was tried on {}", code(padding.array)),
@@ -97,9 +109,8 @@ ChecklistItem itemFor(const Padding& padding) {
             .detail =
                 say("{} → {}", conflictName(padding.waysBefore), conflictName(padding.waysAfter)),
             .explanation = say("There is no button, since the launch must also give it more bytes. "
-                               "Line {} would be {}.",
-                               padding.withheld.front().firstLine,
-                               snippet(trimmed(padding.withheld.front().text), 60))};
+                               "{}",
+                               editWords(padding.withheld))};
   std::vector<std::string> tried;
   std::ranges::transform(padding.tried, std::back_inserter(tried),
                          [](int elements) { return asText(elements); });
@@ -116,8 +127,10 @@ ChecklistItem itemFor(const Padding& padding) {
           .explanation =
               !padding.objection.empty()
                   ? say("One shrinks the conflict, but is not offered: {}.", padding.objection)
-              : padding.fits ? "None of these makes its worst conflict smaller."
-                             : "With any of these, the kernel needs more LDS than the GPU has."};
+              : !padding.fits ? "With any of these, the kernel needs more LDS than the GPU has."
+              : padding.compiles
+                  ? "None of these makes its worst conflict smaller."
+                  : "These do not compile, since other code relies on the length of its rows."};
 }
 
 } // namespace

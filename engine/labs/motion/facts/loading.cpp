@@ -53,9 +53,13 @@ void prepareForLicm(Loaded& loaded) {
 }
 
 std::unique_ptr<Loaded> loadFunction(Job& job) {
-  CompileOptions options{.flags = {"-O2"}, .keepsOpenMpInline = true};
+  // To end a local's lifetime, clang leads a `break` or `return` back through the loop's last
+  // block. A real compile has undone that long before LICM.
+  CompileOptions options{.flags = {"-O2"},
+                         .forcedFlags = {"-Xclang", "-disable-lifetime-markers"},
+                         .keepsOpenMpInline = true};
   if (readFlags(job.request).level == "-O0")
-    options.forcedFlags = {"-O2"};
+    options.forcedFlags.emplace_back("-O2");
   std::optional<Program> program = loadForTarget(job, options);
   if (!program)
     return nullptr;

@@ -44,6 +44,15 @@ void addUpdate(Recurrence& found, llvm::Instruction& next, const Describer& desc
     found.update.clear();
 }
 
+/// As the test of a rotated loop does, which the first iteration makes with the second's counter.
+bool usesNextValue(const llvm::Instruction& instruction, const llvm::Loop& loop) {
+  return llvm::any_of(loop.getHeader()->phis(), [&](const llvm::PHINode& phi) {
+    return loop.getLoopLatch() &&
+           llvm::is_contained(instruction.operand_values(),
+                              phi.getIncomingValueForBlock(loop.getLoopLatch()));
+  });
+}
+
 std::optional<Recurrence> recurrenceOf(Loaded& loaded, const llvm::Loop& loop,
                                        llvm::Instruction& instruction) {
   llvm::ScalarEvolution& evolution = loaded.get<llvm::ScalarEvolutionAnalysis>();
@@ -69,6 +78,8 @@ std::optional<Recurrence> recurrenceOf(Loaded& loaded, const llvm::Loop& loop,
     found.work.text = describer.value(*value);
   else if (pointer)
     found.work.text = "&" + found.work.text;
+  else if (usesNextValue(instruction, loop))
+    found.work.text = describer.names.formula(instruction);
   if (phi && loop.getLoopLatch())
     if (auto* next =
             llvm::dyn_cast<llvm::Instruction>(phi->getIncomingValueForBlock(loop.getLoopLatch())))

@@ -64,7 +64,9 @@ Lanes additions(const Recurrence& each) {
 void tellRecurrence(const Story& story, const Recurrence& each) {
   const std::string step =
       each.terms.size() == 2 ? say("each iteration adds {}{}", snippet(each.terms[1]),
-                                   each.base.empty() ? "" : " bytes")
+                                   each.base.empty()      ? ""
+                                   : each.terms[1] == "1" ? " byte"
+                                                          : " bytes")
                              : say("each iteration adds a step that itself changes, starting at {}",
                                    snippet(each.terms[1]));
   story.report.step(

@@ -22,8 +22,8 @@ bool isSelector(const std::string& pass) {
 }
 
 bool fitsLabel(const ValueName* value) {
-  return value && !source::hasPhrase(value->name) &&
-         (value->isVariable || value->name.size() <= longestLabel);
+  return value && (value->isVariable ||
+                   (!source::hasPhrase(value->name) && value->name.size() <= longestLabel));
 }
 
 bool namesBetter(const ValueName& value, const ValueName* best) {
@@ -291,6 +291,7 @@ void Recorder::nameRanges(const ViewReader& reader) {
     const ValueName constant{maker ? constantIn(*maker, names_.spelling()) : ""};
     const ValueName* value = constant.name.empty() ? expression : &constant;
     range.line = firstLineAmong(reader.view, piece.writes);
+    std::ranges::stable_partition(range.holds, std::not_fn(source::hasPhrase));
     range.name = !range.holds.empty() ? range.holds.front()
                  : value ? value->name
                          : phraseFor(range.line, firstLineAmong(reader.view, piece.reads));

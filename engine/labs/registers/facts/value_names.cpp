@@ -52,6 +52,25 @@ std::string assignedVariable(llvm::Instruction& instruction) {
   return first && !outlives(instruction, *first) ? first->getName().str() : "";
 }
 
+/// In an unrolled `t = a + b; a = b; b = t;` every sum is made as `t`, and moves on from there.
+std::string bearerAt(const llvm::Instruction& reader, const llvm::Value& value,
+                     const std::string& first) {
+  constexpr int farthest = 24;
+  std::map<std::string, bool> holdsIt;
+  const llvm::Instruction* at = &reader;
+  for (int steps = 0; at && at != &value && steps < farthest; at = at->getPrevNode(), ++steps)
+    for (const llvm::DbgVariableRecord& record :
+         llvm::reverse(llvm::filterDbgVars(at->getDbgRecordRange())))
+      if (record.isDbgValue() && record.getExpression()->getNumElements() == 0 &&
+          reader.getDebugLoc() &&
+          record.getDebugLoc().getInlinedAt() == reader.getDebugLoc().getInlinedAt())
+        holdsIt.try_emplace(record.getVariable()->getName().str(),
+                            llvm::is_contained(record.location_ops(), &value));
+  const auto other = llvm::find_if(holdsIt, [](const auto& each) { return each.second; });
+  const bool hasMovedOn = holdsIt.contains(first) && !holdsIt.at(first);
+  return hasMovedOn && other != holdsIt.end() ? other->first : first;
+}
+
 std::string_view signOf(const llvm::Instruction& instruction) {
   static const std::map<std::string_view, std::string_view> signs{
       {"add", "+"}, {"sub", "-"}, {"mul", "*"}, {"div", "/"},  {"rem", "%"},
@@ -111,6 +130,9 @@ ValueName ValueNames::describe(llvm::Value& value) const {
   std::string variable = names_.variable(value);
   if (variable.empty() && instruction)
     variable = assignedVariable(*instruction);
+  if (variable.empty() && llvm::isa<llvm::PHINode>(value) && value.hasOneUser() &&
+      llvm::isa<llvm::ReturnInst>(value.user_back()) && !isIdentifier(names_.value(value)))
+    variable = source::phrase("result");
   if (variable.empty() && restsOnLaunch(value, names_))
     return {source::phrase("a value that comes from the launch")};
   ValueName described{.name = variable.empty() ? names_.value(value) : variable};
@@ -128,9 +150,12 @@ std::string ValueNames::operationOf(const llvm::Instruction& instruction) const 
                                     restsOnLaunch(*instruction.getOperand(1), names_))))
     return "";
   const auto operand = [&](unsigned index) {
-    const auto known = values_.find(instruction.getOperand(index));
-    return source::bracketed(known == values_.end() ? names_.value(*instruction.getOperand(index))
-                                                    : known->second.name);
+    const llvm::Value& value = *instruction.getOperand(index);
+    const auto known = values_.find(&value);
+    return source::bracketed(
+        known == values_.end()     ? names_.operand(instruction.getOperandUse(index))
+        : known->second.isVariable ? bearerAt(instruction, value, known->second.name)
+                                   : known->second.name);
   };
   const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
   const bool subtracts =

@@ -338,20 +338,21 @@ void tellFinalCode(const Story& story) {
   for (const Line& line : allocation.assembly)
     text += (line.text.ends_with(':') ? "" : "\t") + line.text + '\n';
   const bool isFast = allocation.loose.rows.empty();
-  Step step{.id = "assembly",
-            .title = "The assembly",
-            .text = say("{} {}",
-                        isFast ? "At `-O0`, LLVM's fast allocator runs in place of the greedy one, "
-                                 "and works out no live ranges."
-                        : allocation.ranges.empty()
-                            ? "This function has no value that needs a register of its own."
-                            : "Beside each instruction stand the ranges whose registers it names.",
-                        trafficText(story)),
-            .evidence = Evidence::Observed,
-            .group = answerGroup,
-            .columns = story.stack({{.content = linkedAssembly(story)}}),
-            .controls = {"target", "registers"},
-            .raw = story.llc.raw("assembly", Syntax::Assembly, std::move(text), "-o -")};
+  Step step{
+      .id = "assembly",
+      .title = "The assembly",
+      .text = say("{} {}",
+                  isFast ? "At `-O0`, LLVM's fast allocator runs in place of the greedy one, "
+                           "and works out no live ranges."
+                  : allocation.ranges.empty()
+                      ? "This function has no value that needs a register of its own."
+                      : "Beside an instruction stand the ranges that it is known to read or write.",
+                  trafficText(story)),
+      .evidence = Evidence::Observed,
+      .group = answerGroup,
+      .columns = story.stack({{.content = linkedAssembly(story)}}),
+      .controls = {"target", "registers"},
+      .raw = story.llc.raw("assembly", Syntax::Assembly, std::move(text), "-o -")};
   if (isFast)
     step.offers = {{"Compile with -O2", {.flags = flagsWith(story.job.request, "-O2")}}};
   if (!allocation.ranges.empty()) {

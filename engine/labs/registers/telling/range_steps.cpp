@@ -23,7 +23,10 @@ int exampleRange(const Story& story) {
 std::string lifeOf(const Story& story, int range) {
   const Piece& piece = story.allocation.joined.pieces[range];
   const std::vector<Row>& rows = story.allocation.joined.rows;
-  if (piece.reads.empty())
+  const auto bearsName = [&](const Range& each) {
+    return std::ranges::count(each.holds, story.allocation.ranges[range].name) > 0;
+  };
+  if (piece.reads.empty() || std::ranges::count_if(story.allocation.ranges, bearsName) > 1)
     return "";
   const int last = static_cast<int>(piece.reads.back());
   if (piece.spans.back().to <= piece.reads.back())
@@ -33,6 +36,16 @@ std::string lifeOf(const Story& story, int range) {
              ? say(" {} stays live below its last read, for the loop's next trip.",
                    story.spoken(range))
              : "";
+}
+
+/// The arrow in a label could be taken for C's `->`.
+std::string keyToLabels(const Story& story) {
+  for (const int index : story.ranges())
+    if (const Range& range = story.allocation.ranges[index];
+        range.label.find("→") != std::string::npos)
+      return say(" {} is one range that holds {} in turn.", story.spoken(index),
+                 range.holds.size() == 2 ? "two values" : "several values");
+  return "";
 }
 
 void tellLiveRanges(const Story& story) {
@@ -49,7 +62,8 @@ void tellLiveRanges(const Story& story) {
            "A value needs a register from where it is written{} to where it is last read{}. That "
            "is its live range. {} has {} in {}s.{}{}{}",
            hasDots ? " (a dot)" : "", hasDots ? " (a ring)" : "", snippet(story.function),
-           counted(std::ssize(ranges), "range"), story.noun(story.bank), lifeOf(story, example),
+           counted(std::ssize(ranges), "range"), story.noun(story.bank),
+           keyToLabels(story).empty() ? lifeOf(story, example) : keyToLabels(story),
            story.wasKept ? " Your compile inlines or drops this function; here it is kept." : "",
            forks ? " Its OpenMP regions became functions of their own, and are not shown." : ""),
        .evidence = Evidence::Observed,

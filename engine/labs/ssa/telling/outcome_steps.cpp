@@ -115,6 +115,17 @@ void tellForm(const Story& story, const std::string& note) {
                 "written in "
                 "one place, so a read shows where its value comes from.",
                 counted(promoted, "variable"), phis == 0 ? "no phi" : counted(phis, "phi"));
+  if (const auto reference = std::ranges::find_if(flow.variables,
+                                                  [](const flow::Variable& each) {
+                                                    return each.isOwn && each.isReference &&
+                                                           each.round > 0;
+                                                  });
+      reference != flow.variables.end())
+    text +=
+        say(" The number on the reference {} stands for an address; assigning to it writes memory.",
+            snippet(reference->name));
+  if (story.isLong())
+    text += " A block with … shows only part of its code.";
   if (hasDropped)
     text += " A grey phi has only one value to give, so LLVM leaves it out.";
   if (!unwritten.empty())
