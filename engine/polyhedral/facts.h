@@ -42,6 +42,8 @@ struct Loop {
   bool countsDown = false;
   /// The user's counter, if a size has taken its name: `n` in `while (n--)`.
   std::string renamedFrom;
+  /// A `for` whose header steps just one counter, as OpenMP demands.
+  bool isPlainFor = true;
 };
 
 struct Array {

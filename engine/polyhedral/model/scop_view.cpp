@@ -119,6 +119,12 @@ isl::id plainId(const isl::ctx& context, const std::string& name) {
   return isl::id::alloc(context, name, nullptr);
 }
 
+bool isPlainFor(const source::Loop& loop) {
+  using Kind = source::Loop::Kind;
+  return loop.kind != Kind::While && loop.kind != Kind::Do &&
+         (loop.kind != Kind::For || !llvm::StringRef(loop.header).rsplit(';').second.contains(','));
+}
+
 } // namespace
 
 ScopView::ScopView(polly::Scop& scop, const Program& program, const source::Names& names,
@@ -189,7 +195,8 @@ int ScopView::loopIndex(const llvm::Loop& loop, NamePool& iterators) {
        .depth = depth,
        .renamedFrom = counter.phi && name != counter.name && parameters.names().has(counter.name)
                           ? counter.name
-                          : ""});
+                          : "",
+       .isPlainFor = isPlainFor(names.loop(loop))});
   return static_cast<int>(loops.size()) - 1;
 }
 

@@ -251,8 +251,9 @@ void tellParallelLoops(const Story& story) {
     else if (focus.empty() && region.dependences.all.size() > 2 && !story.isSliced(index))
       focus = {entity};
     if (isParallel && forThreads.empty() && !clauseWords(region, index).empty())
-      forThreads = say(" As written, {} still needs {} under OpenMP.", nameOf(region, loop),
-                       clauseWords(region, index));
+      forThreads = say(" As written, {} still needs {} under OpenMP{}.", nameOf(region, loop),
+                       clauseWords(region, index),
+                       loop.isPlainFor ? "" : ", and a `for` header with just one counter");
     list.items.push_back(itemFor(region, index, entity));
     needsClause |= list.items.back().verdict == Verdict::Partly;
     isPollysOwn &= list.items.back().explanation.empty();
