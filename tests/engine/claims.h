@@ -906,6 +906,30 @@ inline const std::map<std::string, Claim> claims{
           a[j] = b[i];
       })",
       "a `for` header with just one counter", "under OpenMP."}},
+    {"a member that is updated is read again",
+     {"vectorize", "a.cpp", R"(struct Ramp {
+        float gain, step;
+        void apply(float *out, int n);
+      };
+      void Ramp::apply(float *out, int n) {
+        for (int i = 0; i < n; i++) {
+          out[i] *= gain;
+          gain += step;
+        }
+      })",
+      "may overwrite `gain`", "not computed from it"}},
+    {"a method can promise for its object",
+     {"vectorize", "a.cpp", R"(struct Image {
+        int width, stride;
+        unsigned char *pixels;
+        unsigned char &at(int x, int y) { return pixels[y * stride + x]; }
+        void invert(int y);
+      };
+      void Image::invert(int y) {
+        for (int x = 0; x < width; ++x)
+          at(x, y) = 255 - at(x, y);
+      })",
+      "With `this` declared `restrict`, the loop is vectorized", "in vain"}},
 };
 
 } // namespace passwalk::test

@@ -57,14 +57,17 @@ private:
       fastMath("It promises that there is no NaN, and floats may round differently.");
       return;
     case Cause::FloatOrder:
-      fastMath(mayRound);
       rewrite({Way::Interchange});
+      fastMath(mayRound);
       pragma("vectorize(enable)", Caveat::Rounding,
              "In this loop, floats may then round differently.");
       return;
     case Cause::Carried:
       if (has(Breakage::GuardedStore))
         rewrite({Way::KeepInLocal, Way::StoreAlways});
+      // A step that is read from memory keeps a second counter from being an induction.
+      if (has(Breakage::UsedInside))
+        rewrite({Way::CopyInvariants});
       if (has(Breakage::NoCycle))
         rewrite({Way::Reorder, Way::ReadEarly, Way::Peel});
       rewrite({Way::KeepExtremeValue, Way::TestAlways, Way::FindPlaceAfterwards,

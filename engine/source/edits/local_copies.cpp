@@ -126,6 +126,8 @@ private:
         container, [&](const Expr& part) { return llvm::is_contained(subscripted, &part); });
     if (name.empty())
       return;
+    if (subjects_.back().starts_with('*'))
+      subjects_.back() = "(" + subjects_.back() + ")";
     subjects_.back() += dataCallOf(container);
     before_.push_back(loop_.declaration(loop_.context().getPointerType(cell.getType()), name,
                                         subjects_.back(), true));

@@ -9,6 +9,23 @@ namespace {
 
 using Kind = Rewrite::Kind;
 
+/// `void f() __restrict`, which only the definition needs.
+Rewrites restrictThis(const SourceLoop& loop) {
+  const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&loop.function());
+  const clang::FunctionTypeLoc type = loop.function().getFunctionTypeLoc();
+  const std::optional<Span> close = type ? loop.file().span(type.getRParenLoc()) : std::nullopt;
+  if (!method || !close || method->getParent()->isLambda() ||
+      method->getMethodQualifiers().hasRestrict() ||
+      llvm::isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(method) ||
+      partsOf<clang::CXXThisExpr>(&loop.statement()).empty())
+    return {};
+  Patch patch(loop.file());
+  patch.insert(close->end, " __restrict");
+  Rewrite rewrite = loop.amended(Patch(loop.file()));
+  rewrite.edits = patch.edits();
+  return about(rewrite, {"this"});
+}
+
 Rewrites restrictParameters(const Program& program, const SourceLoop& loop) {
   const int line = loop.file().lineAt(loop.span().begin);
   const std::vector<std::string> possible = restrictableParameters(program, line);
@@ -28,7 +45,9 @@ Rewrites restrictParameters(const Program& program, const SourceLoop& loop) {
   const std::vector<std::string>& names = written.empty() ? used : written;
   Rewrite rewrite = loop.amended(Patch(loop.file()));
   rewrite.edits = addRestrict(program, line, names);
-  return rewrite.edits.empty() ? Rewrites{} : about(rewrite, names);
+  Rewrites all = rewrite.edits.empty() ? Rewrites{} : about(rewrite, names);
+  llvm::append_range(all, restrictThis(loop));
+  return all;
 }
 
 Rewrites widenCounter(const SourceLoop& loop) {

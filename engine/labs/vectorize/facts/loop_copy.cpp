@@ -46,6 +46,14 @@ std::string laneCallee(const llvm::Instruction& instruction, Pipeline& pipeline,
                        llvm::Function& function) {
   if (const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction))
     return libraryFunctionBehind(*intrinsic, pipeline, function);
+  if (const auto* lanes = llvm::dyn_cast<llvm::VectorType>(instruction.getType());
+      lanes && instruction.getOpcode() == llvm::Instruction::FRem) {
+    const char* name = lanes->getElementType()->isFloatTy() ? "fmodf" : "fmod";
+    return pipeline.get<llvm::TargetLibraryAnalysis>(function).isFunctionVectorizable(
+               name, lanes->getElementCount())
+               ? ""
+               : name;
+  }
   const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
   if (!call || !call->getCalledFunction() || call->getType()->isVectorTy() ||
       llvm::any_of(call->args(), [](const llvm::Value* in) { return in->getType()->isVectorTy(); }))

@@ -39,6 +39,8 @@ Obstacle exitObstacle(const LoopScan& scan, llvm::BasicBlock& exiting) {
                                                          : Kind::EarlyExit;
   if (llvm::isa<llvm::InvokeInst>(branch))
     return scan.at(Kind::FailingCheck, branch);
+  if (comesFrom(branch, "filter_view"))
+    return {.kind = Kind::EndInData, .other = "std::views::filter", .line = userLine(branch)};
   for (Instruction* source : sources)
     if (!scan.isSteady(*source))
       return scan.at(inData, *source);
@@ -80,6 +82,15 @@ void addReloadedPhis(const LoopScan& scan, std::vector<Obstacle>& found) {
       for (llvm::Value* incoming : merge->incoming_values())
         if (llvm::isa<llvm::LoadInst>(incoming))
           next = llvm::cast<Instruction>(incoming);
+    // In `level += step`, the cell may be read again just before its update.
+    if (next && !llvm::isa<llvm::LoadInst>(next))
+      for (Instruction* source : scan.sourcesOf(*next))
+        if (llvm::any_of(phi.incoming_values(), [&](const llvm::Value* start) {
+              return llvm::isa<llvm::LoadInst>(start) &&
+                     llvm::getLoadStorePointerOperand(start) ==
+                         llvm::getLoadStorePointerOperand(source);
+            }))
+          next = source;
     if (!llvm::isa_and_present<llvm::LoadInst>(next) || !scan.isSteady(*next))
       continue;
     if (std::optional<Obstacle> reloaded = scan.reload(

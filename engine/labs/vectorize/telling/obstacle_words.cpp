@@ -37,6 +37,12 @@ Refusal explainExit(const Obstacle& obstacle, const std::string& subject) {
     return {say("The loop may exit early, by an exception or an abort that depends on {}", subject),
             "Lanes past the exit would do work that the loop never does.", Cause::EarlyExit};
   case Kind::EndInData:
+    if (!obstacle.other.empty())
+      return {
+          say("{} seeks each next element in a loop of its own, which ends at the first match",
+              code(obstacle.other)),
+          "So LLVM cannot count the iterations in advance, as it could with an `if` in your loop.",
+          Cause::EarlyExit};
     return {say("The loop's end depends on the data, through {}", subject),
             "So LLVM cannot count the iterations in advance, to deal them out to lanes.",
             Cause::EarlyExit};

@@ -206,7 +206,8 @@ std::string nothingHelped(const Findings& findings) {
     text = findings.tried.size() == 1
                ? say("We tried it with {}, in vain.", findings.tried.front().remedy.state)
                : say("None of the {} changes that we tried helped.", findings.tried.size());
-  if (!findings.culprits.empty())
+  const bool hidesRecurrence = findings.behind && findings.behind->second.cause == Cause::Carried;
+  if (!findings.culprits.empty() && !hidesRecurrence)
     text += say(" Without {}, the rest is vectorized.",
                 snippet(findings.culprits.front().subjects.front()));
   else if (findings.behind)

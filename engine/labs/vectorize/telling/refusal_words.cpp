@@ -9,10 +9,10 @@ namespace {
 
 Refusal explainConversion(Breakage breakage, const std::string& name) {
   if (breakage == Breakage::Truncated)
-    return {
-        say("{} is an integer, but each iteration converts it to a float and cuts the result back",
-            name),
-        "What is cut off depends on the order, so the steps cannot be regrouped."};
+    return {say("{} is an integer, but each iteration converts it to floating point and cuts the "
+                "result back",
+                name),
+            "What is cut off depends on the order, so the steps cannot be regrouped."};
   return {say("Each iteration widens {} to a more precise type, and rounds the result back", name),
           "LLVM follows no reduction through that. One `double` operand, such as `0.5` for `0.5f`, "
           "is enough to cause it."};
