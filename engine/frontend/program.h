@@ -20,6 +20,8 @@ struct SizeMacro {
   std::string name;
   int value = 0;
   bool boundsLoop = false;
+  /// A `for` moves on by it, as from tile to tile.
+  bool isStep = false;
 };
 
 /// An OpenMP pragma that the flags leave without effect.

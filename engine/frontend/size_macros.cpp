@@ -62,6 +62,11 @@ public:
       : sources_(sources), macros_(macros) {}
 
   bool VisitForStmt(const clang::ForStmt* loop) override {
+    if (const auto* step = llvm::dyn_cast_if_present<clang::CompoundAssignOperator>(loop->getInc()))
+      if (auto* const found = macros_.find(
+              sources_.getSpellingLoc(step->getRHS()->IgnoreParenImpCasts()->getExprLoc()));
+          found != macros_.end())
+        found->second.macro.isStep = true;
     return note(loop->getInit(), true) && note(loop->getCond(), true);
   }
   bool VisitWhileStmt(const clang::WhileStmt* loop) override { return note(loop->getCond(), true); }

@@ -4,6 +4,7 @@ passwalk_llvm_library(passwalk_polyhedral_prepare
   prepare/containers.cpp
   prepare/data_scalars.cpp
   prepare/inlining.cpp
+  prepare/list_extremes.cpp
   prepare/pointer_loops.cpp
   prepare/prepare.cpp
   prepare/reductions.cpp

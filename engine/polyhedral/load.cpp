@@ -16,8 +16,12 @@ constexpr int largestKeptSize = 12;
 
 /// Distinct sizes stay distinct and in order for as long as there is room: 8, 6, 4, 4, …
 int smallDefault(const SizeMacro& macro, const std::vector<SizeMacro>& all, int shownSize) {
-  if (!macro.boundsLoop || macro.value <= std::max(largestKeptSize, shownSize))
+  // A tile must stay smaller than its array, and still divide it.
+  if (!macro.boundsLoop ||
+      macro.value <= std::max(largestKeptSize, macro.isStep ? shownSize / 2 : shownSize))
     return macro.value;
+  if (macro.isStep)
+    return std::max(shownSize / 2, 2);
   std::set<int> larger;
   for (const SizeMacro& other : all)
     if (other.boundsLoop && other.value > macro.value)

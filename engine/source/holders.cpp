@@ -35,8 +35,7 @@ std::optional<Holder> holderIn(const Index& index, const llvm::DbgVariableRecord
                 .indirections = record.isDbgDeclare() + isReference(described.getType()),
                 .depth = inliningDepth(record.getDebugLoc().get()),
                 .isParameter = described.isParameter(),
-                .isSteady = !variable->changes || described.isArtificial(),
-                .startsBlock = record.getInstruction() == &*record.getParent()->getFirstNonPHIIt()};
+                .isSteady = !variable->changes || described.isArtificial()};
   if (const auto part = record.getExpression()->getFragmentInfo()) {
     holder.offset = static_cast<std::int64_t>(part->OffsetInBits / 8);
     holder.bytes = static_cast<std::int64_t>(part->SizeInBits / 8);
@@ -54,6 +53,11 @@ std::optional<Holder> holderIn(const Index& index, const llvm::DbgVariableRecord
       return std::nullopt;
   }
   return holder;
+}
+
+bool isAtTopOfBlock(const llvm::DbgVariableRecord& record, const llvm::Value& value) {
+  const auto* made = llvm::dyn_cast<llvm::Instruction>(&value);
+  return made && record.getInstruction() == &*made->getParent()->getFirstNonPHIIt();
 }
 
 /// Also those of the value before it was widened, and of its narrow copies.
@@ -214,7 +218,7 @@ std::vector<Holder> holdersOf(const Index& index, const llvm::Value& value) {
   llvm::findDbgUsers(const_cast<llvm::Value*>(&value), records);
   for (const llvm::DbgVariableRecord* record : records)
     if (const std::optional<Holder> holder = holderIn(index, *record))
-      holders.push_back(*holder);
+      holders.emplace_back(*holder).startsBlock = isAtTopOfBlock(*record, value);
   // While a vector is empty, the address of its elements is its end too.
   std::ranges::stable_sort(holders, {}, [](const Holder& holder) {
     return std::tuple(holder.depth, !holder.isParameter, holder.variable->line, holder.offset);

@@ -28,7 +28,7 @@ struct Holder {
   bool isParameter = false;
   /// The variable holds no other value.
   bool isSteady = false;
-  /// It is given the value at the very top of a block.
+  /// It is given the value at the very top of the block that makes it.
   bool startsBlock = false;
 };
 

@@ -726,17 +726,6 @@ inline const std::map<std::string, Claim> claims{
           d->block[d->used++] = *in++;
       })",
       "With `d->used` kept in a local, the loop is vectorized", "None of the"}},
-    {"a cursor and its buffer both go to locals",
-     {"vectorize", "a.cpp", R"(struct Writer {
-        char *data;
-        unsigned long pos;
-        void put(const char *from, unsigned long n);
-      };
-      void Writer::put(const char *from, unsigned long n) {
-        while (n--)
-          data[pos++] = *from++;
-      })",
-      "`data` copied to a local, and `pos` kept in a local", "None of the"}},
     {"a valarray has its loops",
      {"loops", "a.cpp", R"(#include <valarray>
       void f(std::valarray<double> &a, const std::valarray<double> &b) { a += b; })",
@@ -930,6 +919,68 @@ inline const std::map<std::string, Claim> claims{
           at(x, y) = 255 - at(x, y);
       })",
       "With `this` declared `restrict`, the loop is vectorized", "in vain"}},
+    {"a tile still divides its array",
+     {"loops", "a.c", R"(#define N 256
+      #define B 32
+      double a[N], s[N];
+      void f(void) {
+        for (int k = 0; k < N; k += B)
+          for (int i = 0; i < N; i++)
+            for (int j = k; j < k + B; j++)
+              s[i] += a[j];
+      })",
+      "That holds here", "does not fit"}},
+    {"two pointers that trade places keep their names",
+     {"loops", "a.c", R"(void f(double *restrict u, double *restrict v, int n, int steps) {
+        for (int t = 0; t < steps; t++) {
+          for (int i = 1; i < n; i++)
+            v[i] = u[i - 1];
+          double *old = u; u = v; v = old;
+        }
+      })",
+      "and writes `v[", "and writes `u["}},
+    {"the least of a list is no loop",
+     {"loops", "a.cpp", R"(#include <algorithm>
+      int d[9][9];
+      void f() {
+        for (int i = 1; i < 9; i++)
+          for (int j = 1; j < 9; j++)
+            d[i][j] = 1 + std::min({d[i - 1][j], d[i][j - 1], d[i - 1][j - 1]});
+      })",
+      "That holds here", "has 3 loops"}},
+    {"no clause takes a section of a std::array",
+     {"loops", "a.cpp", R"(#include <array>
+      void f(std::array<int, 9> &__restrict c, const int *a) {
+        for (int i = 0; i < 5; i++)
+          for (int j = 0; j < 5; j++)
+            c[i + j] += a[i] * a[j];
+      })",
+      "We know no OpenMP clause", "c[0:"}},
+    {"a cursor and its buffer both go to locals",
+     {"vectorize", "a.c", R"(struct writer { char *data; unsigned long pos; } w;
+      void put(const char *from, unsigned long n) {
+        while (n--)
+          w.data[w.pos++] = *from++;
+      })",
+      "`w.data` copied to a local, and `w.pos` kept in a local", "None of the"}},
+    {"a const int sizes a row",
+     {"loops", "a.c", R"(void *get(void);
+      void f(void) {
+        const int n = 6;
+        double (*a)[n] = get();
+        for (int i = 0; i < n; i++)
+          for (int j = 0; j < n; j++)
+            a[i][j] = 1;
+      })",
+      "writes `a[3][2]`", "`a[20]`"}},
+    {"a tile may end at a minimum of constants",
+     {"loops", "a.c", R"(#define MIN(a, b) ((a) < (b) ? (a) : (b))
+      void f(double a[10]) {
+        for (int ii = 0; ii < 10; ii += 4)
+          for (int i = ii; i < MIN(ii + 4, 10); i++)
+            a[i] = 0;
+      })",
+      "That holds here", "not affine"}},
 };
 
 } // namespace passwalk::test

@@ -139,7 +139,7 @@ ScopView::ScopView(polly::Scop& scop, const Program& program, const source::Name
       region.spellings[variable] = spellings.at(variable);
 
   // A rotated loop's test for "no iterations" may lie in front of the region.
-  const isl::set guards =
+  guards =
       usesIrNames_ ? isl::set::universe(isl::space::unit(scop.getIslCtx())) : parameters.guards();
   for (auto [view, statement] : llvm::zip(statements, region.statements)) {
     view.domain = parameters.translate(view.polly->getDomain().apply(view.toUser))

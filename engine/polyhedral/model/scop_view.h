@@ -60,6 +60,8 @@ public:
   std::vector<const llvm::Loop*> loops;
   /// The sizes for which Polly's model holds, and those shown.
   isl::set validSizes;
+  /// What the code around the region has already tested of the sizes.
+  isl::set guards;
   isl::set shownSizes;
   Region region;
   /// Each member of a struct is an array of its own. Not for labs that follow Polly's arrays.

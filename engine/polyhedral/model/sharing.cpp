@@ -17,6 +17,15 @@ std::string reductionOn(const ScopView& view, int loop, const polly::ScopArrayIn
   return reductionOf(instructions, *view.loops[loop], *view.scop.getSE());
 }
 
+/// As the cells of a `std::array` are, or of what a reference refers to.
+bool isInsideRecord(const llvm::Value& base) {
+  if (const auto* parameter = llvm::dyn_cast<llvm::Argument>(&base))
+    return parameter->getDereferenceableBytes() > 0 || parameter->hasByValAttr();
+  const auto* local = llvm::dyn_cast<llvm::AllocaInst>(&base);
+  return (local ? local->getAllocatedType() : llvm::cast<llvm::GlobalVariable>(base).getValueType())
+      ->isStructTy();
+}
+
 class TieFinder {
 public:
   TieFinder(ScopView& view, int loop, const LoopVariables& variables,
@@ -123,7 +132,7 @@ private:
     // A clause takes no std::vector, and no rows that only Polly sees in a flat array.
     if (count > 0 &&
         (!llvm::isa<llvm::Argument, llvm::GlobalVariable, llvm::AllocaInst>(array.getBasePtr()) ||
-         array.getBasePtr()->getName().contains(".coerce") ||
+         array.getBasePtr()->getName().contains(".coerce") || isInsideRecord(*array.getBasePtr()) ||
          (count > 1 && view_.names.array(*array.getBasePtr()).dimensions.size() != count)))
       return std::nullopt;
     for (int axis = 0; axis < count; ++axis) {

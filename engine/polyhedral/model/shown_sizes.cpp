@@ -9,121 +9,93 @@
 namespace passwalk::polyhedral {
 namespace {
 
-constexpr int filesOwnSize = std::numeric_limits<int>::max();
+constexpr int filesOwnSizes = std::numeric_limits<int>::max();
+constexpr std::array largerSizes{16, 24, 32, 48, 64};
+
+/// What Polly makes of a function at some sizes.
+struct Portrait {
+  long loops = 0;
+  long modelled = 0;
+  /// The loops that are known to run at most once.
+  long singleTrips = 0;
+  /// Empty unless they were asked for.
+  std::vector<LoopSummary> verdicts;
+};
+
+Portrait portraitOf(const Program& program, llvm::Function& function, const PollyOptions& options) {
+  const ModelledCopy copy(function, source::Names(program), options);
+  return {std::ssize(copy.loops()), copy.countModelled(),
+          llvm::count_if(copy.loops(), [&](const llvm::Loop* loop) {
+            const unsigned tests = copy.detection->evolution().getSmallConstantMaxTripCount(loop);
+            return tests > 0 && tests <= (loop->isRotatedForm() ? 1 : 2);
+          })};
+}
+
+/// Parallel, with or without a clause.
+bool isFree(const LoopSummary& loop) {
+  return loop.reason.starts_with("parallel");
+}
+
+/// At a small N, `for (i = 16; i < N; i++)` never runs, and `A[i][500]` is out of bounds.
+bool losesLoops(const Portrait& shown, const Portrait& own) {
+  return shown.loops < own.loops || shown.modelled < own.modelled;
+}
+
+/// At a small N, `a[i] = a[i - 8]` and `h[i % 16]++` never meet a cell twice, and one tile is all.
+bool flatters(const Portrait& shown, const Portrait& own) {
+  return !shown.verdicts.empty() &&
+         (shown.singleTrips > own.singleTrips ||
+          llvm::any_of(llvm::zip(shown.verdicts, own.verdicts), [](const auto& both) {
+            const auto& [small, large] = both;
+            return small.line == large.line && small.isParallel && large.isParallel &&
+                   (*small.isParallel > *large.isParallel || isFree(small) > isFree(large));
+          }));
+}
+
+/// Spares most functions the comparison of verdicts. It takes a number that is neither tiny nor a
+/// loop's bound: an offset, a factor, a step, a limit or a mask.
+bool hasLongReach(const Job& job, const Program& program, const llvm::Function& function) {
+  const auto isSize = [&](std::int64_t number) {
+    return llvm::any_of(program.sizeMacros, [&](const SizeMacro& macro) {
+      const int shown = job.settings.number("param." + macro.name);
+      return shown != macro.value && std::abs(number - shown) <= 2;
+    });
+  };
+  return llvm::any_of(llvm::instructions(function), [&](const llvm::Instruction& each) {
+    const bool isTest = llvm::isa<llvm::ICmpInst>(each);
+    return (isTest || llvm::isa<llvm::BinaryOperator, llvm::StoreInst>(each)) &&
+           llvm::any_of(each.operand_values(), [&](const llvm::Value* operand) {
+             const auto* number = llvm::dyn_cast<llvm::ConstantInt>(operand);
+             const std::int64_t value =
+                 number ? number->getValue().abs().getLimitedValue(INT_MAX) : 0;
+             return value > 2 && !(isTest && isSize(value));
+           });
+  });
+}
 
 struct Resized {
   Program program;
-  /// Null if the source does not compile at this size.
+  /// Null if the source does not compile at these sizes.
   llvm::Function* function = nullptr;
+  Portrait portrait;
 };
 
-class Grower {
-public:
-  Grower(Job& job, Program& program, llvm::Function& function)
-      : job_(job), program_(program), function_(&function) {}
+Resized resized(const Job& job, const llvm::Function& function, int shownSize,
+                const PollyOptions& options) {
+  Report unheard([](const Trace&) {});
+  Settings unseen = job.settings.reportingTo(unheard);
+  Job trial{job.request, unseen, unheard};
+  std::optional<Program> program = loadAtSmallSizes(trial, shownSize);
+  llvm::Function* same = program ? program->module->getFunction(function.getName()) : nullptr;
+  if (!same)
+    return {};
+  Portrait portrait = portraitOf(*program, *same, options);
+  return {std::move(*program), same, std::move(portrait)};
+}
 
-  /// At a small N, `for (i = 16; i < N; i++)` never runs, and `A[i][500]` is out of bounds.
-  void untilModelled(const PollyOptions& options) {
-    const auto countModelled = [&](const Program& program, llvm::Function& function) {
-      return ModelledCopy(function, source::Names(program), options).countModelled();
-    };
-    long modelled = countModelled(program_, *function_);
-    for (const int size : {32, filesOwnSize}) {
-      if (modelled >=
-          std::ssize(llvm::LoopInfo(llvm::DominatorTree(*function_)).getLoopsInPreorder()))
-        return;
-      Resized larger = at(size);
-      if (const long count = larger.function ? countModelled(larger.program, *larger.function) : 0;
-          count > modelled) {
-        modelled = count;
-        adopt(std::move(larger), size);
-      }
-    }
-  }
-
-  /// At a small N, `a[i] = a[i - 8]` and `h[i % 16]++` never meet a cell twice.
-  void untilJudgedAlike() {
-    if (size_ == filesOwnSize || !hasLongReach())
-      return;
-    const std::vector<LoopSummary> shown = summarise(program_, *function_);
-    if (std::ranges::none_of(shown, isFree))
-      return;
-    Resized own = at(filesOwnSize);
-    if (!own.function)
-      return;
-    const std::vector<LoopSummary> truth = summarise(own.program, *own.function);
-    if (!flatters(shown, truth))
-      return;
-    for (const int size : {16, 24, 32, 48, 64})
-      if (Resized larger = size > size_ ? at(size) : Resized{};
-          larger.function && !flatters(summarise(larger.program, *larger.function), truth)) {
-        adopt(std::move(larger), size);
-        return;
-      }
-    adopt(std::move(own), filesOwnSize);
-  }
-
-  llvm::Function* function() const { return function_; }
-
-private:
-  static std::vector<LoopSummary> summarise(const Program& program, llvm::Function& function) {
-    return summariseLoops(program, source::Names(program), function);
-  }
-
-  /// Parallel, with or without a clause.
-  static bool isFree(const LoopSummary& loop) { return loop.reason.starts_with("parallel"); }
-
-  static bool flatters(const std::vector<LoopSummary>& shown,
-                       const std::vector<LoopSummary>& truth) {
-    return llvm::any_of(llvm::zip(shown, truth), [](const auto& both) {
-      const auto& [small, own] = both;
-      return small.line == own.line && small.isParallel && own.isParallel &&
-             (*small.isParallel > *own.isParallel || isFree(small) > isFree(own));
-    });
-  }
-
-  /// Spares most functions the comparison. A number that is neither tiny nor a size must serve as
-  /// an offset, a factor, a limit or a mask.
-  bool hasLongReach() const {
-    const auto isSize = [&](std::int64_t number) {
-      return llvm::any_of(program_.sizeMacros, [&](const SizeMacro& macro) {
-        const int shown = job_.settings.number("param." + macro.name);
-        return shown != macro.value && std::abs(number - shown) <= 2;
-      });
-    };
-    return llvm::any_of(llvm::instructions(*function_), [&](const llvm::Instruction& each) {
-      const bool isTest = llvm::isa<llvm::ICmpInst>(each);
-      return (isTest || llvm::isa<llvm::BinaryOperator, llvm::StoreInst>(each)) &&
-             llvm::any_of(each.operand_values(), [&](const llvm::Value* operand) {
-               const auto* number = llvm::dyn_cast<llvm::ConstantInt>(operand);
-               const std::int64_t value =
-                   number ? number->getValue().abs().getLimitedValue(INT_MAX) : 0;
-               return value > 2 && !(isTest && isSize(value));
-             });
-    });
-  }
-
-  Resized at(int size) const {
-    Report unheard([](const Trace&) {});
-    Settings unseen = job_.settings.reportingTo(unheard);
-    Job trial{job_.request, unseen, unheard};
-    std::optional<Program> program = loadAtSmallSizes(trial, size);
-    llvm::Function* same = program ? program->module->getFunction(function_->getName()) : nullptr;
-    return same ? Resized{std::move(*program), same} : Resized{};
-  }
-
-  void adopt(Resized larger, int size) {
-    program_ = std::move(larger.program);
-    function_ = larger.function;
-    size_ = size;
-    settleSizeMacros(job_.settings, program_.sizeMacros, size);
-  }
-
-  Job& job_;
-  Program& program_;
-  llvm::Function* function_;
-  int size_ = usualShownSize;
-};
+std::vector<LoopSummary> verdictsOn(const Program& program, llvm::Function& function) {
+  return summariseLoops(program, source::Names(program), function);
+}
 
 } // namespace
 
@@ -134,10 +106,35 @@ llvm::Function* growUntilFaithful(Job& job, Program& program, llvm::Function& fu
   };
   if (llvm::none_of(program.sizeMacros, isLargeBound))
     return &function;
-  Grower grower(job, program, function);
-  grower.untilModelled(options);
-  grower.untilJudgedAlike();
-  return grower.function();
+  Portrait shown = portraitOf(program, function, options);
+  const bool comparesVerdicts = hasLongReach(job, program, function);
+  if (!comparesVerdicts &&
+      shown.modelled >=
+          std::ssize(llvm::LoopInfo(llvm::DominatorTree(function)).getLoopsInPreorder()))
+    return &function;
+  Resized own = resized(job, function, filesOwnSizes, options);
+  const auto isFaithful = [&](const Program& at, llvm::Function& version, Portrait& portrait) {
+    if (losesLoops(portrait, own.portrait))
+      return false;
+    if (!comparesVerdicts)
+      return true;
+    portrait.verdicts = verdictsOn(at, version);
+    if (own.portrait.verdicts.empty() && std::ranges::any_of(portrait.verdicts, isFree))
+      own.portrait.verdicts = verdictsOn(own.program, *own.function);
+    return !flatters(portrait, own.portrait);
+  };
+  if (!own.function || isFaithful(program, function, shown))
+    return &function;
+  const auto adopt = [&](Resized& larger, int shownSize) {
+    program = std::move(larger.program);
+    settleSizeMacros(job.settings, program.sizeMacros, shownSize);
+    return larger.function;
+  };
+  for (const int shownSize : largerSizes)
+    if (Resized larger = resized(job, function, shownSize, options);
+        larger.function && isFaithful(larger.program, *larger.function, larger.portrait))
+      return adopt(larger, shownSize);
+  return adopt(own, filesOwnSizes);
 }
 
 } // namespace passwalk::polyhedral

@@ -96,6 +96,7 @@ void tidyStatements(llvm::Function& function, Pipeline& pipeline,
 
 Preparation prepare(llvm::Function& function, Pipeline& pipeline, bool scalarsInMemory,
                     Variables& variables) {
+  spellOutListExtremes(function, pipeline);
   Preparation preparation{.inlined = inlineHelpers(function, pipeline)};
   if (scalarsInMemory)
     variables = Variables(function, pipeline);

@@ -7,6 +7,9 @@
 
 namespace passwalk::polyhedral {
 
+/// `std::min({a, b, c})` becomes comparisons. Inlined, it would be a loop that nobody wrote.
+void spellOutListExtremes(llvm::Function& function, Pipeline& pipeline);
+
 /// Inlines what loops call, algorithms and the user's templates, and small functions elsewhere.
 /// Returns those that the user named.
 std::vector<std::string> inlineHelpers(llvm::Function& function, Pipeline& pipeline);

@@ -22,6 +22,15 @@ const Step* Subject::told(const std::string& id) const {
   return found == told_.end() ? nullptr : &found->second;
 }
 
+std::string Subject::sizesNote() const {
+  std::vector<std::string> changed;
+  for (const SizeMacro& macro : macros)
+    if (const int shown = settings.number("param." + macro.name); shown != macro.value)
+      changed.push_back(
+          say("{} (the file has {})", code(say("{} = {}", macro.name, shown)), macro.value));
+  return changed.empty() ? "" : say(" This is with {}.", listed(changed, 3));
+}
+
 RawText Subject::raw(std::string name, Syntax language, std::string text, const std::string& phases,
                      const std::string& printers) const {
   return StockTool{"opt-22 " + spellFlags(options.flags), preparedFile}.raw(

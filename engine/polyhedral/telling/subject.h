@@ -19,6 +19,9 @@ public:
   /// A step that was told, to be told again with what has been found since. Null if there is none.
   const Step* told(const std::string& id) const;
 
+  /// " This is with `N = 8` (the file has 1000)." Empty if the sizes are the file's own.
+  std::string sizesNote() const;
+
   /// With the command that prints the same: `phases` as in `polly-custom<…>`, and `printers` such
   /// as "-polly-print-scops".
   RawText raw(std::string name, Syntax language, std::string text, const std::string& phases,

@@ -75,6 +75,12 @@ bool Type::isOpenEnded() const {
 std::int64_t Type::bytes() const {
   if (kind() == Kind::Reference)
     return context_->getTypeSizeInChars(context_->VoidPtrTy).getQuantity();
+  // To C, an array of a `const int` many is of variable length.
+  if (const auto* array = llvm::dyn_cast_if_present<clang::VariableArrayType>(type_))
+    if (clang::Expr::EvalResult length; array->getSizeExpr() &&
+                                        !array->getSizeExpr()->isValueDependent() &&
+                                        array->getSizeExpr()->EvaluateAsInt(length, *context_))
+      return std::max<std::int64_t>(length.Val.getInt().getExtValue(), 0) * element().bytes();
   if (kind() == Kind::Unknown || type_->isIncompleteType() || !type_->isConstantSizeType())
     return 0;
   return context_->getTypeSizeInChars(type_).getQuantity();

@@ -9,18 +9,21 @@ namespace {
 
 using Kind = Rewrite::Kind;
 
-/// `void f() __restrict`, which only the definition needs.
+/// `void f() __restrict`, in every declaration of the method.
 Rewrites restrictThis(const SourceLoop& loop) {
   const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&loop.function());
-  const clang::FunctionTypeLoc type = loop.function().getFunctionTypeLoc();
-  const std::optional<Span> close = type ? loop.file().span(type.getRParenLoc()) : std::nullopt;
-  if (!method || !close || method->getParent()->isLambda() ||
-      method->getMethodQualifiers().hasRestrict() ||
+  if (!method || method->getParent()->isLambda() || method->getMethodQualifiers().hasRestrict() ||
       llvm::isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(method) ||
       partsOf<clang::CXXThisExpr>(&loop.statement()).empty())
     return {};
   Patch patch(loop.file());
-  patch.insert(close->end, " __restrict");
+  for (const clang::FunctionDecl* declaration : method->redecls()) {
+    const clang::FunctionTypeLoc type = declaration->getFunctionTypeLoc();
+    const std::optional<Span> close = type ? loop.file().span(type.getRParenLoc()) : std::nullopt;
+    if (!close)
+      return {};
+    patch.insert(close->end, " __restrict");
+  }
   Rewrite rewrite = loop.amended(Patch(loop.file()));
   rewrite.edits = patch.edits();
   return about(rewrite, {"this"});

@@ -57,8 +57,8 @@ void tellPromotion(const Story& story, const Promotion& promotion) {
        .title = "LICM makes a scalar",
        .text = say("Your loop goes back to `{}` on every trip. LICM saves that traffic: it keeps a "
                    "copy in a register, and stores it once, after the loop. That is faster, but "
-                   "every outer iteration now shares one register.",
-                   promotion.cell),
+                   "every outer iteration now shares one register.{}",
+                   promotion.cell, story.subject.sizesNote()),
        .evidence = Evidence::Observed,
        .columns = story.subject.stack({{.content = change}}),
        .focus = {lineEntity(promotion.line)},
@@ -86,12 +86,14 @@ void tellOrigin(const Story& story, const Promotion& promotion, std::vector<int>
   story.subject.tell(
       {.id = "origin",
        .title = "Scalars in your code",
-       .text = say("{} passes values between statements in registers. Polly knows only memory, so "
-                   "it treats each as an array of one cell: {}. All iterations share that cell.{}",
-                   source, listed(names, 4),
-                   hasPhi ? " Where two paths bring a variable's value, LLVM adds a phi: the same "
-                            "variable, in a second cell."
-                          : ""),
+       .text =
+           say("{} passes values between statements in registers. Polly knows only memory, so "
+               "it treats each as an array of one cell: {}. All iterations share that cell.{}{}",
+               source, listed(names, 4),
+               hasPhi ? " Where two paths bring a variable's value, LLVM adds a phi: the same "
+                        "variable, in a second cell."
+                      : "",
+               story.subject.sizesNote()),
        .evidence = Evidence::Observed,
        .columns = {{{story.sourceScene(), story.report().scene({.content = table})}}}});
 }

@@ -184,10 +184,10 @@ void tellPrice(const Story& story, const Expansion& expansion, const Snapshot& a
       {.id = "price",
        .title = "The price in memory",
        .text =
-           say("Expansion costs {} on the heap. That grows with the number of iterations, "
+           say("Expansion costs {} on the heap.{} That grows with the number of iterations, "
                "not with the data: double both bounds of two nested loops, and their array "
                "takes four times as much. DeLICM, by contrast, borrows cells that already exist.",
-               counted(total, "byte")),
+               counted(total, "byte"), story.subject.sizesNote()),
        .evidence = Evidence::Observed,
        .group = outcomeGroup,
        .columns = {

@@ -137,7 +137,7 @@ std::vector<Cut> findCuts(const ScopView& view, int statement, const Coordinates
     cuts.back().loop = loops[depth];
     before = after;
   }
-  if (!loops.empty() && !before.is_subset(own.domain))
+  if (!loops.empty() && !before.intersect_params(view.guards).is_subset(own.domain))
     cuts.push_back(cutter.cut(before, own.domain, static_cast<int>(loops.size()) - 1));
   return cuts;
 }

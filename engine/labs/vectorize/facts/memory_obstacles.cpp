@@ -149,12 +149,13 @@ Instruction* rivalOf(const LoopScan& scan, Instruction& access,
 
 void addUnknownRange(const LoopScan& scan, Instruction& access,
                      const std::vector<Instruction*>& all, std::vector<Obstacle>& found) {
+  const std::size_t before = found.size();
   for (Instruction* source : scan.sourcesOf(pointerOf(access)))
     if (const auto reloaded =
-            scan.isSteady(*source) ? scan.reload(Kind::ReloadedAddress, *source) : std::nullopt) {
+            scan.isSteady(*source) ? scan.reload(Kind::ReloadedAddress, *source) : std::nullopt)
       found.push_back(*reloaded);
-      return;
-    }
+  if (found.size() > before)
+    return;
   if (Instruction* rival = rivalOf(scan, access, all, true);
       rival && isPickedByData(scan, access) &&
       (access.mayWriteToMemory() || strideOf(scan, *rival)))

@@ -28,6 +28,8 @@ std::string describeParallelism(const Playground& playground) {
       parallel.push_back(code(loop.label()));
     hasWavefront |= loop.joinsFront && loop.countsTiles == isTiled;
   }
+  hasWavefront &=
+      playground.experiment.arrangement.beatCount < playground.played.region.pointCount();
   const std::string wavefront = isTiled
                                     ? "the tiles of one colour on each diagonal form a wavefront"
                                     : "the points on each green line form a wavefront";
