@@ -10,7 +10,7 @@ namespace passwalk::polyhedral {
 namespace {
 
 constexpr int filesOwnSizes = std::numeric_limits<int>::max();
-constexpr std::array largerSizes{16, 24, 32, 48, 64};
+constexpr std::array largerSizes{16, 32, 48, 64};
 
 /// What Polly makes of a function at some sizes.
 struct Portrait {

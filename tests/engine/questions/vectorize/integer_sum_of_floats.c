@@ -5,5 +5,5 @@ int total(const float *a, int n) {
   return s;
 }
 
-// Says: converts it to a float
+// Says: converts it to floating point
 // Fix: none
