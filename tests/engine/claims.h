@@ -981,6 +981,43 @@ inline const std::map<std::string, Claim> claims{
             a[i] = 0;
       })",
       "That holds here", "not affine"}},
+    {"a band is affine",
+     {"loops", "a.c", R"(#define MIN(a, b) ((a) < (b) ? (a) : (b))
+      #define MAX(a, b) ((a) > (b) ? (a) : (b))
+      void f(int n, double *restrict y, const double *x) {
+        for (int i = 0; i < n; i++)
+          for (int j = MAX(0, i - 2); j <= MIN(n - 1, i + 2); j++)
+            y[i] += x[j] * x[MAX(i - 1, 0)];
+      })",
+      "That holds here", "not affine"}},
+    {"a small size drops no branch",
+     {"loops", "a.c", R"(#define N 100
+      double f(const double *a) {
+        double s = 0;
+        for (int i = 0; i < N; i++)
+          if (i < 10) s += a[i];
+          else s = s * 0.5 + a[i];
+        return s;
+      })",
+      "cannot run in parallel", "a reduction"}},
+    {"a small size keeps an odd length odd",
+     {"loops", "a.c", R"(#define N 101
+      int a[N];
+      void f(void) {
+        for (int i = 0; i <= N / 2; i++)
+          a[i] += a[N - 1 - i];
+      })",
+      "`N` shown at 9", "cannot run in parallel"}},
+    {"a constexpr size may go into std::min",
+     {"loops", "a.cpp", R"(#include <algorithm>
+      constexpr int N = 10;
+      int y[N];
+      void f() {
+        for (int i = 0; i < N; i++)
+          for (int j = i; j < std::min(N, i + 3); j++)
+            y[j] += i;
+      })",
+      "That holds here", "not affine"}},
 };
 
 } // namespace passwalk::test

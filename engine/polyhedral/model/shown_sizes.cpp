@@ -5,12 +5,14 @@
 
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Operator.h>
 
 namespace passwalk::polyhedral {
 namespace {
 
 constexpr int filesOwnSizes = std::numeric_limits<int>::max();
-constexpr std::array largerSizes{16, 32, 48, 64};
+/// The first two are for code that depends on whether a size, or its half, is odd.
+constexpr std::array largerSizes{9, 10, 16, 32, 48, 64};
 
 /// What Polly makes of a function at some sizes.
 struct Portrait {
@@ -18,57 +20,69 @@ struct Portrait {
   long modelled = 0;
   /// The loops that are known to run at most once.
   long singleTrips = 0;
+  long stores = 0;
   /// Empty unless they were asked for.
   std::vector<LoopSummary> verdicts;
 };
 
 Portrait portraitOf(const Program& program, llvm::Function& function, const PollyOptions& options) {
   const ModelledCopy copy(function, source::Names(program), options);
-  return {std::ssize(copy.loops()), copy.countModelled(),
-          llvm::count_if(copy.loops(), [&](const llvm::Loop* loop) {
-            const unsigned tests = copy.detection->evolution().getSmallConstantMaxTripCount(loop);
-            return tests > 0 && tests <= (loop->isRotatedForm() ? 1 : 2);
-          })};
+  return {
+      std::ssize(copy.loops()), copy.countModelled(),
+      llvm::count_if(copy.loops(),
+                     [&](const llvm::Loop* loop) {
+                       const unsigned tests =
+                           copy.detection->evolution().getSmallConstantMaxTripCount(loop);
+                       return tests > 0 && tests <= (loop->isRotatedForm() ? 1 : 2);
+                     }),
+      llvm::count_if(llvm::instructions(copy.detection->function), llvm::IsaPred<llvm::StoreInst>)};
 }
 
-/// Parallel, with or without a clause.
-bool isFree(const LoopSummary& loop) {
-  return loop.reason.starts_with("parallel");
-}
-
-/// At a small N, `for (i = 16; i < N; i++)` never runs, and `A[i][500]` is out of bounds.
-bool losesLoops(const Portrait& shown, const Portrait& own) {
-  return shown.loops < own.loops || shown.modelled < own.modelled;
+/// At a small N, `for (i = 16; i < N; i++)` and the `else` of `if (i < 10)` never run, and
+/// `A[i][500]` is out of bounds.
+bool losesCode(const Portrait& shown, const Portrait& own) {
+  return shown.loops < own.loops || shown.modelled < own.modelled || shown.stores < own.stores;
 }
 
 /// At a small N, `a[i] = a[i - 8]` and `h[i % 16]++` never meet a cell twice, and one tile is all.
-bool flatters(const Portrait& shown, const Portrait& own) {
-  return !shown.verdicts.empty() &&
-         (shown.singleTrips > own.singleTrips ||
-          llvm::any_of(llvm::zip(shown.verdicts, own.verdicts), [](const auto& both) {
-            const auto& [small, large] = both;
-            return small.line == large.line && small.isParallel && large.isParallel &&
-                   (*small.isParallel > *large.isParallel || isFree(small) > isFree(large));
-          }));
+bool judgesOtherwise(const Portrait& shown, const Portrait& own) {
+  // The length of a section goes with the sizes.
+  const auto gist = [](const LoopSummary& loop) {
+    return llvm::StringRef(loop.reason).take_until([](char each) {
+      return each == '[' || each == ')';
+    });
+  };
+  return shown.singleTrips > own.singleTrips ||
+         llvm::any_of(llvm::zip(shown.verdicts, own.verdicts), [&](const auto& both) {
+           const auto& [small, large] = both;
+           return small.line == large.line && small.isParallel && large.isParallel &&
+                  gist(small) != gist(large);
+         });
 }
 
 /// Spares most functions the comparison of verdicts. It takes a number that is neither tiny nor a
-/// loop's bound: an offset, a factor, a step, a limit or a mask.
+/// loop's bound: an offset, a factor, a step, a limit, a mask or a fixed subscript.
 bool hasLongReach(const Job& job, const Program& program, const llvm::Function& function) {
   const auto isSize = [&](std::int64_t number) {
     return llvm::any_of(program.sizeMacros, [&](const SizeMacro& macro) {
       const int shown = job.settings.number("param." + macro.name);
-      return shown != macro.value && std::abs(number - shown) <= 2;
+      return shown != macro.value && shown - 2 <= number && number <= shown;
     });
   };
   return llvm::any_of(llvm::instructions(function), [&](const llvm::Instruction& each) {
+    const auto* cell =
+        llvm::dyn_cast_if_present<llvm::GEPOperator>(llvm::getLoadStorePointerOperand(&each));
+    if (cell && cell->hasAllConstantIndices() && !cell->hasAllZeroIndices() &&
+        !cell->getSourceElementType()->isStructTy())
+      return true;
     const bool isTest = llvm::isa<llvm::ICmpInst>(each);
+    const bool isBound = isTest && each.getParent()->getName().contains(".cond");
     return (isTest || llvm::isa<llvm::BinaryOperator, llvm::StoreInst>(each)) &&
            llvm::any_of(each.operand_values(), [&](const llvm::Value* operand) {
              const auto* number = llvm::dyn_cast<llvm::ConstantInt>(operand);
              const std::int64_t value =
                  number ? number->getValue().abs().getLimitedValue(INT_MAX) : 0;
-             return value > 2 && !(isTest && isSize(value));
+             return value > 2 && !(isBound && isSize(value));
            });
   });
 }
@@ -114,14 +128,14 @@ llvm::Function* growUntilFaithful(Job& job, Program& program, llvm::Function& fu
     return &function;
   Resized own = resized(job, function, filesOwnSizes, options);
   const auto isFaithful = [&](const Program& at, llvm::Function& version, Portrait& portrait) {
-    if (losesLoops(portrait, own.portrait))
+    if (losesCode(portrait, own.portrait))
       return false;
     if (!comparesVerdicts)
       return true;
     portrait.verdicts = verdictsOn(at, version);
-    if (own.portrait.verdicts.empty() && std::ranges::any_of(portrait.verdicts, isFree))
+    if (own.portrait.verdicts.empty())
       own.portrait.verdicts = verdictsOn(own.program, *own.function);
-    return !flatters(portrait, own.portrait);
+    return !judgesOtherwise(portrait, own.portrait);
   };
   if (!own.function || isFaithful(program, function, shown))
     return &function;

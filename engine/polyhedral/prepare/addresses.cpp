@@ -172,12 +172,6 @@ void widenCounters(llvm::Function& function, Pipeline& pipeline) {
                                      llvm::any_of(size->users(), llvm::IsaPred<llvm::ZExtInst>))
       lasts.emplace_back(&last);
   pipeline.run(function, "loop(indvars)");
-  // It also makes the test in `MIN(ii + B, N)` unsigned, and Polly models only a signed minimum.
-  for (llvm::Instruction& instruction : llvm::instructions(function))
-    if (auto* test = llvm::dyn_cast<llvm::ICmpInst>(&instruction);
-        test && test->hasSameSign() && test->isUnsigned() &&
-        llvm::any_of(test->users(), llvm::IsaPred<llvm::SelectInst>))
-      test->setPredicate(test->getSignedPredicate());
   for (llvm::Value* last : lasts)
     for (llvm::User* user :
          last ? llvm::to_vector(last->users()) : llvm::SmallVector<llvm::User*>())

@@ -1,12 +1,15 @@
 #include "engine/polyhedral/prepare/steps.h"
 
+#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/DomTreeUpdater.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 namespace passwalk::polyhedral {
 namespace {
@@ -97,6 +100,41 @@ void freezeTestsOfVariables(llvm::Function& function, Pipeline& pipeline) {
         }))
       branch.setOperand(0, llvm::IRBuilder<>(&branch).CreateFreeze(branch.getOperand(0)));
   }
+}
+
+void nameExtremes(llvm::Function& function, Pipeline& pipeline) {
+  // `std::min` takes a `constexpr` size by reference.
+  for (llvm::Instruction& each : llvm::instructions(function))
+    if (llvm::Constant* number =
+            llvm::isa<llvm::LoadInst>(each) && each.getType()->isIntegerTy()
+                ? llvm::ConstantFoldInstruction(&each, function.getDataLayout())
+                : nullptr)
+      each.replaceAllUsesWith(number);
+  auto& evolution = pipeline.get<llvm::ScalarEvolutionAnalysis>(function);
+  const auto areEqual = [&](llvm::Value* one, llvm::Value* other) {
+    return evolution.getSCEV(one) == evolution.getSCEV(other);
+  };
+  for (llvm::Instruction& choice : llvm::make_early_inc_range(llvm::instructions(function))) {
+    auto* test = llvm::isa<llvm::SelectInst>(choice)
+                     ? llvm::dyn_cast<llvm::ICmpInst>(choice.getOperand(0))
+                     : nullptr;
+    if (!test || !test->isSigned() || !choice.getType()->isIntegerTy() ||
+        test->getOperand(0)->getType() != choice.getType() || dependsOnMemory(test))
+      continue;
+    llvm::Value* left = test->getOperand(0);
+    llvm::Value* right = test->getOperand(1);
+    const bool picksLeft =
+        areEqual(left, choice.getOperand(1)) && areEqual(right, choice.getOperand(2));
+    if (!picksLeft &&
+        !(areEqual(right, choice.getOperand(1)) && areEqual(left, choice.getOperand(2))))
+      continue;
+    const bool isLess =
+        llvm::ICmpInst::isLT(test->getPredicate()) || llvm::ICmpInst::isLE(test->getPredicate());
+    choice.replaceAllUsesWith(llvm::IRBuilder<>(&choice).CreateBinaryIntrinsic(
+        isLess == picksLeft ? llvm::Intrinsic::smin : llvm::Intrinsic::smax, left, right));
+    llvm::RecursivelyDeleteTriviallyDeadInstructions(&choice);
+  }
+  pipeline.forget(function);
 }
 
 void spellOutLogic(llvm::Function& function) {

@@ -43,6 +43,7 @@ void prepareAsWritten(llvm::Function& function, Pipeline& pipeline, Preparation&
   hoistPointersAndBounds(function, pipeline);
   preparation.countedPointers = countPointerLoops(function, pipeline);
   compareOffsets(function, pipeline);
+  nameExtremes(function, pipeline);
   widenCounters(function, pipeline);
   pipeline.run(function, "instsimplify,simplifycfg");
   hoistOuterIncrements(function, pipeline);
@@ -62,6 +63,7 @@ void prepareForOptimiser(llvm::Function& function, Pipeline& pipeline, Preparati
     mergeRepeatedLoads(function, pipeline);
   hoistPointersAndBounds(function, pipeline);
   preparation.countedPointers = countPointerLoops(function, pipeline);
+  nameExtremes(function, pipeline);
   pipeline.run(function, "loop(loop-rotate,indvars),instsimplify,simplifycfg");
   preparation.rotated = true;
 }

@@ -50,6 +50,10 @@ bool mergeRepeatedLoads(llvm::Function& function, Pipeline& pipeline);
 /// with dependences of its own. Returns whether it changed anything.
 bool dissolveTernaries(llvm::Function& function, Pipeline& pipeline);
 
+/// `a < b ? a : b`, of counters and sizes, becomes a minimum, as in a real compile. Widening would
+/// otherwise part the test from the choice, and Polly would not know it.
+void nameExtremes(llvm::Function& function, Pipeline& pipeline);
+
 /// LLVM writes `a && b` as a select, which Polly does not read as a condition.
 void spellOutLogic(llvm::Function& function);
 

@@ -64,7 +64,8 @@ std::string describeApart(const Region& region, const Lattice& memory) {
     if (read.marks == written.marks && !read.indices.empty() && !written.indices.empty() &&
         read.indices.size() + written.indices.size() == array->cells.size() &&
         std::ranges::find_first_of(read.indices, written.indices) == read.indices.end())
-      return say(" No cell of {} here is both read and written.", code(array->name));
+      return say(" No cell of {} {} is both read and written.", code(array->name),
+                 region.truncated() ? "in this corner" : "here");
   }
   return "";
 }

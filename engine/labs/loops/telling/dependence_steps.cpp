@@ -178,7 +178,10 @@ private:
           return found;
       }
     }
-    return found.empty() ? "At other sizes, two runs touch the same cell." : found;
+    return !found.empty() ? found
+           : region_.truncated()
+               ? "Beyond this corner, or at other sizes, two runs touch the same cell."
+               : "At other sizes, two runs touch the same cell.";
   }
 
   std::string countWords(const std::vector<int>& chosen) const {

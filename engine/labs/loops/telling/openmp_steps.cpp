@@ -33,50 +33,11 @@ std::string raceWords(const SharingFinding& race) {
       race.second.line == race.first.line ? "" : say(" on line {}", race.second.line));
 }
 
-/// A sentence or two.
-std::string wordsFor(const SharingFinding& finding) {
+/// For a finding that changes the result.
+std::string mistakeWords(const SharingFinding& finding) {
   const std::string name = source::inSentence(finding.name);
   const std::string clause = code(finding.clause);
   switch (finding.kind) {
-  case Kind::Private:
-    return say("Each thread has its own {}.", name);
-  case Kind::Reduction:
-    return say("Each thread gathers into its own {}, and {} combines them.", name, clause);
-  case Kind::Guarded:
-    return say("Threads share {}, but take turns under {}.", name, clause);
-  case Kind::Disjoint:
-    return say("No iteration touches a cell of {} that another writes.", name);
-  case Kind::UnknownCells:
-    return say("We cannot tell which cell {} is. Two iterations race if they pick the same one.",
-               source::isPhrase(finding.cell) ? source::inSentence(finding.cell)
-                                              : snippet(finding.cell));
-  case Kind::UnknownCall:
-    return say("We found no race in the loop itself, but cannot see what the call {} {} on line {} "
-               "reads or writes.",
-               source::isPhrase(finding.name) ? "through" : "to", name, finding.line);
-  case Kind::SharedSeed:
-    return say("All threads hand {} the same seed, which it changes. So what it gives an iteration "
-               "depends on their timing, and can change from run to run.",
-               name);
-  case Kind::HiddenState:
-    return say("{} keeps one hidden state, which all threads share. So what it gives an iteration "
-               "depends on their timing, and can change from run to run.",
-               name);
-  case Kind::UnknownOrder:
-    return say(
-        "Threads share {} under {}, which fixes no order among them. The loop passes on what "
-        "it finds there, so its result may depend on that order.",
-        name, clause);
-  case Kind::UnknownWait:
-    return say("Under `nowait`, a thread goes on while others are still writing {}, and the code "
-               "that follows uses it too. We do not check whether the two meet.",
-               name);
-  case Kind::UnknownThreads:
-    return say("What becomes of {} depends on which thread runs which iteration, or on locks, and "
-               "we follow neither.",
-               name);
-  case Kind::UnknownReduction:
-    return say("We cannot confirm that the loop changes {} only as {} says.", name, clause);
   case Kind::PrivateButCarried:
     return say("An iteration reads the {} that an earlier one left, but under {} it finds only its "
                "own thread's copy.",
@@ -127,10 +88,58 @@ std::string wordsFor(const SharingFinding& finding) {
     return say("The loop reaches {}, but the section in {} leaves that out. Each thread's copy has "
                "only the section's cells.",
                code(finding.cell), clause);
-  case Kind::Race:
-    break;
+  default:
+    return capitalized(raceWords(finding));
   }
-  return capitalized(raceWords(finding));
+}
+
+/// A sentence or two.
+std::string wordsFor(const SharingFinding& finding) {
+  const std::string name = source::inSentence(finding.name);
+  const std::string clause = code(finding.clause);
+  switch (finding.kind) {
+  case Kind::Private:
+    return say("Each thread has its own {}.", name);
+  case Kind::Reduction:
+    return say("Each thread gathers into its own {}, and {} combines them.", name, clause);
+  case Kind::Guarded:
+    return say("Threads share {}, but take turns under {}.", name, clause);
+  case Kind::Disjoint:
+    return say("No iteration touches a cell of {} that another writes.", name);
+  case Kind::UnknownCells:
+    return say("We cannot tell which cell {} is. Two iterations race if they pick the same one.",
+               source::isPhrase(finding.cell) ? source::inSentence(finding.cell)
+                                              : snippet(finding.cell));
+  case Kind::UnknownCall:
+    return say("We found no race in the loop itself, but cannot see what the call {} {} on line {} "
+               "reads or writes.",
+               source::isPhrase(finding.name) ? "through" : "to", name, finding.line);
+  case Kind::SharedSeed:
+    return say("All threads hand {} the same seed, which it changes. So what it gives an iteration "
+               "depends on their timing, and can change from run to run.",
+               name);
+  case Kind::HiddenState:
+    return say("{} keeps one hidden state, which all threads share. So what it gives an iteration "
+               "depends on their timing, and can change from run to run.",
+               name);
+  case Kind::UnknownOrder:
+    return say(
+        "Threads share {} under {}, which fixes no order among them. The loop passes on what "
+        "it finds there, so its result may depend on that order.",
+        name, clause);
+  case Kind::UnknownWait:
+    return say("Under `nowait`, a thread goes on while others are still writing {}, and the code "
+               "that follows uses it too. We do not check whether the two meet.",
+               name);
+  case Kind::UnknownThreads:
+    return say("What becomes of {} depends on which thread runs which iteration, or on locks, and "
+               "we follow neither.",
+               name);
+  case Kind::UnknownReduction:
+    return say("We cannot confirm that the loop changes {} only as {} says.", name, clause);
+  default:
+    return mistakeWords(finding);
+  }
 }
 
 std::string detailOf(const SharingFinding& finding) {

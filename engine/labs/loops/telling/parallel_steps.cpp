@@ -168,10 +168,12 @@ void tellWitness(const Story& story, int index) {
             abbreviation(dependence->kind), vectorText(dependence->distance));
   } else if (dependence->pairs.empty()) {
     step.text =
-        say("The loop on line {} carries a {} dependence on {}, at distance {}. These "
-            "sizes show no such arrow, but Polly must be right for every size.",
-            loop.line, abbreviation(dependence->kind),
-            code(story.region.arrays[dependence->array].name), vectorText(dependence->distance));
+        say("The loop on line {} carries a {} dependence on {}, at distance {}. {}", loop.line,
+            abbreviation(dependence->kind), code(story.region.arrays[dependence->array].name),
+            vectorText(dependence->distance),
+            story.region.truncated()
+                ? "The corner that is drawn holds no such arrow."
+                : "These sizes show no such arrow, but Polly must be right for every size.");
   } else {
     showWitness(story, *dependence, step);
   }
@@ -205,6 +207,16 @@ ChecklistItem itemFor(const Region& region, int index, const std::string& entity
   else if (region.isParallel(index) && !region.dependences.parallel[index])
     item.explanation = "Its arrows pass only through its own variables.";
   return item;
+}
+
+/// For a loop that is parallel. May be empty.
+std::string threadsNeed(const Region& region, int index) {
+  const Loop& loop = region.loops[index];
+  const std::string clauses = clauseWords(region, index);
+  return clauses.empty()
+             ? ""
+             : say(" As written, {} still needs {} under OpenMP{}.", nameOf(region, loop), clauses,
+                   loop.isPlainFor ? "" : ", and a `for` header with just one counter");
 }
 
 std::string titleFor(const std::vector<std::string>& parallel, std::size_t loops) {
@@ -250,10 +262,8 @@ void tellParallelLoops(const Story& story) {
       parallel.push_back(nameOf(region, loop));
     else if (focus.empty() && region.dependences.all.size() > 2 && !story.isSliced(index))
       focus = {entity};
-    if (isParallel && forThreads.empty() && !clauseWords(region, index).empty())
-      forThreads = say(" As written, {} still needs {} under OpenMP{}.", nameOf(region, loop),
-                       clauseWords(region, index),
-                       loop.isPlainFor ? "" : ", and a `for` header with just one counter");
+    if (isParallel && forThreads.empty())
+      forThreads = threadsNeed(region, index);
     list.items.push_back(itemFor(region, index, entity));
     needsClause |= list.items.back().verdict == Verdict::Partly;
     isPollysOwn &= list.items.back().explanation.empty();

@@ -80,6 +80,17 @@ std::string endOf(const Journey& journey) {
              : say(" In the end the function returns {}.", journey.outcome.returned);
 }
 
+/// What could be misread in the picture.
+std::string keyToForm(const Story& story) {
+  std::string text;
+  for (const flow::Variable& each : story.flow.variables)
+    if (text.empty() && each.isOwn && each.isReference && each.round > 0)
+      text = say(
+          " The number on the reference {} stands for an address; assigning to it writes memory.",
+          snippet(each.name));
+  return story.isLong() ? text + " A block with … shows only part of its code." : text;
+}
+
 } // namespace
 
 void tellForm(const Story& story, const std::string& note) {
@@ -115,17 +126,7 @@ void tellForm(const Story& story, const std::string& note) {
                 "written in "
                 "one place, so a read shows where its value comes from.",
                 counted(promoted, "variable"), phis == 0 ? "no phi" : counted(phis, "phi"));
-  if (const auto reference = std::ranges::find_if(flow.variables,
-                                                  [](const flow::Variable& each) {
-                                                    return each.isOwn && each.isReference &&
-                                                           each.round > 0;
-                                                  });
-      reference != flow.variables.end())
-    text +=
-        say(" The number on the reference {} stands for an address; assigning to it writes memory.",
-            snippet(reference->name));
-  if (story.isLong())
-    text += " A block with … shows only part of its code.";
+  text += keyToForm(story);
   if (hasDropped)
     text += " A grey phi has only one value to give, so LLVM leaves it out.";
   if (!unwritten.empty())
