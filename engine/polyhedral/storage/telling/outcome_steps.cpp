@@ -162,7 +162,8 @@ void tellRun(const Story& story, const Agreement& exact, const std::vector<Cause
                                 .text = cause.headline,
                                 .explanation = cause.explanation,
                                 .entity = lineEntity(cause.line)});
-  if (run.verdict == Agreement::Verdict::NotRun)
+  // The user's function may go out of bounds only at the sizes that we chose.
+  if (run.verdict == Agreement::Verdict::NotRun || run.alone)
     step.text += story.subject.sizesNote();
   const Table cells = cellTable(run, findings.items.size() > 1 ? 4 : 8);
   step.columns = {{{report.scene({.content = findings}),
