@@ -1018,6 +1018,29 @@ inline const std::map<std::string, Claim> claims{
             y[j] += i;
       })",
       "That holds here", "not affine"}},
+    {"a private array may be filled by memcpy",
+     {"loops", "a.c", R"(double a[12], b[8];
+      void f(void) {
+        double s[4];
+      #pragma omp parallel for private(s)
+        for (int i = 0; i < 8; i++) {
+          __builtin_memcpy(s, a + i, sizeof s);
+          b[i] = s[0] + s[3];
+        }
+      })",
+      "No two iterations touch", "without a value"}},
+    {"a global struct can be private",
+     {"loops", "a.c", R"(double a[8], b[8];
+      struct { double x, y; } q;
+      void f(void) {
+      #pragma omp parallel for private(q)
+        for (int i = 0; i < 8; i++) {
+          q.x = a[i];
+          q.y = 2;
+          b[i] = q.x * q.y;
+        }
+      })",
+      "No two iterations touch", "on another thread"}},
 };
 
 } // namespace passwalk::test

@@ -272,7 +272,8 @@ private:
       const Clause* clause = clauseFor(name);
       const VariableUse* variable = asVariable(use.root) ? variables_.find(*use.root) : nullptr;
       if (clause && clause->kind == Clause::Kind::Private && asVariable(use.root) &&
-          use.path.size() == 1 && !(variable && variable->isScalar) && cells_.calls.empty() &&
+          llvm::isa<llvm::LoadInst>(use.instruction) && use.path.size() == 1 &&
+          !(variable && variable->isScalar) && cells_.calls.empty() &&
           llvm::none_of(
               cells_.all,
               [&](const CellUse& other) { return other.writes && other.root == use.root; }) &&
@@ -285,7 +286,9 @@ private:
                   llvm::function_ref<Tie()> findCure) {
     const VariableUse* use = array.variable ? variables_.find(*array.variable) : nullptr;
     const bool isScalar = use && use->isScalar;
-    const Clause* clause = clauseFor(array.name);
+    // A clause names the whole struct, where the model may name a member.
+    const std::string name = use && clauseFor(use->name) ? use->name : array.name;
+    const Clause* clause = clauseFor(name);
     if (clause && isScalar)
       return;
     judged_.insert(use);
@@ -297,7 +300,7 @@ private:
     }
     // A private pointer still leads to shared cells.
     if (clause && (array.variable || clause->kind == Clause::Kind::Reduction)) {
-      add({judgeCopies(array, *clause), array.name, spell(*clause, array.name), directive_.line});
+      add({judgeCopies(array, *clause), array.name, spell(*clause, name), directive_.line});
       return;
     }
     if (isPickedByThread(array)) {
