@@ -1041,6 +1041,16 @@ inline const std::map<std::string, Claim> claims{
         }
       })",
       "No two iterations touch", "on another thread"}},
+    {"a search for a place is not split from its updates",
+     {"vectorize", "a.c", R"(int f(int *a, int n) {
+        int best = n - 1;
+        for (int i = 0; i < n; i++) {
+          a[i] += 1;
+          if (a[i] > a[best]) best = i;
+        }
+        return best;
+      })",
+      "LLVM leaves it scalar", "With a second loop"}},
 };
 
 } // namespace passwalk::test

@@ -189,7 +189,8 @@ Rewrites findPlaceAfterwards(const SourceLoop& loop) {
 Rewrites findValueFirst(const SourceLoop& loop) {
   const Statements all = loop.statements();
   const IfStmt* guard = all.size() == 1 ? plainIf(all.front(), loop) : nullptr;
-  if (!guard || !loop.canBeRepeated() || loop.isCounterUsedAfterwards())
+  const std::optional<Count> count = loop.count();
+  if (!guard || !count || loop.isCounterUsedAfterwards())
     return {};
   const Statements inside = statementsOf(*guard->getThen());
   const BinaryOperator* note = inside.size() == 1 ? assignmentIn(inside.front()) : nullptr;
@@ -210,10 +211,13 @@ Rewrites findValueFirst(const SourceLoop& loop) {
   const std::string extreme = loop.freshName(contest.takesLarger ? "largest" : "smallest");
   const std::string match = loop.block(say("if ({} == {})", loop.text(offered), extreme),
                                        {loop.statementText(*inside.front()), "break;"});
-  return about(loop.replacedBy({loop.declaration(kept.getType(), extreme, loop.text(kept), false),
-                                loop.block(loop.header(), {update(loop, contest, extreme)}),
-                                loop.block(say("if ({} != {})", extreme, loop.text(kept)),
-                                           {loop.block(loop.header(), {match})})}),
+  // An empty array has no cell to start from.
+  return about(loop.replacedBy({loop.block(
+                   say("if ({} < {})", operand(loop, *count->start), loop.text(*count->bound)),
+                   {loop.declaration(kept.getType(), extreme, loop.text(kept), false),
+                    loop.block(loop.header(), {update(loop, contest, extreme)}),
+                    loop.block(say("if ({} != {})", extreme, loop.text(kept)),
+                               {loop.block(loop.header(), {match})})})}),
                {loop.text(kept), functionFor(loop, contest)});
 }
 

@@ -27,14 +27,6 @@ std::string part(const SourceLoop& loop, const Count& count, const std::string& 
   return loop.block(loop.header(&patch), loop.texts(loop.statements(), body));
 }
 
-/// In brackets unless it is one word.
-std::string operand(const SourceLoop& loop, const Expr& expression) {
-  const std::string text = loop.text(expression);
-  const bool isWord =
-      llvm::all_of(text, [](char each) { return llvm::isAlnum(each) || each == '_'; });
-  return isWord ? text : "(" + text + ")";
-}
-
 /// It holds the loop and nothing else, and has no `else`.
 const clang::IfStmt* guardOf(const Stmt& statement, const SourceLoop& loop) {
   const auto* guard = llvm::dyn_cast<clang::IfStmt>(&statement);

@@ -319,4 +319,11 @@ Rewrite SourceLoop::replacedBy(const std::vector<std::string>& statements,
           .lastLine = line + breaksIn(main ? statements[*main] : text)};
 }
 
+std::string operand(const SourceLoop& loop, const clang::Expr& expression) {
+  const std::string text = loop.text(expression);
+  const bool isWord =
+      llvm::all_of(text, [](char each) { return llvm::isAlnum(each) || each == '_'; });
+  return isWord ? text : "(" + text + ")";
+}
+
 } // namespace passwalk::edits

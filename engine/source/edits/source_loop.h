@@ -109,6 +109,9 @@ Rewrites writeByParts(const SourceLoop& loop);
 /// The loop is the library's, and `line` that of the call.
 Rewrites keepExtremeValue(const clang::ASTContext& context, int line);
 
+/// In brackets unless it is one word.
+std::string operand(const SourceLoop& loop, const clang::Expr& expression);
+
 /// The one rewrite, about these subjects.
 Rewrites about(Rewrite rewrite, std::vector<std::string> subjects);
 

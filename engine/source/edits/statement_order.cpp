@@ -70,6 +70,18 @@ Rewrite withOrderTrusted(Rewrite rewrite, const SourceLoop& loop, const Stmt& st
   return rewrite;
 }
 
+/// As in `if (a[i] > a[best]) best = i;` beside `a[i] += 1`. Only some data would show that the two
+/// depend on their order.
+bool picksCellOf(const SourceLoop& loop, const Statements& picker, const Statements& writer) {
+  const Effects written(loop.context(), writer);
+  return llvm::any_of(picker, [&](const Stmt* statement) {
+    const Effects own(loop.context(), {statement});
+    return llvm::isa<clang::IfStmt>(statement) && llvm::any_of(own.cells(), [&](const Expr* cell) {
+             return written.writesArrayOf(*cell) && own.changesScalarOf(subscriptOf(*cell).index);
+           });
+  });
+}
+
 } // namespace
 
 Rewrites reorder(const SourceLoop& loop) {
@@ -138,7 +150,7 @@ Rewrites splitBody(const SourceLoop& loop) {
   for (auto cut = body.begin() + 1; cut != body.end(); ++cut) {
     const Statements head(body.begin(), cut);
     const Statements tail(cut, body.end());
-    if (areTied(loop, head, tail))
+    if (areTied(loop, head, tail) || picksCellOf(loop, tail, head) || picksCellOf(loop, head, tail))
       continue;
     const auto add = [&](const Statements& first, const Statements& second) {
       rewrites.push_back(

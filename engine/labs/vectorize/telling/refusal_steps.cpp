@@ -204,7 +204,10 @@ std::string nothingHelped(const Findings& findings) {
   std::string text;
   if (!findings.tried.empty())
     text = findings.tried.size() == 1
-               ? say("We tried it with {}, in vain.", findings.tried.front().remedy.state)
+               ? say("We tried it with {}, {}.", findings.tried.front().remedy.state,
+                     findings.tried.front().trial.result == experiment::Trial::Result::ChangesOutput
+                         ? "but that changes the output"
+                         : "in vain")
                : say("None of the {} changes that we tried helped.", findings.tried.size());
   const bool hidesRecurrence = findings.behind && findings.behind->second.cause == Cause::Carried;
   if (!findings.culprits.empty() && !hidesRecurrence)

@@ -19,7 +19,6 @@ Words wordsForLocals(const edits::Rewrite& rewrite, const std::string& plain,
                      const std::string& marked) {
   const bool isOne = rewrite.subjects.size() == 1;
   const std::string locals = isOne ? "a local" : "locals";
-  const std::string them = isOne ? "it" : "them";
   switch (rewrite.kind) {
   case RewriteKind::Restrict:
     return {say("Make {} restrict", plain), say("{} declared `restrict`", marked),
@@ -27,14 +26,14 @@ Words wordsForLocals(const edits::Rewrite& rewrite, const std::string& plain,
                 isOne ? marked : "one of them")};
   case RewriteKind::CopyBound:
     return {say("Copy {} to {}", plain, locals), say("{} copied to {}", marked, locals),
-            say("the loop never changes {}", them)};
+            say("the loop never changes {}", marked)};
   case RewriteKind::CopyInvariants:
     return {say("Copy {} to {}", plain, locals), say("{} copied to {}", marked, locals),
-            say("the loop never changes {}, and that {} can always be read", them,
-                isOne ? "it" : "they")};
+            say("the loop never changes {}, and that {} can always be read",
+                isOne ? marked : "them", isOne ? "it" : "they")};
   case RewriteKind::KeepInLocal:
     return {say("Keep {} in {}", plain, locals), say("{} kept in {}", marked, locals),
-            say("nothing else in the loop touches {}", them)};
+            say("nothing else in the loop touches {}", marked)};
   case RewriteKind::WidenCounter:
     return {say("Make {} a long", plain), say("{} declared `long`", marked),
             say("{} is not meant to wrap round", marked)};
@@ -80,8 +79,7 @@ Words wordsFor(const edits::Rewrite& rewrite) {
             say("one loop to find {} and another for its place", marked(0)), "", readTwice()};
   case RewriteKind::FindValueFirst:
     return {"Find the value first, then its place",
-            "one loop to find the value and another for its place",
-            say("{} can be read even where the loop does not run", marked(0)), readTwice()};
+            "one loop to find the value and another for its place", "", readTwice()};
   case RewriteKind::StoreAlways:
     return {"Store in every iteration", say("{} written in every iteration", snippets(plain, 2)),
             "every such cell exists, and that no other thread uses it"};
