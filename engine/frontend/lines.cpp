@@ -20,12 +20,17 @@ const llvm::DILocation* userLocation(const llvm::DILocation* location) {
   return location;
 }
 
-bool buildsOrDestroys(const llvm::DILocation* location) {
+const llvm::DISubprogram* libraryCallee(const llvm::DILocation* location) {
   const llvm::DISubprogram* called = nullptr;
   for (const llvm::DILocation* own = userLocation(location); own && location != own;
        location = location->getInlinedAt())
     called = location->getScope()->getSubprogram();
-  return called && !isInUserFile(*called) && called->getScope() &&
+  return called && !isInUserFile(*called) ? called : nullptr;
+}
+
+bool buildsOrDestroys(const llvm::DILocation* location) {
+  const llvm::DISubprogram* called = libraryCallee(location);
+  return called && called->getScope() &&
          called->getName().ltrim('~').split('<').first ==
              called->getScope()->getName().split('<').first;
 }

@@ -5,6 +5,7 @@
 namespace llvm {
 class DILocation;
 class DIScope;
+class DISubprogram;
 class Instruction;
 } // namespace llvm
 
@@ -15,6 +16,9 @@ bool isInUserFile(const llvm::DIScope& scope);
 
 /// For code inlined from a header, the call in the user's file. Null when there is none.
 const llvm::DILocation* userLocation(const llvm::DILocation* location);
+
+/// The function of a header that the user called, if this was inlined from it. May be null.
+const llvm::DISubprogram* libraryCallee(const llvm::DILocation* location);
 
 /// Whether it was inlined from the library's constructor or destructor of an object of the user's.
 bool buildsOrDestroys(const llvm::DILocation* location);

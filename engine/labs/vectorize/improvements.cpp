@@ -68,24 +68,32 @@ void offerRestrict(const Story& story, Step memoryStep) {
   story.report.step(std::move(memoryStep));
 }
 
-bool offerVectorLibrary(const Story& story, Step& verdictStep) {
+bool offerAgainstLaneCalls(const Story& story, Step& verdictStep) {
   if (story.outcome.laneCalls.empty() || story.program.isPrepared)
     return false;
+  story.report.phase("trying to get rid of the call in each lane");
+  const auto offer = [&](experiment::Change change, const std::string& gain,
+                         const std::string& sentence) {
+    std::optional<Offer> found = tryOut(story, std::move(change), gain, [](const Outcome& outcome) {
+      return outcome.laneCalls.empty();
+    });
+    if (found) {
+      verdictStep.text += " " + sentence;
+      verdictStep.offers.push_back(*std::move(found));
+    }
+    return found.has_value();
+  };
   const std::string flag = "-fveclib=libmvec";
-  story.report.phase("trying a vector maths library");
-  std::optional<Offer> offer = tryOut(
-      story,
-      {"Compile with " + flag,
-       {.flags = flagsWith(story.job.request, flag)},
-       experiment::Caveat::Rounding,
-       true},
-      "one call for all of them", [](const Outcome& outcome) { return outcome.laneCalls.empty(); });
-  if (!offer)
-    return false;
-  verdictStep.text +=
-      say(" With {} it calls glibc's vector version, which may round differently.", code(flag));
-  verdictStep.offers.push_back(*std::move(offer));
-  return true;
+  return offer({"Compile with " + flag,
+                {.flags = flagsWith(story.job.request, flag)},
+                experiment::Caveat::Rounding,
+                true},
+               "one call for all of them",
+               say("With {} it calls glibc's vector version, which may round differently.",
+                   code(flag))) ||
+         (story.configuration.target.name == "sse2" &&
+          offer({"Compile for AVX2", {"target", "avx2"}, experiment::Caveat::None, true}, "no call",
+                "SSE2 has no instruction for it. A processor with AVX2 needs no call."));
 }
 
 } // namespace passwalk::vectorize

@@ -9,7 +9,7 @@ namespace passwalk::vectorize {
 /// Tries `restrict` against the memory check, and tells that check's step again if it goes.
 void offerRestrict(const Story& story, Step memoryStep);
 
-/// Tries a vector maths library against calls that stay scalar. Whether it added to the step.
-bool offerVectorLibrary(const Story& story, Step& verdictStep);
+/// Tries a vector maths library, and a newer processor. Whether it added to the step.
+bool offerAgainstLaneCalls(const Story& story, Step& verdictStep);
 
 } // namespace passwalk::vectorize

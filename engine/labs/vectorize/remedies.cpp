@@ -45,7 +45,8 @@ private:
     case Cause::EarlyExit:
       if (scalar_.program.source.at(refusal.line).find("assert") != std::string::npos)
         flag("-DNDEBUG", Caveat::Promise, "That is a promise that no `assert` would fail.");
-      rewrite({Way::DropRangeChecks, Way::RunToEnd, Way::FindEndFirst, Way::MeasureString});
+      rewrite({Way::DropRangeChecks, Way::RunToEnd, Way::FindEndFirst, Way::MeasureString,
+               Way::CountMatches});
       return;
     case Cause::Uncounted:
       rewrite({Way::WidenCounter, Way::CopyBound});

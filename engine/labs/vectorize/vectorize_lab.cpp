@@ -130,7 +130,7 @@ void walkThrough(Job& job, PreparedFile& file, std::size_t loop) {
     told = tellRun(story, attempt, sample);
   told["costs"] = costsResult(story.costs);
   tellMachineCode(story, function, loop, verdictStep);
-  if (offerVectorLibrary(story, verdictStep))
+  if (offerAgainstLaneCalls(story, verdictStep))
     job.report.step(verdictStep);
   conclude(job, file, loop, told, std::move(verdictStep), comparison);
   if (memoryStep)

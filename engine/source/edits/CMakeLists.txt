@@ -1,10 +1,11 @@
 passwalk_engine_part(passwalk_edits
+  algorithms.cpp
   branches.cpp
   calls.cpp
+  complex_parts.cpp
   effects.cpp
   hoisting.cpp
   iteration_order.cpp
-  library_uses.cpp
   local_copies.cpp
   loop_edits.cpp
   macro_uses.cpp

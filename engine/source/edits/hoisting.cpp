@@ -11,12 +11,30 @@ namespace {
 /// The outermost number or pointer whose instruction has this debug location.
 const clang::Expr* valueAt(const SourceLoop& loop, int line, int column) {
   const clang::SourceManager& sources = loop.context().getSourceManager();
+  const auto isThere = [&](const clang::Expr* part) {
+    return loop.file().line(part->getExprLoc()) == line &&
+           sources.getExpansionColumnNumber(part->getExprLoc()) == column;
+  };
   for (const clang::Expr* part : partsOf<clang::Expr>(&loop.statement()))
     if (part->isPRValue() && part->getType()->isScalarType() &&
-        loop.file().line(part->getExprLoc()) == line &&
-        sources.getExpansionColumnNumber(part->getExprLoc()) == column && !loop.text(*part).empty())
+        (isThere(part) || isThere(part->IgnoreImpCasts())) && !loop.text(*part).empty())
       return part->IgnoreParenImpCasts();
   return nullptr;
+}
+
+/// For a call of the file's own function, only what it is given counts.
+bool isLeftAlone(const clang::Expr& value, const SourceLoop& loop) {
+  const Effects effects = loop.effects();
+  const auto* call = llvm::dyn_cast<clang::CallExpr>(&value);
+  if (!call || call->getStmtClass() != clang::Stmt::CallExprClass || !call->getDirectCallee() ||
+      !call->getDirectCallee()->hasBody())
+    return effects.leavesAlone(value);
+  return llvm::all_of(call->arguments(), [&](const clang::Expr* argument) {
+    return effects.leavesAlone(*argument) &&
+           llvm::none_of(effects.targets(), [&](const clang::Expr* target) {
+             return arrayOf(*target) && areAlike(loop.context(), *arrayOf(*target), *argument);
+           });
+  });
 }
 
 } // namespace
@@ -24,10 +42,10 @@ const clang::Expr* valueAt(const SourceLoop& loop, int line, int column) {
 std::optional<Rewrite> hoistByHand(const Program& program, int loopLine, int line, int column) {
   std::optional<SourceLoop> loop = SourceLoop::at(program, loopLine);
   const clang::Expr* value = loop ? valueAt(*loop, line, column) : nullptr;
-  if (!value || !value->getType()->isScalarType() || !loop->effects().leavesAlone(*value))
+  if (!value || !value->getType()->isScalarType() || !isLeftAlone(*value, *loop))
     return std::nullopt;
   // It stays behind an `if` or a `continue` between two loops, which may be what makes it safe.
-  while (loop->outer() && loop->outer()->effects().leavesAlone(*value) &&
+  while (loop->outer() && isLeftAlone(*value, *loop->outer()) &&
          !loop->outer()->effects().jumps() &&
          llvm::is_contained(loop->outer()->statements(), &loop->statement()))
     loop.emplace(*loop->outer());

@@ -2,32 +2,10 @@
 #include "engine/source/edits/source_loop.h"
 #include "engine/trace/say.h"
 
-#include <clang/AST/TypeLoc.h>
-
 namespace passwalk::edits {
 namespace {
 
 using Kind = Rewrite::Kind;
-
-/// `void f() __restrict`, in every declaration of the method.
-Rewrites restrictThis(const SourceLoop& loop) {
-  const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&loop.function());
-  if (!method || method->getParent()->isLambda() || method->getMethodQualifiers().hasRestrict() ||
-      llvm::isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(method) ||
-      partsOf<clang::CXXThisExpr>(&loop.statement()).empty())
-    return {};
-  Patch patch(loop.file());
-  for (const clang::FunctionDecl* declaration : method->redecls()) {
-    const clang::FunctionTypeLoc type = declaration->getFunctionTypeLoc();
-    const std::optional<Span> close = type ? loop.file().span(type.getRParenLoc()) : std::nullopt;
-    if (!close)
-      return {};
-    patch.insert(close->end, " __restrict");
-  }
-  Rewrite rewrite = loop.amended(Patch(loop.file()));
-  rewrite.edits = patch.edits();
-  return about(rewrite, {"this"});
-}
 
 Rewrites restrictParameters(const Program& program, const SourceLoop& loop) {
   const int line = loop.file().lineAt(loop.span().begin);
@@ -45,11 +23,23 @@ Rewrites restrictParameters(const Program& program, const SourceLoop& loop) {
         }))
       written.push_back(used.back());
   }
-  const std::vector<std::string>& names = written.empty() ? used : written;
-  Rewrite rewrite = loop.amended(Patch(loop.file()));
-  rewrite.edits = addRestrict(program, line, names);
-  Rewrites all = rewrite.edits.empty() ? Rewrites{} : about(rewrite, names);
-  llvm::append_range(all, restrictThis(loop));
+  Rewrites all;
+  const auto add = [&](const std::vector<std::string>& names) {
+    Rewrite rewrite = loop.amended(Patch(loop.file()));
+    rewrite.edits = addRestrict(program, line, names);
+    if (!rewrite.edits.empty())
+      llvm::append_range(all, about(rewrite, names));
+  };
+  add(written);
+  if (!partsOf<clang::CXXThisExpr>(&loop.statement()).empty())
+    add({"this"});
+  // What is written through a pointer inside an object is not covered by that object's `restrict`.
+  const auto isObject = [&](const clang::ParmVarDecl* parameter) {
+    return llvm::is_contained(used, parameter->getName()) &&
+           parameter->getType()->getPointeeType()->isRecordType();
+  };
+  if (written != used && (written.empty() || llvm::any_of(loop.function().parameters(), isObject)))
+    add(used);
   return all;
 }
 
@@ -139,17 +129,23 @@ Rewrites rewritesOf(const Program& program, const SourceLoop& loop, Kind kind) {
       {Kind::GrowFirst, growFirst},
       {Kind::WriteByParts, writeByParts},
       {Kind::DropPragma, dropPragma}};
-  return kind == Kind::Restrict ? restrictParameters(program, loop) : makers.at(kind)(loop);
+  return kind == Kind::Restrict  ? restrictParameters(program, loop)
+         : makers.contains(kind) ? makers.at(kind)(loop)
+                                 : Rewrites{};
 }
 
 } // namespace
 
 std::vector<Rewrite> rewritesOf(const Program& program, int line, Kind kind) {
+  static const std::map<Kind, Rewrites (*)(const clang::ASTContext&, int)> ofAlgorithms{
+      {Kind::KeepExtremeValue, keepExtremeValue},
+      {Kind::CountMatches, countMatches},
+      {Kind::GrowFirst, growBeforeAlgorithm}};
   Rewrites rewrites;
-  if (kind == Kind::KeepExtremeValue)
-    rewrites = treeOf(program) ? keepExtremeValue(*treeOf(program), line) : Rewrites{};
-  else if (const std::optional<SourceLoop> loop = SourceLoop::at(program, line))
-    rewrites = rewritesOf(program, *loop, kind);
+  if (ofAlgorithms.contains(kind) && treeOf(program))
+    rewrites = ofAlgorithms.at(kind)(*treeOf(program), line);
+  if (const std::optional<SourceLoop> loop = SourceLoop::at(program, line))
+    llvm::append_range(rewrites, rewritesOf(program, *loop, kind));
   for (Rewrite& rewrite : rewrites)
     rewrite.kind = kind;
   return rewrites;

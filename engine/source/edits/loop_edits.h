@@ -10,7 +10,7 @@ namespace passwalk::edits {
 struct Rewrite {
   /// Each comment names the `subjects`.
   enum class Kind {
-    /// The pointer parameters that the loop writes through, or else all that it uses.
+    /// The pointer parameters that the loop writes through; and all that it uses.
     Restrict,
     /// What the loop's condition reads from memory.
     CopyBound,
@@ -54,12 +54,14 @@ struct Rewrite {
     TestAlways,
     /// The function that loses its `noinline`.
     AllowInlining,
-    /// The vector, which gets its whole length before the loop in place of `push_back`.
+    /// The vector, which gets its whole length first, in place of `push_back` or `back_inserter`.
     GrowFirst,
     /// The `std::complex` cells that then get their real and imaginary parts one by one.
     WriteByParts,
     /// `std::ranges::max`, and the `std::max_element` that it replaces. Likewise for a minimum.
     KeepExtremeValue,
+    /// `std::count_if`, and the `std::any_of` that it replaces. Likewise for other searches.
+    CountMatches,
     /// The pragma.
     DropPragma,
     /// The clauses. Only from `withLoopPragma`.

@@ -3,6 +3,8 @@
 #include "engine/source/edits/syntax.h"
 #include "engine/trace/words.h"
 
+#include <clang/AST/TypeLoc.h>
+
 namespace passwalk::edits {
 namespace {
 
@@ -30,6 +32,23 @@ bool qualify(const clang::ParmVarDecl& parameter, const FileText& file, Patch& p
     patch.replace({name->begin, close + 1}, "(" + pointer + ")");
   else
     patch.replace({name->begin, close + 1}, pointer);
+  return true;
+}
+
+/// `void f() __restrict`, in every declaration of the method. False if it cannot be done.
+bool qualifyThis(const clang::FunctionDecl& function, const FileText& file, Patch& patch) {
+  const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&function);
+  if (!method || method->isStatic() || method->getParent()->isLambda() ||
+      method->getMethodQualifiers().hasRestrict() ||
+      llvm::isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(method))
+    return false;
+  for (const clang::FunctionDecl* declaration : method->redecls()) {
+    const clang::FunctionTypeLoc type = declaration->getFunctionTypeLoc();
+    const std::optional<Span> close = type ? file.span(type.getRParenLoc()) : std::nullopt;
+    if (!close)
+      return false;
+    patch.insert(close->end, " __restrict");
+  }
   return true;
 }
 
@@ -83,6 +102,8 @@ std::vector<Edit> addRestrict(const Program& program, int line,
   const FileText file(*context);
   for (const clang::FunctionDecl* function : definitionsAt(*context, line)) {
     Patch patch(file);
+    if (llvm::is_contained(names, "this") && !qualifyThis(*function, file, patch))
+      continue;
     for (const clang::ParmVarDecl* parameter : function->parameters()) {
       if (llvm::is_contained(names, parameter->getName()) && qualify(*parameter, file, patch) &&
           isPassedTwice(*function, *parameter))

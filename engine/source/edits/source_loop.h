@@ -106,8 +106,10 @@ Rewrites testAlways(const SourceLoop& loop);
 Rewrites allowInlining(const SourceLoop& loop);
 Rewrites growFirst(const SourceLoop& loop);
 Rewrites writeByParts(const SourceLoop& loop);
-/// The loop is the library's, and `line` that of the call.
+// The loop is the library's, and `line` that of the call.
 Rewrites keepExtremeValue(const clang::ASTContext& context, int line);
+Rewrites countMatches(const clang::ASTContext& context, int line);
+Rewrites growBeforeAlgorithm(const clang::ASTContext& context, int line);
 
 /// In brackets unless it is one word.
 std::string operand(const SourceLoop& loop, const clang::Expr& expression);

@@ -24,18 +24,25 @@ bool isUsedAfter(const llvm::Loop& loop) {
 
 } // namespace
 
+bool walksBracedList(const llvm::DILocation* start) {
+  const llvm::DISubprogram* called = libraryCallee(start);
+  return called &&
+         llvm::is_contained({"min", "max", "minmax"}, called->getName().split('<').first) &&
+         called->getScope() && called->getScope()->getName() == "std";
+}
+
 // Clang marks each back edge with the places where its loop starts and ends.
 LoopLines loopLinesOf(const llvm::Function& function) {
   LoopLines lines;
   for (const llvm::BasicBlock& block : function) {
     const llvm::MDNode* id = block.back().getMetadata(llvm::LLVMContext::MD_loop);
-    const auto lineAt = [&](unsigned operand) {
+    const auto placeAt = [&](unsigned operand) {
       return id && operand < id->getNumOperands()
-                 ? userLine(llvm::dyn_cast_if_present<llvm::DILocation>(id->getOperand(operand)))
-                 : 0;
+                 ? llvm::dyn_cast_if_present<llvm::DILocation>(id->getOperand(operand))
+                 : nullptr;
     };
-    if (const int first = lineAt(1); first > 0)
-      lines[first] = std::max(first, lineAt(2));
+    if (const int first = userLine(placeAt(1)); first > 0 && !walksBracedList(placeAt(1)))
+      lines[first] = std::max(first, userLine(placeAt(2)));
   }
   return lines;
 }

@@ -15,6 +15,9 @@ namespace passwalk::vectorize {
 using LoopLines = std::map<int, int>;
 LoopLines loopLinesOf(const llvm::Function& function);
 
+/// Nobody thinks of `std::min({a, b, c})` as a loop, and keeping it would hide the one around it.
+bool walksBracedList(const llvm::DILocation* start);
+
 /// Notes which pass removes each loop of the user's file. The pass to blame is often an earlier
 /// one, which did the loop's work some other way and left it empty.
 class LoopWatch {

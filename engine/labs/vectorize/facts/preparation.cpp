@@ -107,6 +107,7 @@ void dropBodies(const Program& program, const Subprograms& bystanders) {
 
 bool isUnaskedUnrolling(const PassRun& run) {
   return run.name == "loop-unroll-full" && run.loop &&
+         !walksBracedList(run.loop->getStartLoc().get()) &&
          (llvm::hasUnrollTransformation(run.loop) & llvm::TM_Enable) == 0;
 }
 

@@ -61,10 +61,10 @@ Refusal explainCarrying(const Phi& phi) {
   case Breakage::Widened:
     return explainConversion(chain.breakage, name);
   case Breakage::MixedOperations:
-    return {say("{} brings a second kind of operation into the chain, and a mixture cannot be "
-                "regrouped",
-                link),
-            "A reduction keeps to one operation."};
+    return {say("{} mixes two kinds of operation, so each iteration really needs {} from the one "
+                "before",
+                link, name),
+            "A reduction keeps to one operation, which can be regrouped."};
   case Breakage::UsedTwice:
     return {say("{} uses the running value of {} twice, so the lanes' shares would not add up to "
                 "the whole",

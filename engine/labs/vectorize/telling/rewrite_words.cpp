@@ -32,8 +32,10 @@ Words wordsForLocals(const edits::Rewrite& rewrite, const std::string& plain,
             say("the loop never changes {}, and that {} can always be read",
                 isOne ? marked : "them", isOne ? "it" : "they")};
   case RewriteKind::KeepInLocal:
-    return {say("Keep {} in {}", plain, locals), say("{} kept in {}", marked, locals),
-            say("nothing else in the loop touches {}", marked)};
+    return {
+        say("Keep {} in {}", plain, locals), say("{} kept in {}", marked, locals),
+        say("nothing else in the loop touches {}, and that {} there even if the loop is skipped",
+            marked, isOne ? "it is" : "they are")};
   case RewriteKind::WidenCounter:
     return {say("Make {} a long", plain), say("{} declared `long`", marked),
             say("{} is not meant to wrap round", marked)};
@@ -107,6 +109,10 @@ Words wordsFor(const edits::Rewrite& rewrite) {
     return {say("Use {}", plain[0]),
             say("{}, which keeps the value, in place of {}, which keeps its place", marked(0),
                 marked(1))};
+  case RewriteKind::CountMatches:
+    return {say("Use {}", plain[0]),
+            say("{}, which has no early exit, in place of {}", marked(0), marked(1)),
+            "every element is safe to test", "An early answer then saves no time."};
   case RewriteKind::DropPragma:
     return {"Remove the pragma", "the pragma removed"};
   case RewriteKind::AddPragma: {

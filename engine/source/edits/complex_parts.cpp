@@ -1,4 +1,4 @@
-// Rewrites of what the standard library does in a way that no vector can follow.
+// `std::complex` arithmetic, written out in real and imaginary parts.
 
 #include "engine/source/edits/source_loop.h"
 #include "engine/trace/say.h"
@@ -60,30 +60,6 @@ std::optional<ComplexParts> complexPartsOf(const SourceLoop& loop, const Expr& n
              : std::nullopt;
 }
 
-/// The `v` of `v.begin()`, if `method` is what is called.
-std::string containerOf(const FileText& file, const Expr& iterator, llvm::StringRef method) {
-  const auto* call =
-      llvm::dyn_cast<clang::CXXMemberCallExpr>(iterator.IgnoreUnlessSpelledInSource());
-  const auto* member = call ? llvm::dyn_cast<clang::MemberExpr>(call->getCallee()) : nullptr;
-  if (!member || member->isArrow() || member->getMemberDecl()->getNameAsString() != method)
-    return "";
-  const std::optional<Span> span = file.span(member->getBase()->getSourceRange());
-  return span ? file.text(*span) : "";
-}
-
-/// The call behind a `*`.
-const clang::CallExpr* dereferencedCall(const Expr& expression) {
-  const auto* plain = llvm::dyn_cast<clang::UnaryOperator>(&expression);
-  const auto* own = llvm::dyn_cast<clang::CXXOperatorCallExpr>(&expression);
-  const Expr* pointer = nullptr;
-  if (plain && plain->getOpcode() == clang::UO_Deref)
-    pointer = plain->getSubExpr();
-  else if (own && own->getOperator() == clang::OO_Star && own->getNumArgs() == 1)
-    pointer = own->getArg(0);
-  return pointer ? llvm::dyn_cast<clang::CallExpr>(pointer->IgnoreUnlessSpelledInSource())
-                 : nullptr;
-}
-
 } // namespace
 
 Rewrites writeByParts(const SourceLoop& loop) {
@@ -117,34 +93,6 @@ Rewrites writeByParts(const SourceLoop& loop) {
   if (targets.empty() || loop.isSharedByThreads())
     return {};
   return about(loop.replacedBy({loop.block(loop.header(), statements)}), targets);
-}
-
-Rewrites keepExtremeValue(const clang::ASTContext& context, int line) {
-  const FileText file(context);
-  for (const clang::FunctionDecl* function : definitionsAt(context, line))
-    for (const Expr* part : partsOf<Expr>(function->getBody())) {
-      const clang::CallExpr* call = dereferencedCall(*part);
-      const clang::FunctionDecl* callee = call ? call->getDirectCallee() : nullptr;
-      const std::string name =
-          callee && callee->isInStdNamespace() ? callee->getNameAsString() : "";
-      if ((name != "max_element" && name != "min_element") || call->getNumArgs() != 2 ||
-          file.line(call->getBeginLoc()) != line)
-        continue;
-      const std::optional<Span> whole = file.span(part->getSourceRange());
-      const std::optional<Span> ends =
-          file.span({call->getArg(0)->getBeginLoc(), call->getArg(1)->getEndLoc()});
-      if (!whole || !ends)
-        continue;
-      std::string range = containerOf(file, *call->getArg(0), "begin");
-      if (range.empty() || range != containerOf(file, *call->getArg(1), "end"))
-        range = say("std::ranges::subrange({})", file.text(*ends));
-      const std::string other = "std::ranges::" + name.substr(0, name.find('_'));
-      Patch patch(file);
-      patch.replace(*whole, say("{}({})", other, range));
-      return about({.edits = patch.edits(), .firstLine = line, .lastLine = line},
-                   {other, "std::" + name});
-    }
-  return {};
 }
 
 } // namespace passwalk::edits
