@@ -73,6 +73,17 @@ Loop Names::loop(const llvm::Loop& loop) const {
   return found;
 }
 
+std::optional<Call> Names::callHolding(const llvm::Loop& inner, const llvm::Loop& outer) const {
+  const llvm::DILocation* around = locationOf(outer);
+  for (const auto* at = locationOf(inner); around && at && at->getInlinedAt();
+       at = at->getInlinedAt())
+    if (const llvm::DILocation* place = at->getInlinedAt();
+        place->getInlinedAt() == around->getInlinedAt() && userLocation(place) == place)
+      if (const CallSite* call = callerOf(*index_, *at))
+        return Call{call->text.joined(), userLine(place), static_cast<int>(place->getColumn())};
+  return std::nullopt;
+}
+
 llvm::PHINode* Names::counter(const llvm::Loop& loop) const {
   const std::string name = this->loop(loop).counter;
   for (llvm::PHINode& phi : loop.getHeader()->phis())

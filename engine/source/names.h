@@ -65,6 +65,8 @@ public:
   std::string call(const llvm::CallBase& call) const;
 
   Loop loop(const llvm::Loop& loop) const;
+  /// The user's call in `outer` from which `inner` was inlined, if it was.
+  std::optional<Call> callHolding(const llvm::Loop& inner, const llvm::Loop& outer) const;
   /// The header phi that is the loop's `counter`. May be null.
   llvm::PHINode* counter(const llvm::Loop& loop) const;
 

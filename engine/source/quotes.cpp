@@ -29,13 +29,6 @@ const CallSite* callNamed(const Index& index, const llvm::DILocation& location,
   return found;
 }
 
-/// The call from which this location was inlined.
-const CallSite* callerOf(const Index& index, const llvm::DILocation& location) {
-  return location.getInlinedAt() ? callNamed(index, *location.getInlinedAt(),
-                                             location.getScope()->getSubprogram()->getName())
-                                 : nullptr;
-}
-
 /// Puts an argument in place of the parameter between `done` and `after`.
 void putArgument(Text& done, Text argument, std::string& after) {
   const std::string before = done.joined();
@@ -198,6 +191,12 @@ const llvm::DILocation* usersFrame(const Index& index, const llvm::DILocation* l
   while (location && !index.isUsers(*location->getScope()))
     location = location->getInlinedAt();
   return location;
+}
+
+const CallSite* callerOf(const Index& index, const llvm::DILocation& location) {
+  return location.getInlinedAt() ? callNamed(index, *location.getInlinedAt(),
+                                             location.getScope()->getSubprogram()->getName())
+                                 : nullptr;
 }
 
 const CallSite* callInto(const Index& index, const llvm::DILocation* location) {

@@ -42,6 +42,8 @@ std::string writtenCallee(const Index& index, const llvm::CallBase& call);
 
 /// The innermost location of the chain that is in the user's code. May be null.
 const llvm::DILocation* usersFrame(const Index& index, const llvm::DILocation* location);
+/// The call from which this location was inlined. May be null.
+const CallSite* callerOf(const Index& index, const llvm::DILocation& location);
 /// The user's call that code of the library's was inlined from. May be null.
 const CallSite* callInto(const Index& index, const llvm::DILocation* location);
 

@@ -353,6 +353,8 @@ std::string Speller::call(const llvm::CallBase& call, int depth) {
   if (std::optional<std::string> builtIn = builtInText(index_, call))
     return *builtIn;
   const llvm::Function* callee = call.getCalledFunction();
+  if (callee && callee->getName().starts_with("__ctype_") && index_.hasSource())
+    return phrase("place of the ctype.h table");
   // An intrinsic's operands may have been changed under its location.
   if (!callee || !callee->isIntrinsic() || callee->isTargetIntrinsic() ||
       isa<llvm::MemIntrinsic>(call))

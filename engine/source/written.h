@@ -43,6 +43,12 @@ struct Array {
   Owner owner = Owner::User;
 };
 
+struct Call {
+  std::string text;
+  int line = 0;
+  int column = 0;
+};
+
 struct Loop {
   /// `Library` is a loop inside a call such as `std::accumulate`. `Unknown` is one of `goto`s or
   /// of recursion, or one of IR input.

@@ -1051,6 +1051,93 @@ inline const std::map<std::string, Claim> claims{
         return best;
       })",
       "LLVM leaves it scalar", "With a second loop"}},
+    {"a braced minimum is no loop",
+     {"vectorize", "a.cpp", R"(#include <algorithm>
+      void f(int *d, const int *up, int n) {
+        for (int j = 1; j < n; j++)
+          d[j] = std::min({up[j] + 1, d[j - 1] + 1, up[j - 1]});
+      })",
+      "for the loop at line 3", "already gone"}},
+    {"an image's own members need restrict on both objects",
+     {"vectorize", "a.cpp", R"(struct Image {
+        unsigned char *px; int w;
+        unsigned char &at(int x, int y) const { return px[y * w + x]; }
+      };
+      void f(const Image &in, Image &out, int y) {
+        for (int x = 0; x < in.w; x++)
+          out.at(x, y) = in.at(x, y) / 2;
+      })",
+      "With `in` and `out` declared `restrict`, the loop is vectorized", "in vain"}},
+    {"any_of can count",
+     {"vectorize", "a.cpp", R"(#include <algorithm>
+      bool f(const int *a, int n) { return std::any_of(a, a + n, [](int x) { return x < 0; }); })",
+      "With `std::count_if`, which has no early exit", "no change"}},
+    {"a find that only asks whether can count",
+     {"vectorize", "a.cpp", R"(#include <algorithm>
+      bool f(const int *a, int n) { return n > 0 && std::find(a, a + n, 3) == a + n; })",
+      "With `std::count`, which has no early exit", "no change"}},
+    {"back_inserter gives way to resize",
+     {"vectorize", "a.cpp", R"(#include <algorithm>
+      #include <vector>
+      void f(const std::vector<int> &v, std::vector<int> &out) {
+        std::transform(v.begin(), v.end(), std::back_inserter(out), [](int x) { return x * x; });
+      })",
+      "With `out` resized before the loop", "no change"}},
+    {"floor needs a newer processor",
+     {"vectorize", "a.c", R"(float floorf(float);
+      void f(const float *in, float *out, int n) {
+        for (int i = 0; i < n; i++)
+          out[i] = floorf(in[i] * 4) / 4;
+      })",
+      "A processor with AVX2 needs no call", "libmvec"}},
+    {"a store that really meets the load",
+     {"motion", "a.c", R"(void f(double *w, int n) {
+        for (int i = 0; i < n; i++)
+          w[i] /= w[2];
+      })",
+      "really gets to this cell, in iteration 3", "for all that alias analysis"}},
+    {"an inlined loop is not hoisted",
+     {"motion", "a.c",
+      R"(int total(const int *a, int n);
+      void f(float *out, const int *a, int n) {
+        for (int i = 0; i < n; i++)
+          out[i] = (float)a[i] / total(a, n);
+      }
+      int total(const int *a, int n) {
+        int s = 0;
+        for (int i = 0; i < n; i++) s += a[i];
+        return s;
+      })",
+      "`total(a, n)` stays in the loop on line 3: once inlined", "no expression of yours"}},
+    {"a virtual call stays, pure or not",
+     {"motion", "a.cpp", R"(struct Solver { virtual int size() const; int *cells; void f(); };
+      void Solver::f() {
+        for (int i = 0; i < size(); ++i)
+          cells[i] = 0;
+      })",
+      "`size()` stays in the loop", "the call only gives a value"}},
+    {"a call is named beside a store",
+     {"motion", "a.c", R"(int limit; void note(int);
+      void f(int *v, int n) {
+        for (int i = 0; i < n; i++) {
+          if (v[i] < limit) v[i] = 0;
+          note(i);
+        }
+      })",
+      "and so may `note(i)`", "for all that alias analysis"}},
+    {"a pointer that walks may reach anything",
+     {"alias", "a.c", R"(void f(const char *s, int *digits) {
+        for (; *s; s++)
+          *digits += *s < 58;
+      })",
+      "One has the type tag `char`", "in every case"}},
+    {"a member is told apart by restrict on this",
+     {"alias", "a.cpp", R"(struct Account { int *history; int n, balance; void f(); };
+      void Account::f() {
+        for (int i = 0; i < n; i++)
+          balance += history[i];
+      })",
+      "`restrict` is your promise", "in vain"}},
 };
 
 } // namespace passwalk::test

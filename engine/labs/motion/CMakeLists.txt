@@ -1,4 +1,5 @@
 passwalk_llvm_library(passwalk_motion_facts
+  facts/beyond_licm.cpp
   facts/describer.cpp
   facts/gvn.cpp
   facts/licm.cpp

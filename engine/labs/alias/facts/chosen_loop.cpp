@@ -44,7 +44,10 @@ const llvm::Loop* chooseLoop(const llvm::LoopInfo& loops, const source::Names& n
   if (candidates.empty())
     return nullptr;
   return std::ranges::max(candidates, {}, [&](const llvm::Loop* loop) {
-    return std::pair(request.line > 0 ? loop->getLoopDepth() : 0, meritOf(*loop));
+    // The search inside `m.at(key)` is not the loop that someone means by its line.
+    const bool isMeant =
+        meritOf(*loop).first || names.loop(*loop).kind != source::Loop::Kind::Library;
+    return std::pair(request.line > 0 && isMeant ? loop->getLoopDepth() : 0, meritOf(*loop));
   });
 }
 

@@ -14,6 +14,7 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
@@ -48,6 +49,28 @@ std::vector<std::string> promoteOnce(llvm::Function& function) {
   llvm::DominatorTree dominators(function);
   llvm::PromoteMemToReg(locals, dominators);
   return names;
+}
+
+/// As with `x` in `std::min(x, y)`, whose address the user never asked for.
+bool isOnlyLentToLibrary(const llvm::AllocaInst& local) {
+  return !local.getAllocatedType()->isAggregateType() &&
+         llvm::all_of(
+             local.users(),
+             [&](const llvm::User* user) {
+               const auto* call = llvm::dyn_cast<llvm::CallBase>(user);
+               const llvm::Function* callee = call ? call->getCalledFunction() : nullptr;
+               const auto* store = llvm::dyn_cast<llvm::StoreInst>(user);
+               return llvm::isa<llvm::LoadInst, llvm::LifetimeIntrinsic>(user) ||
+                      (store && store->getValueOperand() != &local) ||
+                      (callee && callee->getSubprogram() && !callee->isDeclaration() &&
+                       llvm::is_contained({"min", "max", "clamp", "swap"},
+                                          callee->getSubprogram()->getName().split('<').first) &&
+                       !isInUserFile(*callee->getSubprogram()));
+             }) &&
+         !llvm::isAllocaPromotable(&local) &&
+         llvm::none_of(local.users(), [](const llvm::User* user) {
+           return llvm::cast<llvm::Instruction>(user)->isVolatile();
+         });
 }
 
 /// The user's own locals. Iterators, spans and closures are only ways to a pointer.
@@ -169,6 +192,10 @@ Preparation prepare(llvm::Function& function, bool inlineAll) {
   Preparation preparation{.promoted = promoteOnce(function)};
   std::vector<llvm::WeakVH> kept;
   for (llvm::AllocaInst* local : usersLocals(function)) {
+    if (inlineAll && isOnlyLentToLibrary(*local)) {
+      preparation.promoted.push_back(variableAt(*local)->getName().str());
+      continue;
+    }
     kept.emplace_back(local);
     const std::string names = bindingsIn(*local);
     preparation.keptInMemory.push_back(names.empty() ? variableAt(*local)->getName().str() : names);

@@ -82,7 +82,15 @@ Scene escapeRoute(const QueryView& s) {
 Scene candidates(const QueryView& s) {
   Graph graph;
   addPointer(graph, s.first, firstTone);
-  addPointer(graph, s.second, secondTone);
+  const int second = addPointer(graph, s.second, secondTone);
+  if (walksFromUnknownPlace(s)) {
+    const bool isFirst = &s.own == &s.first;
+    graph.edges.push_back({.from = isFirst ? 0 : second,
+                           .to = graph.edges[isFirst ? 1 : 0].to,
+                           .label = "may reach",
+                           .tone = Tone::Red,
+                           .dash = Dash::Dashed});
+  }
   return {.title = "Where each can point", .content = layOut(graph)};
 }
 

@@ -116,8 +116,13 @@ Explanation unknownObjects(const QueryView& s) {
       pointer.find("…") == std::string::npos)
     return {"the pointer is read twice",
             say("{} and {} both go through {}, but each reads it from memory anew. To alias "
-                "analysis those are two pointers, which may or may not be equal.",
-                s.mention(s.own), s.mention(s.other), objectOf(s.own))};
+                "analysis those are two pointers, which may or may not be equal.{}",
+                s.mention(s.own), s.mention(s.other), objectOf(s.own),
+                s.own.offsetText == s.other.offsetText
+                    ? ""
+                    : say(" If it were read once, their offsets would still have to be told apart: "
+                          "{} and {}.",
+                          snippet(s.own.offsetText), snippet(s.other.offsetText)))};
   return {"nobody knows where it points",
           say("{} {}. Nothing here says where that points, so it may reach {}.{}", s.mention(s.own),
               snippet(s.own.name) == objectOf(s.own) ? "is " + describe(s.own.object)
@@ -129,6 +134,12 @@ Explanation unknownObjects(const QueryView& s) {
 
 Explanation mixedCases(const QueryView& s) {
   const std::vector<Object>& candidates = s.own.candidates;
+  if (walksFromUnknownPlace(s))
+    return {"nobody knows where it points",
+            say("{} goes through a pointer that moves on from {}, {}. Nothing here says where that "
+                "points, so it may reach the same bytes as {}.{}",
+                s.mention(s.own), snippet(candidates.front().name), describe(candidates.front()),
+                s.mention(s.other), falseHope(s))};
   std::vector<std::string> names;
   for (const Object& candidate : candidates)
     if (std::ranges::count(names, candidate.name) == 0)
@@ -314,6 +325,14 @@ Explanation aboutAnythingElse(const QueryView& s) {
 }
 
 } // namespace
+
+bool walksFromUnknownPlace(const QueryView& view) {
+  const std::vector<Object>& own = view.own.candidates;
+  const std::vector<Object>& others = view.other.candidates;
+  return view.reason.rule == Rule::MixedCases && own.size() == 1 && others.size() == 1 &&
+         !own.front().isIdentified() && own.front().name != others.front().name &&
+         others.front().kind != ObjectKind::RestrictParameter;
+}
 
 Explanation wordReason(const QueryView& view) {
   if (std::optional<Explanation> wording = aboutTwoObjects(view))

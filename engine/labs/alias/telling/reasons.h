@@ -36,6 +36,8 @@ struct Explanation {
 };
 
 Explanation wordReason(const QueryView& view);
+/// A pointer that moves has one start, of which LLVM knows nothing, and the other has another.
+bool walksFromUnknownPlace(const QueryView& view);
 Scene drawReason(const QueryView& view);
 
 /// Pictures of bytes, for the rules about objects and offsets.

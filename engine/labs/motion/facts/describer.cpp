@@ -73,8 +73,18 @@ bool isHeadersOwn(const llvm::Instruction& instruction, const Work& work,
       [](char letter) { return llvm::isAlnum(letter) || letter == '_'; });
   const bool isGlobal =
       llvm::isa_and_nonnull<llvm::GlobalVariable>(llvm::getLoadStorePointerOperand(&instruction));
-  return (name.starts_with("__") || (isGlobal && isLibraryCode(instruction))) &&
-         !llvm::StringRef(source.at(work.line)).contains(name);
+  return (name.starts_with("__") || work.text.find("ctype.h") != std::string::npos ||
+          (isGlobal && isLibraryCode(instruction))) &&
+         (name.empty() || !llvm::StringRef(source.at(work.line)).contains(name));
+}
+
+/// As the test `0 < s.size()` inside `s.find(c)` is.
+bool isLibrarysOwn(const llvm::Instruction& instruction, const Work& work,
+                   const SourceLines& source) {
+  return isLibraryCode(instruction) &&
+         (source::hasPhrase(work.text) ||
+          (isa<llvm::CmpInst>(instruction) &&
+           !llvm::StringRef(source.at(work.line)).contains(work.text)));
 }
 
 /// Rebuilt arithmetic has brackets that the user may have done without.
@@ -118,6 +128,10 @@ Work Describer::work(llvm::Instruction& instruction) const {
   const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
   if (call) {
     work.base = source::operationName(*call);
+    if (!call->getCalledFunction() && !usesIrNames()) {
+      const std::string callee = split(names.call(*call), '(').front();
+      work.base = callee.substr(callee.find_last_of(".>") + 1);
+    }
     work.onlySetsErrno =
         call->mayWriteToMemory() && call->getMemoryEffects().onlyAccessesErrnoMem();
   }
@@ -149,7 +163,7 @@ Work Describer::work(llvm::Instruction& instruction) const {
     work.text.replace(work.text.rfind('.'), std::string::npos, ".length()");
   work.isMinor |= isPlumbing(instruction) || isPiece(instruction) || source::isPhrase(work.text) ||
                   buildsOrDestroys(location) || work.line == 0 ||
-                  (isLibraryCode(instruction) && source::hasPhrase(work.text)) ||
+                  isLibrarysOwn(instruction, work, program_.source) ||
                   isHeadersOwn(instruction, work, program_.source) ||
                   (work.kind == Work::Kind::Address && work.text.find("…") != std::string::npos);
   return work;
@@ -197,6 +211,9 @@ std::vector<LoopFacts> Describer::loops(const llvm::LoopInfo& loops) const {
                     indexOf(loop->getOutermostLoop()),
                     static_cast<int>(loop->getLoopDepth())};
     facts.weight = passwalk::workIn(*loop);
+    facts.isLibrarys = written.kind == source::Loop::Kind::Library;
+    if (facts.isLibrarys && facts.parent >= 0 && !source::isPhrase(facts.header))
+      facts.header = source::phrase("loop in " + shortened(facts.header, 28));
     std::set<int> lines;
     for (const llvm::BasicBlock* block : loop->blocks())
       for (const llvm::Instruction& instruction : *block)

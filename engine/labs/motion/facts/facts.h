@@ -50,6 +50,7 @@ struct LoopFacts {
   std::vector<int> ownLines;
   /// See `workIn`.
   double weight = 0;
+  bool isLibrarys = false;
 };
 
 /// What LICM asks of one instruction, or of one cell, in one loop.
@@ -64,6 +65,10 @@ struct Conditions {
   /// The loop's instructions that may write what it uses, and that may read what it writes.
   std::vector<Work> writers;
   std::vector<Work> readers;
+  /// By scalar evolution: the iteration, from 1, in which the first of those touches this very
+  /// cell; or that the only one moves away from it.
+  std::optional<std::int64_t> meetsIn;
+  bool neverMeets = false;
   /// The loop's writes that alias analysis rules out.
   std::vector<Work> harmless;
   /// It runs whenever the loop is entered.
@@ -112,6 +117,7 @@ enum class Cause {
   MayTrap,
   NewStore,
   Fused,
+  Loop,
   Postponed,
   Crowded,
   Unknown
@@ -130,6 +136,8 @@ struct Kept {
   std::vector<Work> waiting;
   /// LICM moved it when it was told that the writers and readers never overlap it.
   bool isConfirmed = false;
+  /// The loop's condition has it.
+  bool isInTest = false;
 
   bool has(Cause cause) const { return std::ranges::count(causes, cause) > 0; }
   /// The first writer, or else reader. May be null.
@@ -212,7 +220,10 @@ struct Recurrence {
 /// The fixes that worked, and the labels of those that did not.
 struct Fixes {
   std::vector<Offer> offers;
+  /// What the offered edits do, and so what they promise.
   bool promises = false;
+  bool declaresCulprit = false;
+  bool runsEarly = false;
   std::vector<std::string> inVain;
 };
 

@@ -43,6 +43,12 @@ std::vector<Recurrence> findRecurrences(Loaded& loaded, const LicmFacts& licm, i
 using Recall = std::function<Work(llvm::Instruction&)>;
 Conditions conditionsOf(Loaded& loaded, const llvm::Loop& loop, llvm::Instruction& instruction,
                         const Recall& recall);
+/// Works out whether one of the `suspects` really gets to the cell of `access`.
+void addMeeting(Conditions& found, Loaded& loaded, const llvm::Loop& loop,
+                llvm::Instruction& access, const std::vector<llvm::Instruction*>& suspects,
+                const Recall& recall);
+/// The calls that are loops once they are inlined, and whose arguments `loop` leaves alone.
+std::vector<Kept> findSteadyLoops(Loaded& loaded, const llvm::Loop& loop);
 /// What is still in the loop, though its operands or its address never change there.
 std::vector<Kept> findKept(Loaded& loaded, const llvm::Loop& loop, const Recall& recall,
                            int& experimentsLeft);

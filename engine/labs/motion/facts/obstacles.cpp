@@ -189,6 +189,8 @@ void addCauses(Kept& kept, Loaded& loaded, const llvm::Loop& loop, Instruction& 
   kept.conditions = conditionsOf(loaded, loop, instruction, recall);
   kept.conditions.hasLostTypeTag =
       kept.work.hasTypeTag && !instruction.hasMetadata(llvm::LLVMContext::MD_tbaa);
+  addMeeting(kept.conditions, loaded, loop, instruction, suspectsOf(loaded, loop, instruction),
+             recall);
   kept.causes = causesOf(instruction, kept, loaded.speculates());
   // Rotation has put it behind the body. But for its other cause, it would have left before that.
   if (kept.causes.size() > 1 && kept.work.leadsDepth == loop.getLoopDepth() &&
@@ -227,9 +229,15 @@ bool movesWithoutSuspects(Loaded& loaded, const llvm::Loop& loop, Instruction& s
 bool isCandidate(const llvm::Loop& loop, const Instruction& instruction) {
   if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction))
     return loop.isLoopInvariant(store->getPointerOperand());
+  // A virtual call first loads its function, which the call itself keeps in the loop.
+  const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+  const bool isSameCall =
+      call && call->isIndirectCall() && isSteady(*call->getCalledOperand(), loop) &&
+      llvm::all_of(call->args(),
+                   [&](const llvm::Value* argument) { return loop.isLoopInvariant(argument); });
   return isa<llvm::LoadInst, llvm::CallBase, llvm::BinaryOperator>(instruction) &&
          !instruction.use_empty() && !isMarker(instruction) &&
-         loop.hasLoopInvariantOperands(&instruction);
+         (isSameCall || loop.hasLoopInvariantOperands(&instruction));
 }
 
 /// Clang makes one instruction of `a * b + c`, so a product that never changes is not there to
@@ -343,11 +351,15 @@ std::vector<Kept> findKept(Loaded& loaded, const llvm::Loop& loop, const Recall&
     const bool isInMemory =
         kept.has(Cause::Overwritten) || kept.has(Cause::Read) || kept.has(Cause::Errno);
     if (isInMemory && kept.culprit() && kept.causes.size() == 1 && !kept.isGivenWhatIsWritten() &&
-        experimentsLeft-- > 0)
+        !kept.conditions.meetsIn && experimentsLeft-- > 0)
       kept.isConfirmed = movesWithoutSuspects(loaded, loop, *instruction);
     all.push_back(std::move(kept));
   }
   addWaiting(all, std::move(roots), loop, recall);
+  llvm::append_range(all, findSteadyLoops(loaded, loop));
+  const std::string test = loaded.describer.names.loop(loop).condition;
+  for (Kept& kept : all)
+    kept.isInTest = test.find(kept.work.text) != std::string::npos;
   return all;
 }
 

@@ -1,5 +1,6 @@
 #include "engine/frontend/lines.h"
 #include "engine/labs/motion/facts/finders.h"
+#include "engine/passes/loop_memory.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
@@ -71,7 +72,15 @@ std::optional<Recurrence> recurrenceOf(Loaded& loaded, const llvm::Loop& loop,
                          : nullptr;
   if (walk && walk->getLoop() != &loop)
     walk = nullptr;
-  if (!phi && !walk)
+  // A pass has moved a load to the end of the iteration before. That makes it no variable.
+  const auto isReload = [&](const llvm::Value* each) {
+    const auto* load = llvm::dyn_cast<llvm::LoadInst>(each);
+    return load && isSteady(*load->getPointerOperand(), loop) &&
+           llvm::none_of(load->getPointerOperand()->users(), llvm::IsaPred<llvm::StoreInst>) &&
+           describer.value(*load) == describer.value(*phi);
+  };
+  if (!walk &&
+      (!phi || (!describer.usesIrNames() && llvm::all_of(phi->incoming_values(), isReload))))
     return std::nullopt;
   Recurrence found{.work = describer.work(instruction), .isVariable = phi != nullptr};
   if (phi || describer.usesIrNames())

@@ -46,6 +46,8 @@ void addRestricts(Changes& changes, const Program& program, int line, const Kept
     return;
   add(kept.work.kind == Work::Kind::Store ? std::vector{kept.work} : kept.conditions.writers);
   add({kept.work});
+  if (auto edits = edits::addRestrict(program, line, {"this"}); !edits.empty())
+    changes.push_back({"Make this restrict", {.edits = edits}, Caveat::Promise, true});
 }
 
 void addAttributes(Changes& changes, const Program& program, int loopLine, const Work& call,
@@ -76,6 +78,14 @@ void addRewrites(Changes& changes, const Program& program, int loopLine, const W
       for (const edits::Rewrite& rewrite : edits::rewritesOf(program, loopLine, kind))
         add(rewrite, "Copy {} to a local");
   }
+}
+
+/// After `v.data()` is copied to a local, `v[0]` is `local_v[0]`.
+bool isNamesake(const Work& edited, const Work& work) {
+  const std::size_t subscript = work.text.find('[');
+  return edited.text == work.text ||
+         (edited.text.starts_with("local_") && subscript != std::string::npos &&
+          edited.text.ends_with(work.text.substr(subscript)));
 }
 
 /// For each loop that starts at one of the lines, in any function, what it holds.
@@ -117,7 +127,7 @@ std::optional<experiment::Gain> Trials::judge(Job& trial, const Action& action) 
     return llvm::count_if(all, [&](const Kept& each) {
       const bool isAtPlace =
           action.edits.empty() && each.work.line == work.line && each.work.column == work.column;
-      return (isAtPlace || (each.work.kind == work.kind && each.work.text == work.text)) &&
+      return (isAtPlace || (each.work.kind == work.kind && isNamesake(each.work, work))) &&
              (each.loop < 0 || licm.loops[each.loop].depth >= licm_.loops[kept_->loop].depth);
     });
   };
@@ -138,7 +148,7 @@ Changes Trials::changesFor(const Kept& kept) const {
     changes.push_back(
         {"Compile with " + flag, {.flags = flagsWith(job_.request, flag)}, caveat, true});
   };
-  if (kept.has(Cause::Volatile) || kept.has(Cause::Convergent))
+  if (kept.has(Cause::Volatile) || kept.has(Cause::Convergent) || kept.conditions.meetsIn)
     return {};
   const Work* culprit = kept.has(Cause::Effects) ? nullptr : kept.culprit();
   if (kept.work.onlySetsErrno || (culprit && culprit->onlySetsErrno))
@@ -180,7 +190,10 @@ Fixes Trials::findFixes(const Kept& kept) {
     }
     lastVerb = verb;
     fixes.offers.push_back(trial.offer());
-    fixes.promises |= change.caveat == Caveat::Promise;
+    const bool declaresCulprit = verb == "Declare" && !kept.has(Cause::Effects);
+    fixes.promises |= change.caveat == Caveat::Promise && !declaresCulprit;
+    fixes.declaresCulprit |= declaresCulprit;
+    fixes.runsEarly |= !change.onlyAnnotates;
   }
   return fixes;
 }
@@ -220,6 +233,8 @@ std::optional<RealVerdicts> judgeForReal(const Job& job, const LicmFacts& licm) 
       real.unmoved.push_back(static_cast<int>(index));
   for (const auto [index, kept] : llvm::enumerate(licm.kept))
     if (holds(kept.loop, [&](const Work& each) {
+          if (kept.has(Cause::Loop))
+            return each.isInlined && llvm::is_contained(each.frames, kept.work.line);
           return isAt(each, kept.work) || (each.kind == kept.work.kind && !each.place.empty() &&
                                            each.place == kept.work.place);
         }) == false)

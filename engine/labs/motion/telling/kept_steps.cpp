@@ -40,12 +40,26 @@ std::string memoryReason(const Story& story, const Kept& kept, Cause cause) {
     return say("{} is volatile or atomic, so LLVM counts it as a write, and it may be to the same "
                "memory",
                who);
+  if (const std::optional<std::int64_t> iteration = kept.conditions.meetsIn)
+    return say("{} really gets to this cell, in {}", who,
+               *iteration == 1 ? "the first iteration"
+                               : say("iteration {} if the loop runs that long", *iteration));
+  if (kept.conditions.neverMeets)
+    return say("{} only moves away from this cell, but alias analysis does not follow the loop's "
+               "counter that far",
+               who);
   const char* harm = cause == Cause::Read                 ? "read what it writes"
                      : kept.work.kind == Work::Kind::Call ? "change the memory that it uses"
                                                           : "overwrite it";
   if (kept.conditions.hasLostTypeTag)
     return say("it lost its type tag when it left the inner loop, and without that, {} may {}", who,
                harm);
+  const auto isOtherCall = [&](const Work& each) {
+    return each.kind == Work::Kind::Call && !each.isMinor && each.text != culprit.text;
+  };
+  if (const auto call = std::ranges::find_if(kept.conditions.writers, isOtherCall);
+      call != kept.conditions.writers.end())
+    return say("{} may {}, and so may {}", who, harm, mentionAt(story, *call));
   return say("{} may {}{}", who, harm,
              kept.causes.size() > 1 ? "" : ", for all that alias analysis can tell");
 }
@@ -65,6 +79,8 @@ std::string promiseOf(const Kept& kept) {
   switch (kept.causes.front()) {
   case Cause::Effects:
     return "the call only gives a value";
+  case Cause::Loop:
+    return "its value never changes";
   case Cause::Errno:
     return "nothing depends on that `errno`";
   case Cause::MayTrap:
@@ -74,6 +90,20 @@ std::string promiseOf(const Kept& kept) {
   default:
     return kept.isGivenWhatIsWritten() ? "the value never changes" : "the two never meet";
   }
+}
+
+std::string promisesOf(const Kept& kept, const Fixes& fixes) {
+  std::vector<std::string> promises;
+  if (fixes.declaresCulprit)
+    promises.push_back(say("{} writes no memory", snippet(kept.culprit()->text, 24)));
+  if (fixes.promises)
+    promises.push_back(promiseOf(kept));
+  // A loop's own test runs in any case.
+  const bool mayBeNew = fixes.runsEarly && !kept.has(Cause::MayTrap) &&
+                        !kept.conditions.cannotTrap && kept.work.kind != Work::Kind::Arithmetic &&
+                        !kept.isInTest;
+  return join(promises, ", or that ") +
+         (mayBeNew ? ", and that it is safe even if the loop is skipped" : "");
 }
 
 std::string clauseFor(const Story& story, const Kept& kept, Cause cause) {
@@ -110,6 +140,9 @@ std::string clauseFor(const Story& story, const Kept& kept, Cause cause) {
   case Cause::Fused:
     return say("clang has fused the product into one multiply-add, {}, whose last operand changes",
                snippet(kept.parts.front().text));
+  case Cause::Loop:
+    return "once inlined, the call is a loop of its own, and LICM moves single instructions, never "
+           "a whole loop";
   case Cause::Postponed:
     return "it may not be reached, and clang's first run of LICM moves only what is sure to run; a "
            "later run is bolder";
@@ -148,8 +181,8 @@ std::optional<Offer> aliasOffer(const Story& story, const Kept& kept) {
 void addFindings(Step& step, Checklist& tests, const Story& story, const Kept& kept,
                  const Fixes& fixes) {
   step.offers = fixes.offers;
-  if (fixes.promises)
-    step.text += say(" An edit is your unchecked promise that {}.", promiseOf(kept));
+  if (fixes.promises || fixes.declaresCulprit)
+    step.text += say(" An edit is your unchecked promise that {}.", promisesOf(kept, fixes));
   if (fixes.offers.empty() && !fixes.inVain.empty())
     tests.items.push_back({.text = "Tried in vain", .explanation = fixes.inVain.back() + "."});
   if (const std::optional<Offer> link = aliasOffer(story, kept)) {
@@ -167,6 +200,9 @@ Checklist testsOf(const Kept& kept) {
     return {
         {{Verdict::Holds, "Its operands never change"},
          {.verdict = Verdict::Fails, .text = "It is an instruction of its own", .decisive = true}}};
+  if (kept.has(Cause::Loop))
+    return {{{Verdict::Holds, "Its arguments never change"},
+             {.verdict = Verdict::Fails, .text = "It has no loop inside", .decisive = true}}};
   return kept.work.kind == Work::Kind::Store ? cellTests(kept.conditions, &kept)
                                              : hoistTests(kept.work, kept.conditions, &kept);
 }
@@ -180,7 +216,10 @@ std::vector<Pin> pinsFor(const Kept& kept) {
     pins.push_back({*kept.conditions.otherRead, Tone::Orange, "in the way", kept.loop});
   else if (cause == Cause::Overwritten || cause == Cause::Read || cause == Cause::Errno)
     pins.push_back({*kept.culprit(), Tone::Orange,
-                    kept.conditions.writers.empty() ? "may read it" : "may change it", kept.loop});
+                    kept.conditions.meetsIn           ? "gets there"
+                    : kept.conditions.writers.empty() ? "may read it"
+                                                      : "may change it",
+                    kept.loop});
   else if ((cause == Cause::MayTrap || cause == Cause::NewStore) && kept.conditions.barrier)
     pins.push_back({*kept.conditions.barrier, Tone::Orange, "may not return", kept.loop});
   else if ((cause == Cause::MayTrap || cause == Cause::NewStore) && kept.conditions.guard)

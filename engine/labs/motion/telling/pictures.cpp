@@ -88,7 +88,8 @@ private:
         const int start = holds(loop, each.line) ? each.line : each.callLine;
         if (each.parent == loop && std::clamp(start, first, last) == line)
           inner.push_back(index);
-        if (each.parent == loop && each.line == line && !story_.usesIrNames)
+        // The header of a library's loop is only a part of its line.
+        if (each.parent == loop && each.line == line && !story_.usesIrNames && !each.isLibrarys)
           taken = std::max(taken, each.lastLine);
       }
       const bool isOwn =

@@ -35,9 +35,9 @@ void addMove(json& result, const Story& story, const Move& move) {
 }
 
 void addKept(json& result, const Story& story, const Kept& kept) {
-  static constexpr std::array causes{"volatile",    "effects",   "errno",   "convergent",
-                                     "overwritten", "read",      "trap",    "new-store",
-                                     "fused",       "postponed", "crowded", "unknown"};
+  static constexpr std::array causes{
+      "volatile",  "effects", "errno", "convergent", "overwritten", "read",   "trap",
+      "new-store", "fused",   "loop",  "postponed",  "crowded",     "unknown"};
   const auto add = [&](const Work& work, const char* cause, const std::string& reason) {
     json entry = entryFor(work, kept.loop < 0 ? "gvn" : "licm");
     entry["cause"] = cause;
