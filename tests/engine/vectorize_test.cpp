@@ -270,7 +270,7 @@ private Q_SLOTS:
     QTest::newRow("prefix sum") << loopOver("int", "0", "a[i] = s += a[i];")
                                 << "`a[i] = a[i] + s` needs the running value";
     QTest::newRow("Horner") << loopOver("unsigned", "0", "s = s * 31 + a[i];")
-                            << "second kind of operation";
+                            << "two kinds of operation";
     QTest::newRow("division") << loopOver("int", "9", "s /= a[i];") << "`s / a[i]` is not a step";
     QTest::newRow("float minimum")
         << loopOver("float", "9", "s = a[i] < s ? a[i] : s;") << "compares floats";

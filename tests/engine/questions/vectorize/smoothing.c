@@ -7,5 +7,5 @@ void smooth(float *restrict out, const float *restrict in, int n) {
   }
 }
 
-// Says: second kind of operation
+// Says: two kinds of operation
 // Fix: none
