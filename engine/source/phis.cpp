@@ -199,7 +199,8 @@ std::string Speller::phiName(const llvm::PHINode& phi, int depth) {
     return phrase("iteration number");
   if (const std::optional<Linear> counted = besideCounter(phi))
     return counted->text();
-  if (step)
+  // Strength reduction makes counters whose step need not be a constant.
+  if (step || phi.getName().starts_with("lsr.iv"))
     return phrase(phi.getType()->isPointerTy() ? "position" : "counter");
   const auto isUpdate = [&](const llvm::Value* way) { return follows(*way, phi); };
   if (phi.getType()->isPointerTy())

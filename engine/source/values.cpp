@@ -307,6 +307,13 @@ std::string Speller::arithmetic(const Instruction& instruction, int depth) {
       return distance->text();
   const std::string left = operand(instruction.getOperandUse(0), depth);
   const std::string right = bracketed(operand(instruction.getOperandUse(1), depth));
+  // In an unrolled loop, `x - x` could be of two trips.
+  if (left == right && !hasPhrase(left) && isa<llvm::LoadInst>(instruction.getOperand(0)) &&
+      isa<llvm::LoadInst>(instruction.getOperand(1)) &&
+      llvm::getLoadStorePointerOperand(instruction.getOperand(0)) !=
+          llvm::getLoadStorePointerOperand(instruction.getOperand(1)) &&
+      instruction.getOpcode() != Instruction::Mul && instruction.getOpcode() != Instruction::FMul)
+    return say("{} {} {}", left, symbolOf(instruction), phrase("another " + right));
   // Conversions are not shown, and `row / 20` would be a division of integers.
   if (match(&instruction,
             m_FDiv(m_CombineOr(m_SIToFP(m_Value()), m_UIToFP(m_Value())), m_Constant())) &&
@@ -346,6 +353,9 @@ std::string Speller::call(const llvm::CallBase& call, int depth) {
   };
   if (call.getIntrinsicID() == llvm::Intrinsic::fmuladd)
     return plus(say("{} * {}", part(0), part(1)), part(2));
+  if (const std::string name = operationName(call);
+      name == "amdgcn.mul.u24" || name == "amdgcn.mul.i24")
+    return say("{} * {}", part(0), part(1));
   if (call.getIntrinsicID() == llvm::Intrinsic::fshl && index_.hasSource() &&
       call.getArgOperand(0) == call.getArgOperand(1))
     return say("rotl({}, {})", value(*call.getArgOperand(0), depth),

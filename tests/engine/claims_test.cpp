@@ -91,7 +91,9 @@ private Q_SLOTS:
     std::set<std::string> names;
     for (const nlohmann::json& range : result["ranges"])
       names.insert(range["name"].get<std::string>());
-    QVERIFY(names.contains("y") && names.contains("threadIdx.x"));
+    QVERIFY(names.contains("y") && names.contains("n"));
+    // The loop's counter only starts as that.
+    QVERIFY(!names.contains("threadIdx.x"));
   }
 };
 

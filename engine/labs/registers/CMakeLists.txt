@@ -1,5 +1,7 @@
 passwalk_llvm_library(passwalk_registers_facts
   facts/allocation.cpp
+  facts/kernel_arguments.cpp
+  facts/range_names.cpp
   facts/recorder.cpp
   facts/register_file.cpp
   facts/subject.cpp

@@ -72,7 +72,8 @@ void run(Job& job) {
   makeFaithful(*subject, limit, allocation);
   const StockTool llc{llcCommand(*subject, limit), "input.ll"};
   const Teller teller(job, subject->program, job.settings.text(functionOption));
-  Story story({teller, llc, subject->symbol, limit, all, subject->wasKept}, allocation);
+  Story story({teller, llc, subject->symbol, limit, all, subject->wasKept, subject->reshaped},
+              allocation);
   if (job.report.failed())
     return;
   reportResult(story);

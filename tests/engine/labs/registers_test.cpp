@@ -300,6 +300,51 @@ private Q_SLOTS:
              qPrintable(rows.join('\n')));
   }
 
+  void whatTheCompilerMakesIsLabelledByItsPurpose() {
+    const Trace trace = test::trace("registers", R"(int scanf(const char *, ...);
+      void f(int n, double A[n][n], double B[n][n], double C[n][n]) {
+        int unused;
+        scanf("%d", &unused);
+        for (int i = 0; i < n; i++)
+          for (int j = 0; j < n; j++) {
+            double s = 0;
+            for (int k = 0; k < n; k++) s += A[i][k] * B[k][j];
+            C[i][j] = s;
+          }
+      })");
+    const json result = test::resultOf(trace);
+    QStringList labels;
+    for (const json& range : result["ranges"])
+      labels << qs(range["label"].get<std::string>());
+    for (const char* label : {"\"%d\"", "&unused", "&B[…]", "i", "j"})
+      QVERIFY2(labels.contains(label), qPrintable(labels.join(' ')));
+    // All three start from one zero, and are live at once.
+    QVERIFY(rangeOf(result, "i")["holds"] == json::array({"i"}));
+  }
+
+  void anUnrolledLoopIsNamedAndCanBeUndone() {
+    const std::string source = "double f(double *v, long n) {\ndouble s = 0;\n"
+                               "for (long i = 0; i < n; i++)\ns += v[i];\nreturn s;\n}";
+    QVERIFY(clang(source, {}).count("addsd") > 1);
+    const Step step = *test::trace("registers", source).findStep("ranges");
+    QVERIFY2(qs(step.text).contains("unrolled the loop on line 3"), step.text.c_str());
+    QCOMPARE(step.offers.size(), 1);
+    const Trace plain = test::trace(
+        applyAction({.lab = "registers", .path = "a.c", .source = source}, step.offers[0].action));
+    QCOMPARE(test::finalCodeOf(test::resultOf(plain)).lines.join('\n').count("addsd"), 1);
+    QVERIFY(!qs(plain.findStep("ranges")->text).contains("unrolled"));
+  }
+
+  void argumentsThatAreFetchedTogetherAreAllNamed() {
+    const json result = test::resultOf(
+        test::trace("registers",
+                    "kernel void k(global int *to, global int *from, int rows, int cols) {\n"
+                    "int i = get_local_id(0);\nto[i * rows] = from[i * cols];\n}",
+                    {}, "k.cl"));
+    QVERIFY(rangeOf(result, "to")["holds"] == json::array({"to", "from"}));
+    QVERIFY(rangeOf(result, "rows")["holds"] == json::array({"rows", "cols"}));
+  }
+
   void aStackSlotHoldsNothingBeforeItsSpill() {
     const Trace trace = test::trace("registers", randomProgram(2, 12, true), {{"registers", "6"}});
     const auto& picture = test::sceneOf<Stripes>(trace, "assignment");

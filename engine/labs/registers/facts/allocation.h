@@ -37,6 +37,8 @@ struct Piece {
   int range = -1;
   Bank bank = Bank::General;
   std::string label;
+  /// Before coalescing: it stands for a phi.
+  bool isMerged = false;
   Spans spans;
   /// For each register that it takes. On a GPU, one half of a pair may die before the other.
   std::vector<Spans> parts;

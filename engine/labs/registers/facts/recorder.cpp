@@ -1,5 +1,6 @@
 #include "engine/labs/registers/facts/recorder.h"
 
+#include "engine/labs/registers/facts/range_names.h"
 #include "engine/source/linear.h"
 #include "engine/trace/say.h"
 
@@ -13,31 +14,10 @@
 namespace passwalk::registers {
 namespace {
 
-constexpr std::size_t longestLabel = 15;
 constexpr std::size_t longestPlainRow = 25;
-constexpr std::size_t mostVariablesInLabel = 3;
 
 bool isSelector(const std::string& pass) {
   return pass.ends_with("-isel") && pass != "finalize-isel";
-}
-
-bool fitsLabel(const ValueName* value) {
-  return value && (value->isVariable ||
-                   (!source::hasPhrase(value->name) && value->name.size() <= longestLabel));
-}
-
-bool namesBetter(const ValueName& value, const ValueName* best) {
-  return !best || fitsLabel(&value) || (!source::hasPhrase(value.name) && !fitsLabel(best));
-}
-
-/// A range holds its variables in turn, except where a GPU fetches several arguments at once.
-std::string linkAfter(const llvm::MachineInstr* maker) {
-  return maker && maker->mayLoad() && maker->getMF()->getFunction().hasKernelCallingConv() ? ","
-                                                                                           : "→";
-}
-
-std::string labelFor(const ValueName* value, llvm::Register held) {
-  return fitsLabel(value) ? value->name : source::phrase(say("t{}", held.virtRegIndex()));
 }
 
 std::string rowFor(const ValueName& made, const llvm::MachineInstr& instruction) {
@@ -55,6 +35,21 @@ std::vector<llvm::Register> inputsOf(const llvm::MachineInstr& instruction) {
   return inputs;
 }
 
+bool isSetOnSeveralWays(const llvm::MachineRegisterInfo& info, llvm::Register held) {
+  std::set<const llvm::MachineBasicBlock*> blocks;
+  for (const llvm::MachineInstr& each : info.def_instructions(held))
+    blocks.insert(each.getParent());
+  return blocks.size() > 1;
+}
+
+/// It is a phi's: set on several ways, or a copy of such a register.
+bool isMerge(const llvm::MachineRegisterInfo& info, llvm::Register held) {
+  const llvm::MachineInstr* maker = info.getUniqueVRegDef(held);
+  return maker && maker->isCopy() && sourceOf(*maker).getReg().isVirtual()
+             ? isSetOnSeveralWays(info, sourceOf(*maker).getReg())
+             : isSetOnSeveralWays(info, held);
+}
+
 Copy::Cause causeOf(const llvm::MachineInstr& copy) {
   const llvm::MachineOperand& result = copy.getOperand(0);
   if (!result.getReg().isVirtual() || !sourceOf(copy).getReg().isVirtual())
@@ -62,28 +57,10 @@ Copy::Cause causeOf(const llvm::MachineInstr& copy) {
   const llvm::MachineRegisterInfo& info = copy.getMF()->getRegInfo();
   if (llvm::any_of(info.def_operands(result.getReg()), std::mem_fn(&llvm::MachineOperand::isTied)))
     return Copy::Cause::Overwrite;
-  const auto isSetOnSeveralWays = [&](llvm::Register held) {
-    std::set<const llvm::MachineBasicBlock*> blocks;
-    for (const llvm::MachineInstr& each : info.def_instructions(held))
-      blocks.insert(each.getParent());
-    return blocks.size() > 1;
-  };
-  return isSetOnSeveralWays(result.getReg()) || isSetOnSeveralWays(sourceOf(copy).getReg())
+  return isSetOnSeveralWays(info, result.getReg()) ||
+                 isSetOnSeveralWays(info, sourceOf(copy).getReg())
              ? Copy::Cause::Phi
              : Copy::Cause::Other;
-}
-
-int firstLineAmong(const View& view, const std::vector<double>& places) {
-  for (const double place : places)
-    if (const int line = view.rows[static_cast<int>(place)].line; line > 0)
-      return line;
-  return 0;
-}
-
-std::string phraseFor(int writtenAt, int readAt) {
-  return source::phrase(writtenAt > 0 ? say("a value made from line {}", writtenAt)
-                        : readAt > 0  ? say("a value for line {}", readAt)
-                                      : "a value of the compiler's");
 }
 
 /// The heart of LLVM's spill weight. The allocator's own is gone with the range that it spills.
@@ -168,19 +145,24 @@ void Recorder::readLoose(ViewReader reader) {
     // Values' names serve only where each has one of its own.
     bool isAllNamed = true;
     std::map<std::string, llvm::Register> bearers;
-    const auto nameOf = [&](llvm::Register held) {
+    const auto nameOf = [&](const llvm::MachineOperand& operand) {
+      const llvm::Register held = operand.getReg();
       const ValueName* value = names_.find(held);
+      if (std::string argument = names_.argumentsIn(operand); !argument.empty())
+        return argument;
       std::string label = labelFor(value, held);
       isAllNamed &= fitsLabel(value) && bearers.try_emplace(label, held).first->second == held;
       return label;
     };
-    const std::string constant = constantIn(*instruction, names_.spelling());
+    const std::string constant = constantIn(*instruction, names_);
     row.text = reader.plainText(*instruction, nameOf, constant, true);
     const ValueName* made = tagged.results.empty() ? nullptr : names_.find(tagged.results.front());
     const bool isWork = row.kind == Row::Kind::Work && !instruction->isImplicitDef();
     const std::string cell = isWork && instruction->mayStore() ? names_.cellOf(*instruction) : "";
     if (!cell.empty())
       tagged.text = row.text = "store to " + cell;
+    else if (isWork && made && !made->words.empty())
+      tagged.text = row.text = "fetch " + made->name;
     else if (isWork && made && !made->operation.empty())
       tagged.text = row.text = rowFor(*made, *instruction);
     else if (isAllNamed && row.text.size() <= longestPlainRow &&
@@ -199,8 +181,11 @@ void Recorder::readLoose(ViewReader reader) {
     }
   }
   looseRegisters_ = reader.liveRegisters();
-  for (const llvm::Register held : looseRegisters_)
-    reader.view.pieces.emplace_back(reader.pieceOf(held)).label = labelFor(names_.find(held), held);
+  for (const llvm::Register held : looseRegisters_) {
+    Piece& piece = reader.view.pieces.emplace_back(reader.pieceOf(held));
+    piece.label = labelFor(names_.find(held), held);
+    piece.isMerged = isMerge(reader.function.getRegInfo(), held);
+  }
   allocation_.loose = std::move(reader.view);
 }
 
@@ -239,7 +224,10 @@ void Recorder::readJoined(ViewReader reader, const llvm::Pass& analyses) {
     int& available = allocation_.available[piece.bank];
     available = std::max({available, range.choices, reader.file.count(*widest)});
   }
-  nameRanges(reader);
+  const std::map<llvm::Register, int> homes = homesOfLoose(reader);
+  for (const auto& [held, piece] : llvm::zip(looseRegisters_, allocation_.loose.pieces))
+    piece.range = homes.contains(held) ? homes.at(held) : -1;
+  nameRanges(allocation_, looseRegisters_, reader, names_);
   for (Piece& piece : reader.view.pieces)
     piece.label = allocation_.ranges[piece.range].label;
   for (const auto& [instruction, index] : reader.instructions()) {
@@ -266,42 +254,6 @@ std::map<llvm::Register, int> Recorder::homesOfLoose(const ViewReader& reader) {
           copy.fate == Copy::Fate::Joined && !each.results.empty() && homes.contains(each.copied))
         hasGrown |= homes.try_emplace(each.results.front(), homes.at(each.copied)).second;
   return homes;
-}
-
-void Recorder::nameRanges(const ViewReader& reader) {
-  const std::map<llvm::Register, int> homes = homesOfLoose(reader);
-  std::vector<const ValueName*> expressions(allocation_.ranges.size());
-  for (const auto& [held, piece] : llvm::zip(looseRegisters_, allocation_.loose.pieces)) {
-    piece.range = homes.contains(held) ? homes.at(held) : -1;
-    const ValueName* value = names_.find(held);
-    if (piece.range < 0 || !value)
-      continue;
-    std::vector<std::string>& holds = allocation_.ranges[piece.range].holds;
-    if (value->isVariable && !llvm::is_contained(holds, value->name))
-      holds.push_back(value->name);
-    if (namesBetter(*value, expressions[piece.range]))
-      expressions[piece.range] = value;
-  }
-
-  std::map<std::string, int> uses;
-  for (const auto& [range, piece, expression] :
-       llvm::zip(allocation_.ranges, reader.view.pieces, expressions)) {
-    const llvm::Register held = llvm::Register::index2VirtReg(range.virtualRegister);
-    const llvm::MachineInstr* maker = reader.function.getRegInfo().getUniqueVRegDef(held);
-    const ValueName constant{maker ? constantIn(*maker, names_.spelling()) : ""};
-    const ValueName* value = constant.name.empty() ? expression : &constant;
-    range.line = firstLineAmong(reader.view, piece.writes);
-    std::ranges::stable_partition(range.holds, std::not_fn(source::hasPhrase));
-    range.name = !range.holds.empty() ? range.holds.front()
-                 : value ? value->name
-                         : phraseFor(range.line, firstLineAmong(reader.view, piece.reads));
-    std::vector<std::string> shown = range.holds;
-    if (shown.size() > mostVariablesInLabel)
-      shown = {shown.front(), "…", shown.back()};
-    range.label = shown.empty() ? labelFor(value, held) : join(shown, linkAfter(maker));
-    if (const int count = ++uses[range.label]; count > 1)
-      range.label += say("#{}", count);
-  }
 }
 
 void Recorder::readPlaced(ViewReader reader, const llvm::Pass& analyses) {
@@ -435,9 +387,12 @@ std::string Recorder::textOf(const ViewReader& reader,
   if (instruction.isCopy() && rangeOf(sourceOf(instruction).getReg()) >= 0 &&
       rangeOf(sourceOf(instruction).getReg()) == rangeOf(instruction.getOperand(0).getReg()))
     return "move " + allocation_.ranges[rangeOf(sourceOf(instruction).getReg())].label;
-  const auto nameOf = [&](llvm::Register held) {
+  const auto nameOf = [&](const llvm::MachineOperand& operand) {
+    const llvm::Register held = operand.getReg();
     if (rangeOf(held) < 0)
       return labelFor(nullptr, held);
+    if (std::string argument = names_.argumentsIn(operand); !argument.empty())
+      return argument;
     // A range goes by one of its values, though it may since have been overwritten with a result.
     const Range& range = allocation_.ranges[rangeOf(held)];
     for (const auto& [input, text] :
@@ -447,7 +402,7 @@ std::string Recorder::textOf(const ViewReader& reader,
         return text;
     return range.label;
   };
-  return reader.plainText(instruction, nameOf, constantIn(instruction, names_.spelling()), false);
+  return reader.plainText(instruction, nameOf, constantIn(instruction, names_), false);
 }
 
 int Recorder::rangeOf(llvm::Register held) const {

@@ -45,7 +45,6 @@ private:
   void noteCoalescing(const ViewReader& reader);
   void readJoined(ViewReader reader, const llvm::Pass& analyses);
   std::map<llvm::Register, int> homesOfLoose(const ViewReader& reader);
-  void nameRanges(const ViewReader& reader);
   void readPlaced(ViewReader reader, const llvm::Pass& analyses);
   void readSlotRow(View& view, llvm::MachineInstr& instruction, int index, int piece);
   void readPlacedRows(ViewReader& reader, const llvm::VirtRegMap& map,

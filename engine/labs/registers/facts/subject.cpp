@@ -28,14 +28,27 @@ bool isDefined(const llvm::Module& module, const std::string& symbol) {
   return function && !function->isDeclarationForLinker();
 }
 
+void optimizeAndListen(Subject& subject, bool isHip) {
+  Program& program = subject.program;
+  RemarkLog log(*program.context, /*hearsRemarks=*/false);
+  const auto listen = [&](const PassRun& run) {
+    log.hearRemarks(run.function && run.function->getName() == subject.symbol &&
+                    (run.name.starts_with("loop-unroll") || run.name == "loop-vectorize"));
+  };
+  optimizeLikeUser(program, isHip, *program.module, {.before = listen});
+  subject.reshaped.clear();
+  for (const Remark& remark : log.take())
+    if (remark.kind == Remark::Kind::Passed && remark.name != "Peeled")
+      subject.reshaped.push_back({remark.line, remark.name == "Vectorized"});
+}
+
 void optimizeSubject(const Request& request, Subject& subject) {
   Program& program = subject.program;
   const bool isHip = isHipSource(request, program);
   const llvm::Function& function = *program.module->getFunction(subject.symbol);
   const bool mayVanish = function.isDiscardableIfUnused() || (isHip && !isKernel(function));
   std::unique_ptr<llvm::Module> spare = mayVanish ? exactCopy(*program.module) : nullptr;
-  const RemarkLog quiet(*program.context, /*hearsRemarks=*/false);
-  optimizeLikeUser(program, isHip, *program.module, {});
+  optimizeAndListen(subject, isHip);
   if (!spare || isDefined(*program.module, subject.symbol))
     return;
   llvm::Function* kept = spare->getFunction(subject.symbol);
@@ -43,7 +56,7 @@ void optimizeSubject(const Request& request, Subject& subject) {
     kept->setLinkage(llvm::GlobalValue::ExternalLinkage);
   llvm::appendToUsed(*spare, {kept});
   program.module = std::move(spare);
-  optimizeLikeUser(program, isHip, *program.module, {});
+  optimizeAndListen(subject, isHip);
   subject.wasKept = true;
 }
 

@@ -7,6 +7,13 @@
 
 namespace passwalk::registers {
 
+/// A loop whose body the optimiser has repeated or widened.
+struct ReshapedLoop {
+  /// 0 if it is not in the user's file.
+  int line = 0;
+  bool isVectorized = false;
+};
+
 struct Subject {
   bool isForGpu() const { return architecture == Architecture::AmdGpu; }
 
@@ -21,6 +28,7 @@ struct Subject {
   int size = 0;
   /// The user's compile leaves it no code of its own, so it was kept as if its address were taken.
   bool wasKept = false;
+  std::vector<ReshapedLoop> reshaped;
 };
 
 /// Nothing once the report has failed.

@@ -1,6 +1,7 @@
 #include "engine/labs/registers/facts/value_names.h"
 
 #include "engine/frontend/lines.h"
+#include "engine/labs/registers/facts/kernel_arguments.h"
 #include "engine/source/linear.h"
 #include "engine/trace/say.h"
 
@@ -107,16 +108,35 @@ bool restsOnLaunch(const llvm::Value& value, const source::Names& names, int dep
 /// One zero may start several variables, and belongs to none of them.
 bool isSharedConstant(const llvm::MachineRegisterInfo& info, llvm::Register held) {
   const llvm::MachineInstr* maker = info.getUniqueVRegDef(held);
+  bool isShared = !info.hasOneNonDBGUse(held);
   for (int hops = 0;
-       hops < 4 && maker && maker->isCopyLike() && sourceOf(*maker).getReg().isVirtual(); ++hops)
+       hops < 4 && maker && maker->isCopyLike() && sourceOf(*maker).getReg().isVirtual(); ++hops) {
+    isShared |= !info.hasOneNonDBGUse(sourceOf(*maker).getReg());
     maker = info.getUniqueVRegDef(sourceOf(*maker).getReg());
-  return maker && !maker->isCopyLike() && maker->isAsCheapAsAMove() && !info.hasOneNonDBGUse(held);
+  }
+  if (!maker || !isShared)
+    return false;
+  // AArch64 copies its zero from a register that always holds it.
+  return maker->isCopyLike() ? sourceOf(*maker).getReg().isPhysical() &&
+                                   info.isConstantPhysReg(sourceOf(*maker).getReg().asMCReg())
+                             : maker->isAsCheapAsAMove();
 }
 
 bool isOnlyCopiedInto(const llvm::MachineRegisterInfo& info, llvm::Register held) {
   return llvm::all_of(info.def_instructions(held), [](const llvm::MachineInstr& each) {
     return each.isCopyLike() || each.isImplicitDef();
   });
+}
+
+std::string briefOf(const llvm::Value& value, const ValueName& described) {
+  if (described.name == source::phrase("counter") || described.name == source::phrase("result"))
+    return described.name;
+  if (const auto* call = llvm::dyn_cast<llvm::CallBase>(&value);
+      call && described.name.starts_with(source::operationName(*call) + '('))
+    return source::operationName(*call) + "(…)";
+  return !described.array.empty() && llvm::isa<llvm::GetElementPtrInst, llvm::PHINode>(value)
+             ? say("&{}[…]", described.array)
+             : "";
 }
 
 } // namespace
@@ -127,20 +147,40 @@ const llvm::MachineOperand& sourceOf(const llvm::MachineInstr& copy) {
 
 ValueName ValueNames::describe(llvm::Value& value) const {
   auto* instruction = llvm::dyn_cast<llvm::Instruction>(&value);
+  if (llvm::isa<llvm::AllocaInst>(value))
+    return {.name = names_.value(value), .array = arrayOf(value)};
   std::string variable = names_.variable(value);
   if (variable.empty() && instruction)
     variable = assignedVariable(*instruction);
   if (variable.empty() && llvm::isa<llvm::PHINode>(value) && value.hasOneUser() &&
       llvm::isa<llvm::ReturnInst>(value.user_back()) && !isIdentifier(names_.value(value)))
     variable = source::phrase("result");
+  if (variable.empty() && isArgumentBlock(value))
+    return {.name = source::phrase("address of the arguments"),
+            .brief = source::phrase("arguments")};
   if (variable.empty() && restsOnLaunch(value, names_))
-    return {source::phrase("a value that comes from the launch")};
+    return {.name = source::phrase("a value that comes from the launch"),
+            .brief = source::phrase("from launch")};
   ValueName described{.name = variable.empty() ? names_.value(value) : variable};
   if (llvm::isa<llvm::GetElementPtrInst>(value) && described.name.find("…") != std::string::npos)
-    return {source::phrase("an address")};
+    described.name = source::phrase("an address");
+  described.array = arrayOf(value);
+  described.brief = briefOf(value, described);
   // A phi or a conversion may go by a variable too.
   described.isVariable = !variable.empty() || isIdentifier(described.name);
   return described;
+}
+
+std::string ValueNames::arrayOf(const llvm::Value& pointer) const {
+  if (const auto known = values_.find(&pointer); known != values_.end())
+    return known->second.array;
+  if (!pointer.getType()->isPointerTy() || isFromLaunch(pointer))
+    return "";
+  const source::Array array = names_.array(pointer);
+  return array.owner == source::Owner::User && !array.dimensions.empty() &&
+                 !source::hasPhrase(array.name)
+             ? array.name
+             : "";
 }
 
 std::string ValueNames::operationOf(const llvm::Instruction& instruction) const {
@@ -157,15 +197,21 @@ std::string ValueNames::operationOf(const llvm::Instruction& instruction) const 
         : known->second.isVariable ? bearerAt(instruction, value, known->second.name)
                                    : known->second.name);
   };
+  // In an unrolled loop, `x - x` could be of two trips.
+  if (instruction.isBinaryOp() && operand(0) == operand(1) &&
+      instruction.getOperand(0) != instruction.getOperand(1))
+    return "";
   const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
   const bool subtracts =
       instruction.isBinaryOp() && signOf(instruction) == "+" && operand(1).starts_with('-');
-  const std::string text = subtracts ? say("{} - {}", operand(0), operand(1).substr(1))
-                           : instruction.isBinaryOp()
-                               ? say("{} {} {}", operand(0), signOf(instruction), operand(1))
-                           : intrinsic && intrinsic->getIntrinsicID() == llvm::Intrinsic::fmuladd
-                               ? say("{} * {} + {}", operand(0), operand(1), operand(2))
-                               : names_.formula(instruction);
+  const std::string text =
+      subtracts                  ? say("{} - {}", operand(0), operand(1).substr(1))
+      : instruction.isBinaryOp() ? say("{} {} {}", operand(0), signOf(instruction), operand(1))
+      : intrinsic && intrinsic->getIntrinsicID() == llvm::Intrinsic::fmuladd
+          ? say("{} * {} + {}", operand(0), operand(1), operand(2))
+      : llvm::isa<llvm::CmpInst>(instruction) && !values_.lookup(&instruction).isVariable
+          ? nameOf(instruction)
+          : names_.formula(instruction);
   return source::hasPhrase(text) || text.find("…") != std::string::npos ? "" : text;
 }
 
@@ -179,7 +225,7 @@ void ValueNames::mark(llvm::Function& function) {
     if (instruction.getType()->isSized() && !instruction.isTerminator())
       all.push_back(&instruction);
   for (llvm::Value* value : all)
-    values_[value] = describe(*value);
+    values_.try_emplace(value, describe(*value));
   for (llvm::Value* value : all)
     if (const auto* instruction = llvm::dyn_cast<llvm::Instruction>(value))
       values_[value].operation = operationOf(*instruction);
@@ -232,6 +278,11 @@ void ValueNames::collect(llvm::MachineFunction& function) {
 }
 
 void ValueNames::nameLoaded(const llvm::MachineInstr& load) {
+  if (std::vector<std::string> words = argumentWordsOf(load); !words.empty()) {
+    registers_[load.getOperand(0).getReg()] = {
+        .name = joinedNames(distinctNames(words), ","), .isVariable = true, .words = words};
+    return;
+  }
   // On x86, an instruction may read memory and go on to compute.
   const bool mayCompute = load.getMF()->getFunction().getParent()->getTargetTriple().isX86();
   if (!load.mayLoad() || load.mayStore() || load.memoperands_empty() ||
@@ -267,8 +318,12 @@ void ValueNames::spreadAlongCopies(const llvm::MachineFunction& function) {
         hasGrown |= hand(copy->getOperand(0).getReg(), sourceOf(*copy).getReg());
   }
   for (const llvm::MachineInstr* copy : copies)
-    if (info.hasOneDef(copy->getOperand(0).getReg()))
-      hand(sourceOf(*copy).getReg(), copy->getOperand(0).getReg());
+    if (const llvm::Register made = copy->getOperand(0).getReg(); info.hasOneDef(made)) {
+      if (const std::string part = argumentsIn(sourceOf(*copy)); !part.empty())
+        registers_.try_emplace(made, ValueName{.name = part, .isVariable = true});
+      else
+        hand(sourceOf(*copy).getReg(), made);
+    }
 }
 
 const ValueName* ValueNames::find(llvm::Register held) const {
@@ -276,10 +331,34 @@ const ValueName* ValueNames::find(llvm::Register held) const {
   return found == registers_.end() ? nullptr : &found->second;
 }
 
+std::string ValueNames::argumentsIn(const llvm::MachineOperand& operand) const {
+  const ValueName* fetch = find(operand.getReg());
+  const llvm::MachineRegisterInfo& info = operand.getParent()->getMF()->getRegInfo();
+  if (!fetch || fetch->words.empty() || !operand.getSubReg() || !info.hasOneDef(operand.getReg()))
+    return "";
+  const llvm::TargetRegisterInfo& file = *info.getTargetRegisterInfo();
+  const unsigned first = file.getSubRegIdxOffset(operand.getSubReg()) / 32;
+  const unsigned count = llvm::divideCeil(file.getSubRegIdxSize(operand.getSubReg()), 32);
+  return first + count > fetch->words.size()
+             ? ""
+             : joinedNames(distinctNames(std::span(fetch->words).subspan(first, count)), ",");
+}
+
 std::string ValueNames::cellOf(const llvm::MachineInstr& store) const {
   const std::optional<source::Access> access =
       names_.accessAt(store.getDebugLoc().get(), source::Direction::Write);
   return access ? access->text : "";
+}
+
+std::string ValueNames::arrayOf(const llvm::MachineInstr& access) const {
+  const llvm::Value* pointer =
+      access.memoperands_empty() ? nullptr : access.memoperands().front()->getValue();
+  return pointer ? arrayOf(*pointer) : "";
+}
+
+std::string ValueNames::nameOf(const llvm::Value& value) const {
+  const auto known = values_.find(&value);
+  return known == values_.end() ? names_.value(value) : known->second.name;
 }
 
 } // namespace passwalk::registers

@@ -26,6 +26,12 @@ struct ValueName {
   bool isVariable = false;
   /// The one operation that makes it: `x - c`. Empty for a phi, a conversion or an argument.
   std::string operation;
+  /// For a name that is too long for a label, or a phrase: `scanf(…)`, `&a[…]`. May be empty.
+  std::string brief;
+  /// The user's array or variable that it points into. May be empty.
+  std::string array;
+  /// Where a GPU fetches a kernel's arguments: whose each word is, or empty for padding.
+  std::vector<std::string> words;
 };
 
 class ValueNames {
@@ -38,15 +44,20 @@ public:
   /// Names the registers that were added since, by what they load, or by copies to or from them.
   void spreadAlongCopies(const llvm::MachineFunction& function);
 
-  const source::Names& spelling() const { return names_; }
+  std::string nameOf(const llvm::Value& value) const;
   /// May be null.
   const ValueName* find(llvm::Register held) const;
+  /// The kernel's arguments in the part of a fetch that an operand names. May be empty.
+  std::string argumentsIn(const llvm::MachineOperand& operand) const;
   /// What a store writes to. May be empty.
   std::string cellOf(const llvm::MachineInstr& store) const;
+  /// The array or variable that an instruction reads or writes. May be empty.
+  std::string arrayOf(const llvm::MachineInstr& access) const;
 
 private:
   ValueName describe(llvm::Value& value) const;
   std::string operationOf(const llvm::Instruction& instruction) const;
+  std::string arrayOf(const llvm::Value& pointer) const;
 
   /// For a load whose value was cut up or widened, and so lost its mark.
   void nameLoaded(const llvm::MachineInstr& load);

@@ -1,13 +1,14 @@
 #include "engine/labs/registers/facts/view_reader.h"
 
 #include "engine/frontend/lines.h"
-#include "engine/labs/registers/facts/value_names.h"
 #include "engine/source/bare_name.h"
 #include "engine/trace/say.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/CodeGen/MachineConstantPool.h>
 #include <llvm/CodeGen/MachineDominators.h>
+#include <llvm/CodeGen/MachineFrameInfo.h>
 #include <llvm/CodeGen/MachineLoopInfo.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
@@ -85,14 +86,39 @@ bool copiesArgument(const llvm::MachineInstr& copy) {
                       [](const llvm::MachineInstr& earlier) { return earlier.isCall(); });
 }
 
-/// Other instructions' numbers may be shifts, scales or encoded masks.
-/// On x86, an instruction that computes may take an input from memory.
-bool isPartOfAddress(const llvm::MachineOperand& operand) {
-  const auto kinds = operand.getParent()->getDesc().operands();
-  return operand.getParent()->mayLoad() && operand.getOperandNo() < kinds.size() &&
-         kinds[operand.getOperandNo()].OperandType == llvm::MCOI::OPERAND_MEMORY;
+/// `&total`, or a string as it is written.
+std::string addressText(const llvm::Value& object, const ValueNames& names) {
+  llvm::StringRef letters;
+  if ((object.getName().starts_with(".str") || object.getName().starts_with("__func__")) &&
+      llvm::getConstantStringInfo(&object, letters))
+    return fmt::format("{:?}", letters.str());
+  const std::string text = names.nameOf(object);
+  return source::hasPhrase(text) ? "" : text;
 }
 
+/// The global or local variable whose address an instruction makes from nothing. May be null.
+const llvm::Value* objectIn(const llvm::MachineInstr& instruction) {
+  const llvm::Value* object = nullptr;
+  // A load from the global offset table gives an address too; any other load gives contents.
+  const auto givesContents = [](const auto* access) { return !access->getPseudoValue(); };
+  if (llvm::any_of(instruction.memoperands(), givesContents) || mnemonicOf(instruction) == "adrp" ||
+      instruction.getMF()->getSubtarget().getTargetTriple().isAMDGCN())
+    return nullptr;
+  const bool isX86 = instruction.getMF()->getSubtarget().getTargetTriple().isX86();
+  for (const llvm::MachineOperand& operand : instruction.explicit_uses()) {
+    const bool isScale = isX86 && operand.getOperandNo() == 2;
+    if (operand.isGlobal() && operand.getOffset() == 0)
+      object = operand.getGlobal();
+    else if (operand.isFI() && !instruction.mayLoad())
+      object = instruction.getMF()->getFrameInfo().getObjectAllocation(operand.getIndex());
+    else if (operand.isImm() ? operand.getImm() != 0 && !isScale
+                             : !operand.isReg() || operand.getReg().isVirtual())
+      return nullptr;
+  }
+  return object;
+}
+
+/// Other instructions' numbers may be shifts, scales or encoded masks.
 bool comparesWithNumber(const llvm::MachineInstr& instruction,
                         const std::vector<std::int64_t>& numbers) {
   const std::string test = mnemonicOf(instruction);
@@ -101,9 +127,15 @@ bool comparesWithNumber(const llvm::MachineInstr& instruction,
 }
 
 std::string constantRow(const std::string& made, const std::string& constant) {
-  return made == constant
+  return made == constant || made.starts_with(constant + '#')
              ? "make " + made
              : say("{} {} {}", made, made.find(' ') == std::string::npos ? "=" : "←", constant);
+}
+
+/// A GPU makes a wide value word by word. On a CPU, writing the low half clears the rest.
+bool writesOneWord(const llvm::MachineInstr& instruction) {
+  return instruction.getMF()->getSubtarget().getTargetTriple().isAMDGCN() &&
+         instruction.getOperand(0).getSubReg() != 0;
 }
 
 std::string deedOf(const llvm::MachineInstr& instruction) {
@@ -131,6 +163,12 @@ std::vector<llvm::Register> resultsOf(const llvm::MachineInstr& instruction) {
   return results;
 }
 
+bool isPartOfAddress(const llvm::MachineOperand& operand) {
+  const auto kinds = operand.getParent()->getDesc().operands();
+  return operand.getParent()->mayLoadOrStore() && operand.getOperandNo() < kinds.size() &&
+         kinds[operand.getOperandNo()].OperandType == llvm::MCOI::OPERAND_MEMORY;
+}
+
 std::string mnemonicOf(const llvm::MachineInstr& instruction) {
   const llvm::TargetSubtargetInfo& target = instruction.getMF()->getSubtarget();
   const llvm::StringRef opcode = target.getInstrInfo()->getName(instruction.getOpcode());
@@ -146,18 +184,27 @@ std::string mnemonicOf(const llvm::MachineInstr& instruction) {
   return stem.rtrim('_').lower();
 }
 
-std::string constantIn(const llvm::MachineInstr& instruction, const source::Names& names) {
+std::string constantIn(const llvm::MachineInstr& instruction, const ValueNames& names) {
   const llvm::MachineFunction& function = *instruction.getMF();
   const llvm::TargetInstrInfo& target = *function.getSubtarget().getInstrInfo();
-  if (instruction.isImplicitDef() || !target.isTriviallyReMaterializable(instruction))
+  // LLVM's test turns down whatever writes a fixed register, such as a call's argument.
+  const bool isArgument = instruction.isRematerializable() && !instruction.mayLoad() &&
+                          instruction.getNumExplicitDefs() == 1 &&
+                          llvm::none_of(instruction.operands(), [](const auto& each) {
+                            return each.isReg() && each.getReg().isVirtual();
+                          });
+  if (instruction.isImplicitDef() ||
+      (!isArgument && !target.isTriviallyReMaterializable(instruction)))
     return "";
+  if (const llvm::Value* object = objectIn(instruction))
+    return addressText(*object, names);
   std::vector<std::int64_t> numbers;
   for (const llvm::MachineOperand& operand : instruction.explicit_uses())
     if (operand.isCPI() && instruction.mayLoad() &&
         !function.getConstantPool()
              ->getConstants()[operand.getIndex()]
              .isMachineConstantPoolEntry())
-      return names.value(
+      return names.nameOf(
           *function.getConstantPool()->getConstants()[operand.getIndex()].Val.ConstVal);
     else if (operand.isImm())
       numbers.push_back(operand.getImm());
@@ -166,11 +213,15 @@ std::string constantIn(const llvm::MachineInstr& instruction, const source::Name
   const llvm::StringRef opcode = target.getName(instruction.getOpcode());
   if (numbers.empty() && (opcode.ends_with("0") || opcode.starts_with("FsFLD0")))
     return "0";
-  // A larger number may be the bits of a float, and a vector's may be a code for its lanes.
-  const bool isPlain = numbers.size() == 1 && std::abs(numbers.front() / (1 << 23)) == 0 &&
-                       (opcode.starts_with("MOVi") || opcode.starts_with("MOV32ri") ||
-                        opcode.starts_with("MOV64ri") || opcode.contains("_MOV_B"));
-  return isPlain ? asText(numbers.front()) : "";
+  // A vector's number may be a code for its lanes.
+  if (numbers.size() != 1 || !(opcode.starts_with("MOVi") || opcode.starts_with("MOV32ri") ||
+                               opcode.starts_with("MOV64ri") || opcode.contains("_MOV_B")))
+    return "";
+  // A large one may be the bits of a float.
+  const std::int64_t number = numbers.front();
+  return std::abs(number / (1 << 23)) == 0 ? asText(number)
+         : opcode.contains("32") ? fmt::format("{:#x}", static_cast<std::uint32_t>(number))
+                                 : fmt::format("{:#x}", static_cast<std::uint64_t>(number));
 }
 
 ViewReader::ViewReader(llvm::MachineFunction& function, const llvm::Pass& analyses)
@@ -270,7 +321,7 @@ std::string ViewReader::plainText(const llvm::MachineInstr& instruction, const N
                                   const std::string& constant, bool namesValues) const {
   const auto spell = [&](const llvm::MachineOperand& operand) {
     const llvm::Register held = operand.getReg();
-    return held.isPhysical() ? file.nameOf(held.asMCReg()) : name(held);
+    return held.isPhysical() ? file.nameOf(held.asMCReg()) : name(operand);
   };
   if (instruction.isCopyLike()) {
     const std::string from = spell(sourceOf(instruction));
@@ -302,8 +353,10 @@ std::string ViewReader::plainText(const llvm::MachineInstr& instruction, const N
   if (inputs.size() == 1 && comparesWithNumber(instruction, numbers))
     inputs.push_back(asText(numbers.front()));
   const std::string made = join(results, ", ");
+  if (instruction.isImplicitDef())
+    return say("leave {} unset", made);
   if (!constant.empty())
-    return constantRow(made, constant);
+    return constantRow(writesOneWord(instruction) ? "part of " + made : made, constant);
   const std::string deed = deedOf(instruction);
   if (!namesValues && !made.empty())
     return say("{} ← {}", made, deed);

@@ -3,7 +3,7 @@
 // Machine code and its live intervals, as rows and spans.
 
 #include "engine/labs/registers/facts/register_file.h"
-#include "engine/source/names.h"
+#include "engine/labs/registers/facts/value_names.h"
 
 #include <llvm/CodeGen/LiveIntervals.h>
 
@@ -11,7 +11,7 @@ namespace passwalk::registers {
 
 class ViewReader {
 public:
-  using Namer = std::function<std::string(llvm::Register)>;
+  using Namer = std::function<std::string(const llvm::MachineOperand&)>;
 
   ViewReader(llvm::MachineFunction& function, const llvm::Pass& analyses);
 
@@ -54,8 +54,11 @@ int tagOf(const llvm::MachineInstr& instruction);
 
 /// `IMUL32rr` is `imul`, `SUBWri` is `sub`, and `V_ADD_F32_e64` is `v_add_f32`.
 std::string mnemonicOf(const llvm::MachineInstr& instruction);
-/// The number that an instruction makes from nothing. Empty if it is none, or cannot be told.
-std::string constantIn(const llvm::MachineInstr& instruction, const source::Names& names);
+/// On x86, where an instruction that computes may take an input from memory.
+bool isPartOfAddress(const llvm::MachineOperand& operand);
+/// The number or address that an instruction makes from nothing. Empty if it is none, or cannot be
+/// told.
+std::string constantIn(const llvm::MachineInstr& instruction, const ValueNames& names);
 
 /// The virtual registers that an instruction writes, each once.
 std::vector<llvm::Register> resultsOf(const llvm::MachineInstr& instruction);

@@ -1,5 +1,6 @@
 // The problem that the allocator is given: what is live where, and how much at once.
 
+#include "engine/compile/flags/user_flags.h"
 #include "engine/labs/registers/telling/steps.h"
 #include "engine/trace/say.h"
 
@@ -48,6 +49,26 @@ std::string keyToLabels(const Story& story) {
   return "";
 }
 
+/// Without this, a reader would look for each statement once.
+std::string reshapingOf(const Story& story) {
+  if (story.reshaped.empty())
+    return "";
+  const ReshapedLoop& loop = *std::ranges::max_element(story.reshaped, {}, [](const auto& each) {
+    return std::pair(each.line > 0, each.isVectorized);
+  });
+  return say(" LLVM has {} {}, so the rows differ from your source.",
+             loop.isVectorized ? "vectorized" : "unrolled",
+             loop.line > 0 ? say("the loop on line {}", loop.line) : "a loop");
+}
+
+std::vector<Offer> plainerCompile(const Story& story) {
+  const bool isVectorized = std::ranges::any_of(story.reshaped, &ReshapedLoop::isVectorized);
+  const std::string flags = isVectorized ? "-fno-unroll-loops -fno-vectorize" : "-fno-unroll-loops";
+  if (story.reshaped.empty() || story.job.request.flags.find(flags) != std::string::npos)
+    return {};
+  return {{"Compile with " + flags, {.flags = flagsWith(story.job.request, flags)}}};
+}
+
 void tellLiveRanges(const Story& story) {
   const std::vector<int> ranges = story.ranges();
   const int example = exampleRange(story);
@@ -63,7 +84,9 @@ void tellLiveRanges(const Story& story) {
            "is its live range. {} has {} in {}s.{}{}{}",
            hasDots ? " (a dot)" : "", hasDots ? " (a ring)" : "", snippet(story.function),
            counted(std::ssize(ranges), "range"), story.noun(story.bank),
-           keyToLabels(story).empty() ? lifeOf(story, example) : keyToLabels(story),
+           keyToLabels(story).empty() && story.reshaped.empty()
+               ? lifeOf(story, example)
+               : keyToLabels(story) + reshapingOf(story),
            story.wasKept ? " Your compile inlines or drops this function; here it is kept." : "",
            forks ? " Its OpenMP regions became functions of their own, and are not shown." : ""),
        .evidence = Evidence::Observed,
@@ -71,6 +94,7 @@ void tellLiveRanges(const Story& story) {
        .columns = story.stack({{.content = picture}}),
        .focus = {story.entityOf(example)},
        .controls = story.controls(),
+       .offers = plainerCompile(story),
        .raw = story.machineCode(story.allocation.joined, "before=greedy"),
        .invitation = "Point at a row for the machine's own instruction."});
 }

@@ -10,15 +10,19 @@ namespace {
 constexpr std::size_t longestRow = 25;
 constexpr std::size_t mostOwnColumns = 22;
 
-/// The bank with the most spills, or else the fullest. A GPU's vector registers matter most.
+/// The bank with the most spills, or else the fullest that holds a variable. A GPU's vector
+/// registers matter most.
 Bank likeliestBank(const Allocation& allocation) {
-  std::map<Bank, std::tuple<int, bool, double>> scores;
+  std::map<Bank, std::tuple<int, bool, bool, double>> scores;
   for (const auto& [bank, count] : allocation.available)
-    scores[bank] = {0, allocation.architecture == Architecture::AmdGpu && bank == Bank::Vector,
-                    std::ranges::max(allocation.joined.pressure(bank)) /
-                        std::max(1.0, 1.0 * count)};
-  for (const Piece& piece : allocation.joined.pieces)
-    std::get<0>(scores[piece.bank]) += allocation.ranges[piece.range].fate == Range::Fate::Spilled;
+    scores[bank] = {
+        0, allocation.architecture == Architecture::AmdGpu && bank == Bank::Vector, false,
+        std::ranges::max(allocation.joined.pressure(bank)) / std::max(1.0, 1.0 * count)};
+  for (const Piece& piece : allocation.joined.pieces) {
+    const Range& range = allocation.ranges[piece.range];
+    std::get<0>(scores[piece.bank]) += range.fate == Range::Fate::Spilled;
+    std::get<2>(scores[piece.bank]) |= !range.holds.empty() && !source::hasPhrase(range.name);
+  }
   return std::ranges::max_element(scores, {}, [](const auto& each) { return each.second; })->first;
 }
 
@@ -72,7 +76,8 @@ Story::Story(Conditions conditions, const Allocation& allocation)
 
 std::string Story::noun(Bank of) const {
   if (of == Bank::Vector && !isOnGpu())
-    return "floating-point register";
+    return std::ranges::any_of(reshaped, &ReshapedLoop::isVectorized) ? "vector register"
+                                                                      : "floating-point register";
   return (of == Bank::Other ? "special" : bankKey(of)) + " register";
 }
 
@@ -109,7 +114,7 @@ Tone Story::toneOf(int range) const {
 
 std::string Story::spoken(int range) const {
   const Range& each = allocation.ranges[range];
-  return source::hasPhrase(each.label)
+  return source::hasPhrase(each.label) && !each.label.starts_with(each.name)
              ? say("{} ({})", code(each.label),
                    source::inSentence(source::isPhrase(each.name) ? each.name
                                                                   : shortened(each.name, 30)))
@@ -120,8 +125,11 @@ std::string Story::helpFor(int range) const {
   if (range < 0)
     return "";
   const Range& each = allocation.ranges[range];
-  std::string help = each.holds.empty() ? each.name : join(each.holds, ", then ");
-  if (source::hasPhrase(each.label))
+  std::string help =
+      each.holds.empty()
+          ? each.name
+          : join(each.holds, each.label.find("→") == std::string::npos ? ", " : ", then ");
+  if (each.holds.empty() && !each.label.starts_with(each.name))
     help = say("{}: {}", each.label, help);
   if (!each.registers.empty() && !allocation.ranOut)
     help += ", in " + listed(each.registers);

@@ -13,6 +13,7 @@ struct Conditions : Teller {
   int limit = 0;
   int all = 0;
   bool wasKept = false;
+  std::vector<ReshapedLoop> reshaped;
 };
 
 struct Story : Conditions {
