@@ -156,6 +156,13 @@ Pointee pointeeOf(const llvm::Value& pointer) {
 
 Pointee pointeeOf(const llvm::Argument& argument, const Inputs& inputs) {
   Pointee pointee = declaredPointee(argument);
+  // A parameter whose address is taken has its record on its stack slot.
+  for (const llvm::User* user : argument.users())
+    if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(user); store && !pointee.shape)
+      if (const llvm::DILocalVariable* home = variableOf(*store->getPointerOperand());
+          home && home->isParameter() && llvm::isa<llvm::AllocaInst>(store->getPointerOperand()) &&
+          home->getName() == argument.getName())
+        pointee = pointeeOf(home->getName().str(), shapeOf(home->getType()).get());
   // A `void *` takes the type of the variable that it is copied to.
   if (!pointee.shape)
     if (Pointee copied = pointeeOf(argument); copied.shape)

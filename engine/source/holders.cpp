@@ -6,6 +6,7 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Support/Regex.h>
 
 namespace passwalk::source {
 namespace {
@@ -90,6 +91,34 @@ std::optional<Holder> holderOfAllWays(const Index& index, const llvm::PHINode& p
                         [&](const llvm::PHINode& other) { return holds(holder, &other); }))
         return holder;
   return std::nullopt;
+}
+
+/// A stack slot or a phi may have lost its record, but is still called after its variable:
+/// `head.addr`, `sum.012.lcssa`. Other endings, such as `.in`, stand for other values.
+std::optional<Holder> namesakeOf(const Index& index, const llvm::Instruction& instruction) {
+  static const llvm::Regex slot("^([^.]+)(\\.addr)?$");
+  static const llvm::Regex merge(
+      "^([^.]+)(\\.addr)?\\.[0-9]+(\\.(lcssa|ph|epil|prol|unr|us|be)[0-9]*)*$");
+  const bool isSlot = llvm::isa<llvm::AllocaInst>(instruction);
+  const llvm::DISubprogram* owner = instruction.getFunction()->getSubprogram();
+  llvm::SmallVector<llvm::StringRef> parts;
+  if (!owner || instruction.getType()->isVectorTy() ||
+      !(isSlot ? slot : merge).match(instruction.getName(), &parts))
+    return std::nullopt;
+  std::vector<Holder> found;
+  for (const llvm::DINode* node : owner->getRetainedNodes())
+    if (const auto* described = llvm::dyn_cast<llvm::DILocalVariable>(node);
+        described && described->getName() == parts[1])
+      if (const Variable* variable = index.variable(*described))
+        found.push_back({.variable = variable,
+                         .identity = described,
+                         .type = variable->type,
+                         .indirections = isSlot,
+                         .isParameter = described->isParameter()});
+  if (found.size() != 1 || found[0].type.kind() == Type::Kind::Reference ||
+      (!isSlot && found[0].type.kind() == Type::Kind::Record))
+    return std::nullopt;
+  return found[0];
 }
 
 /// A helper's word for what it was handed. A lambda's parameter stands in the caller's own text.
@@ -196,7 +225,16 @@ std::optional<Holder> holderOfPhi(const Index& index, const llvm::PHINode& phi) 
           if (next.identity == holder.identity)
             return holder;
   std::erase_if(own, [&](const Holder& holder) { return onlyStarts(index, phi, holder); });
-  return own.empty() ? holderOfAllWays(index, phi) : own.front();
+  if (!own.empty())
+    return own.front();
+  if (std::optional<Holder> shared = holderOfAllWays(index, phi))
+    return shared;
+  const std::optional<Holder> namesake = namesakeOf(index, phi);
+  const auto isTaken = [&](const llvm::PHINode& other) {
+    return std::ranges::count(holdersAtAnyWidth(index, other), namesake->identity,
+                              &Holder::identity) > 0;
+  };
+  return namesake && llvm::none_of(phi.getParent()->phis(), isTaken) ? namesake : std::nullopt;
 }
 
 } // namespace
@@ -232,10 +270,15 @@ std::optional<Holder> ownHolder(const Index& index, const llvm::Value& value) {
   const auto* instruction = llvm::dyn_cast<llvm::Instruction>(&value);
   std::vector<Holder> holders = holdersOf(index, value);
   // A variable's own slot may also be the value of a pointer to it.
-  if (llvm::isa<llvm::AllocaInst>(value))
-    std::ranges::stable_partition(holders, [](const Holder& holder) {
+  if (llvm::isa<llvm::AllocaInst>(value)) {
+    const auto livesThere = [](const Holder& holder) {
       return holder.indirections > (holder.variable->type.kind() == Type::Kind::Reference);
-    });
+    };
+    std::ranges::stable_partition(holders, livesThere);
+    if (holders.empty() || !livesThere(holders.front()))
+      if (std::optional<Holder> namesake = namesakeOf(index, *instruction))
+        return namesake;
+  }
   for (const Holder& holder : holders) {
     // The members of a small struct arrive packed into a register.
     if (holder.isParameter &&

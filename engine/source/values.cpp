@@ -377,8 +377,13 @@ std::string Speller::call(const llvm::CallBase& call, int depth) {
   std::string name = call.isInlineAsm() ? "asm"
                      : callee           ? operationName(call)
                                         : bracketed(value(*call.getCalledOperand(), depth));
-  if (isa<llvm::IntrinsicInst>(call) && index_.hasSource())
+  if (isa<llvm::IntrinsicInst>(call) && index_.hasSource()) {
+    // A GPU's back end divides and takes roots with these.
+    if ((name == "frexp" || name == "ldexp" || name == "amdgcn.rcp") && !quoteCall(index_, call) &&
+        !callInto(index_, call.getDebugLoc().get()))
+      return madeFrom(call);
     name = writtenCallee(index_, call);
+  }
   if (index_.hasSource() && isUnwritten(index_, callee, name)) {
     if (const CallSite* outer = callInto(index_, call.getDebugLoc().get()))
       return phrase("a call inside " + outer->text.joined());

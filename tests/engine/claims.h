@@ -1138,6 +1138,52 @@ inline const std::map<std::string, Claim> claims{
           balance += history[i];
       })",
       "`restrict` is your promise", "in vain"}},
+    {"advice against unrolling is no unrolling",
+     {"registers", "a.c", R"(struct node { int key; struct node *next; }; void free(void *);
+      struct node *f(struct node *head, int key) {
+        struct node **link = &head;
+        while (*link) {
+          struct node *cur = *link;
+          if (cur->key == key) { *link = cur->next; free(cur); }
+          else link = &cur->next;
+        }
+        return head;
+      })",
+      "That is its live range", "has unrolled"}},
+    {"a list goes by the parameter that holds it",
+     {"ssa", "a.c", R"(struct node { int key; struct node *next; }; void free(void *);
+      struct node *f(struct node *head, int key) {
+        struct node **link = &head;
+        while (*link) {
+          struct node *cur = *link;
+          if (cur->key == key) { *link = cur->next; free(cur); }
+          else link = &cur->next;
+        }
+        return head;
+      })",
+      "`&head", "`&cur"}},
+    {"a sum that nothing starts is pointed out",
+     {"dataflow", "a.c", R"(int f(int *a, int n) {
+        int sum;
+        for (int i = 0; i < n; i++) sum += a[i];
+        return sum;
+      })",
+      "some path reads it before it has a value", "`a` is live"}},
+    {"a constant from one way only is put down to mem2reg",
+     {"dataflow", "a.c", R"(int f(int score) {
+        int bonus;
+        if (score > 90) bonus = 5;
+        return bonus == 5 ? score : 0;
+      })",
+      "On one way `bonus` is never written", "`bonus₂ = 5`. A phi ignores"}},
+    {"a constructor takes an address",
+     {"ssa", "a.cpp", R"(struct Best { Best(); int place; };
+      int f(int n) {
+        Best best;
+        for (int i = 0; i < n; i++) best.place += i;
+        return best.place;
+      })",
+      "in a call of a constructor", "in `best`"}},
 };
 
 } // namespace passwalk::test

@@ -322,6 +322,17 @@ private Q_SLOTS:
     QVERIFY(rangeOf(result, "i")["holds"] == json::array({"i"}));
   }
 
+  void aVariableThatLostItsDebugRecordKeepsItsName() {
+    const json result = test::resultOf(test::trace("registers", R"(int f(const int *p, int n) {
+        int sx = 0, sy = 0;
+      #pragma nounroll
+        for (int i = 0; i < n; i++)
+          *(p[i] > 9 ? &sx : &sy) += p[i];
+        return sx - sy;
+      })"));
+    QVERIFY(rangeOf(result, "sx")["label"] != rangeOf(result, "sy")["label"]);
+  }
+
   void anUnrolledLoopIsNamedAndCanBeUndone() {
     const std::string source = "double f(double *v, long n) {\ndouble s = 0;\n"
                                "for (long i = 0; i < n; i++)\ns += v[i];\nreturn s;\n}";

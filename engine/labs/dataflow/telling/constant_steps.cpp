@@ -124,6 +124,11 @@ std::string sinkingText(const Story& story, const std::vector<Cell>& cells,
   for (const int version : moved) {
     const flow::Version& phi = story.flow.versions[version];
     const auto isShut = [&](const auto& input) { return !open.contains({input.first, phi.block}); };
+    if (cells[version].level != Level::Any && story.flow.mergesUnwritten(phi) &&
+        !story.flow.keeps(phi))
+      return text + say("On one way {} is never written, so mem2reg has already taken the other "
+                        "way's value for both. ",
+                        snippet(story.flow.variables[phi.variable].name, 20));
     if (cells[version].level == Level::Constant && std::ranges::any_of(phi.incoming, isShut))
       return text + "A phi ignores the arrows that are still shut. ";
     if (cells[version].level == Level::Any && !phi.incoming.empty() &&

@@ -229,7 +229,8 @@ private:
       if (!variable.isOwn || variable.round == 0)
         continue;
       choices.push_back({variable.key});
-      if (const int score = 2 * interestOf(index, bestBlockFor(index)) +
+      const bool isReadUnset = !flow_.isOfValues && liveness_.liveIn[0].contains(index);
+      if (const int score = 8 * int{isReadUnset} + 2 * interestOf(index, bestBlockFor(index)) +
                             int{blocksWith(liveness_.written, index).size() > 1};
           score > highest) {
         highest = score;

@@ -38,7 +38,8 @@ void optimizeAndListen(Subject& subject, bool isHip) {
   optimizeLikeUser(program, isHip, *program.module, {.before = listen});
   subject.reshaped.clear();
   for (const Remark& remark : log.take())
-    if (remark.kind == Remark::Kind::Passed && remark.name != "Peeled")
+    if (remark.kind == Remark::Kind::Passed && remark.pass.starts_with("loop-") &&
+        remark.name != "Peeled")
       subject.reshaped.push_back({remark.line, remark.name == "Vectorized"});
 }
 

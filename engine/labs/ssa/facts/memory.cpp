@@ -5,8 +5,11 @@
 #include "engine/gpu/gpu_source.h"
 #include "engine/labs/ssa/facts/finders.h"
 #include "engine/passes/remarks.h"
+#include "engine/source/bare_name.h"
 #include "engine/source/names.h"
 #include "engine/trace/say.h"
+
+#include <llvm/Demangle/Demangle.h>
 
 namespace passwalk::ssa {
 namespace {
@@ -40,6 +43,24 @@ std::optional<Reason> objectionOf(const llvm::Use& use, const llvm::AllocaInst& 
   return llvm::isa<llvm::CallBase>(user) ? Reason::Lent : Reason::Other;
 }
 
+/// C++ makes calls that the source does not spell out.
+std::string callText(const llvm::CallBase& call, const source::Names& names) {
+  const std::string written = names.call(call);
+  const llvm::Function* callee = call.getCalledFunction();
+  if (!callee || (!source::hasPhrase(written) && written.find_first_of("( ") != std::string::npos))
+    return written;
+  const std::string name = source::bareName(*callee);
+  if (name.starts_with("operator"))
+    return source::phrase("a call of " + code(name));
+  // The demangler keeps pointers into the text that it is given.
+  const std::string symbol = callee->getName().str();
+  llvm::ItaniumPartialDemangler demangler;
+  if (demangler.partialDemangle(symbol.c_str()) || !demangler.isCtorOrDtor())
+    return written;
+  return source::phrase(name.starts_with('~') ? "a call of a destructor"
+                                              : "a call of a constructor");
+}
+
 Kept whyKept(const llvm::AllocaInst& slot, const source::Names& names) {
   if (!slot.getParent()->isEntryBlock())
     return {.reason = Reason::Late, .line = userLine(slot)};
@@ -65,7 +86,7 @@ Kept whyKept(const llvm::AllocaInst& slot, const source::Names& names) {
   const auto* call = llvm::dyn_cast<llvm::CallBase>(culprit);
   return {.reason = weightiest->first,
           .line = userLine(*culprit),
-          .culprit = call && weightiest->first == Reason::Lent ? names.call(*call)
+          .culprit = call && weightiest->first == Reason::Lent ? callText(*call, names)
                                                                : culprit->getOpcodeName()};
 }
 

@@ -208,9 +208,12 @@ void tellFrontier(const Story& story) {
   Graph graph = story.draw({.inHand = block, .clickSets = "frontier"});
   for (const int each : ruled)
     graph.nodes[each].tone = Tone::Orange;
+  int arrows = 0;
   for (const GraphEdge& edge : std::vector(graph.edges))
-    if (ruled.contains(edge.from) && frontier.contains(edge.to))
+    if (ruled.contains(edge.from) && frontier.contains(edge.to)) {
       flow::markEdge(graph, edge.from, edge.to, Tone::Purple);
+      ++arrows;
+    }
   for (const int each : frontier) {
     graph.nodes[each].tone = Tone::Purple;
     graph.nodes[each].badge = "frontier";
@@ -230,10 +233,10 @@ void tellFrontier(const Story& story) {
     text += "No arrow leaves them or comes back to it, so its dominance frontier is empty. A value "
             "that it writes never meets one from elsewhere.";
   else
-    text +=
-        say("The thick arrows lead on to {}, which can be reached without {}passing it. That is "
-            "its dominance frontier: where a value that it writes may first meet another.",
-            story.names(frontier, 3), frontier.contains(block) ? "first " : "");
+    text += say("The thick {} on to {}, which can be reached without {}passing it. That is "
+                "its dominance frontier: where a value that it writes may first meet another.",
+                arrows == 1 ? "arrow leads" : "arrows lead", story.names(frontier, 3),
+                frontier.contains(block) ? "first " : "");
   story.tell({{.id = "frontier",
                .title = "Where dominance ends",
                .text = text,

@@ -1,6 +1,7 @@
 // What mem2reg leaves: the function in SSA form, a run through it, and the variables in memory.
 
 #include "engine/labs/ssa/telling/steps.h"
+#include "engine/source/phrase.h"
 #include "engine/trace/say.h"
 
 #include <nlohmann/json.hpp>
@@ -246,7 +247,8 @@ void tellMemory(const Story& story, const std::vector<Kept>& kept, const Kept& c
       .text = fillIn(wordsFor(chosen.reason).sentence,
                      {snippet(variable.name, 20),
                       chosen.line > 0 ? say(" on line {}", chosen.line) : "",
-                      snippet(chosen.culprit)}) +
+                      source::isPhrase(chosen.culprit) ? source::inSentence(chosen.culprit)
+                                                       : snippet(chosen.culprit)}) +
               fateOf(chosen),
       .evidence = chosen.reason == Reason::Other && chosen.culprit.empty() ? Evidence::Unexplained
                                                                            : Evidence::Derived,
