@@ -7,6 +7,17 @@
 #include <numeric>
 
 namespace passwalk {
+namespace {
+
+/// For at least half of the longer line.
+bool startAlike(const std::string& one, const std::string& other) {
+  const std::string first = trimmed(one);
+  const std::string second = trimmed(other);
+  const auto shared = std::ranges::mismatch(first, second).in1 - first.begin();
+  return 2 * shared >= std::max(std::ssize(first), std::ssize(second));
+}
+
+} // namespace
 
 MovedLines::MovedLines(const std::string& before, const std::string& after) {
   // Aligning is quadratic at worst, so past this many changed lines they all count as gone.
@@ -26,7 +37,8 @@ MovedLines::MovedLines(const std::string& before, const std::string& after) {
   if (std::max(old.size(), fresh.size()) > mostAligned)
     old = fresh = std::vector<std::string>{};
 
-  // Each added line stands for the next of the lines that were removed just before it.
+  // Each added line stands for one of the lines that were removed just before it: the first that
+  // starts alike, or else the next.
   std::vector<int> removed;
   for (const auto& [from, to] : alignLines(old, fresh)) {
     if (to < 0) {
@@ -35,8 +47,11 @@ MovedLines::MovedLines(const std::string& before, const std::string& after) {
       places_[same + from] = same + to + 1;
       removed.clear();
     } else if (!removed.empty()) {
-      places_[same + removed.front()] = same + to + 1;
-      removed.erase(removed.begin());
+      auto match =
+          std::ranges::find_if(removed, [&](int each) { return startAlike(old[each], fresh[to]); });
+      match = match == removed.end() ? removed.begin() : match;
+      places_[same + *match] = same + to + 1;
+      removed.erase(removed.begin(), match + 1);
     }
   }
 }

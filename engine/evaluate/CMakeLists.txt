@@ -1,6 +1,7 @@
 passwalk_llvm_library(passwalk_evaluate
   approach.cpp
   arithmetic.cpp
+  containers.cpp
   edit.cpp
   evaluator.cpp
   globals.cpp
@@ -19,6 +20,7 @@ passwalk_llvm_library(passwalk_evaluate
   sample.cpp
   sample_numbers.cpp
   shape.cpp
+  string_functions.cpp
   subscripts.cpp
   value.cpp
   variables.cpp

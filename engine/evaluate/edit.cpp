@@ -88,6 +88,7 @@ EditAgreement compareEdit(const llvm::Function& original, const llvm::Function& 
     after.run(/*needsResults=*/true);
     result.agreement =
         after.stop() ? stopped(*after.stop(), false) : compareAtCall(sample, before, after);
+    result.containers = sample.containers();
     if (const int id = after.memory().overrun(); id >= 0)
       result.overranScratch = !isResult(sample, id, before, after);
     const std::optional<OutsideCall>& call = before.outsideCall();

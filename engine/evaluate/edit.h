@@ -52,6 +52,11 @@ struct UnsetRead {
   int line = 0;
 };
 
+struct ContainerSize {
+  std::string name;
+  std::int64_t size = 0;
+};
+
 struct EditAgreement {
   Agreement agreement;
   bool originalStopped = false;
@@ -69,6 +74,8 @@ struct EditAgreement {
   /// The first of each. An overflow is noted only where it is excused.
   std::optional<UnsetRead> unsetRead;
   std::optional<int> overflowLine;
+  /// The vectors and strings that came from outside.
+  std::vector<ContainerSize> containers;
 };
 
 /// An edit may take this many times `Inputs::mostSteps`.

@@ -144,14 +144,6 @@ std::optional<Value> Machine::memoryFunction(llvm::StringRef name, const llvm::C
   const std::size_t count = arguments.size();
   if (isOneOf(name, {"malloc", "_Znwm", "_Znam"}) && count == 1)
     return allocateBlock(site, sizeIn(arguments[0]), freshFill());
-  if (name == "strlen" && count == 1 && site.getType()->isIntegerTy())
-    return Value{integer(widthOf(*site.getType()), stringLength(arguments[0].front()))};
-  if (isOneOf(name, {"toupper", "tolower"}) && count == 1 && site.getType()->isIntegerTy()) {
-    Value letter = arguments[0];
-    if ((letter.front().bits - (name == "toupper" ? 'a' : 'A')).ult(26))
-      letter.front().bits ^= 'a' - 'A';
-    return letter;
-  }
   if (name == "__ctype_b_loc" && site.getType()->isPointerTy())
     return letterTable(site, *__ctype_b_loc(), sample_, memory_);
   if (isOneOf(name, {"__ctype_toupper_loc", "__ctype_tolower_loc"}) &&
@@ -260,8 +252,9 @@ Value Machine::callSite(const llvm::CallBase& site) {
     print(name, site, arguments);
     return {};
   }
-  for (const auto family : {&Machine::gpuIntrinsic, &Machine::vectorIntrinsic,
-                            &Machine::memoryFunction, &Machine::lanewise, &Machine::openMpFunction})
+  for (const auto family :
+       {&Machine::gpuIntrinsic, &Machine::vectorIntrinsic, &Machine::memoryFunction,
+        &Machine::stringFunction, &Machine::lanewise, &Machine::openMpFunction})
     if (std::optional<Value> result = (this->*family)(name, site, arguments))
       return *std::move(result);
   if (callee->isIntrinsic())

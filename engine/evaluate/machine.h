@@ -164,6 +164,12 @@ private:
   std::optional<Value> memoryFunction(llvm::StringRef name, const llvm::CallBase& site,
                                       const Arguments& arguments);
   Value allocateBlock(const llvm::CallBase& site, std::int64_t size, Memory::Fill fill);
+  std::optional<Value> stringFunction(llvm::StringRef name, const llvm::CallBase& site,
+                                      const Arguments& arguments);
+  int letterAt(const Scalar& address, std::uint64_t index);
+  /// For `strcmp` and `memcmp`, and for `strchr` and `memchr`.
+  int compareLetters(const Arguments& arguments, bool endsAtZero);
+  Scalar findLetter(const Arguments& arguments);
   std::int64_t stringLength(const Scalar& address);
   std::string stringAt(const Scalar& address);
   void freeBlock(const Scalar& address);

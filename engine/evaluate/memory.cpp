@@ -82,8 +82,8 @@ Sample::Place Memory::check(const Scalar& address, std::int64_t bytes, const cha
     failRun(say("it {} {} after its memory was released", verb, code(object.label)));
   if (!object.shape)
     object.shape = std::make_shared<const Shape>();
-  const std::int64_t size =
-      held.bytes.value_or(bytesOfRow(*object.shape, sample_.inputs().arrayLength));
+  const std::int64_t size = held.bytes.value_or(
+      object.bytes.value_or(bytesOfRow(*object.shape, sample_.inputs().arrayLength)));
   if (place.offset >= 0 && bytes >= 0 && bytes <= size - place.offset)
     return place;
   overrun_ = place.offset < 0 ? -1 : place.object;

@@ -1,5 +1,6 @@
 #include "engine/evaluate/results.h"
 
+#include "engine/evaluate/containers.h"
 #include "engine/trace/say.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -89,30 +90,102 @@ std::string leafName(const Sample& sample, int id, const Leaf& leaf) {
                                                      : say("‹byte {} of {}›", leaf.looseByte, name);
 }
 
-Written compareObject(int id, Sample& sample, Machine& original, Machine& transformed) {
-  const Object& object = sample.object(id);
-  std::vector<std::int64_t> offsets;
-  std::ranges::set_union(original.memory().writtenLeaves(id),
-                         transformed.memory().writtenLeaves(id), std::back_inserter(offsets));
-  if (!offsets.empty() && object.origin == Object::Origin::Global) {
-    original.touchGlobal(object.name);
-    transformed.touchGlobal(object.name);
+/// Compares the memory of two runs, object by object.
+class MemoryComparison {
+public:
+  MemoryComparison(Sample& sample, Machine& original, Machine& transformed)
+      : sample_(sample), original_(original), transformed_(transformed) {}
+
+  /// It was compared as the elements of a container.
+  bool isDone(int id) const { return storage_.contains(id); }
+
+  Written compareObject(int id) {
+    const Object& object = sample_.object(id);
+    std::vector<std::int64_t> offsets;
+    std::ranges::set_union(original_.memory().writtenLeaves(id),
+                           transformed_.memory().writtenLeaves(id), std::back_inserter(offsets));
+    if (!offsets.empty() && object.origin == Object::Origin::Global) {
+      original_.touchGlobal(object.name);
+      transformed_.touchGlobal(object.name);
+    }
+    Written written{object.label};
+    // A transform leaves even a container's room as it was, but an edit need not.
+    const bool isEdit = sample_.conditions().heapIsResult.has_value();
+    std::int64_t next = 0;
+    for (const std::int64_t offset : offsets) {
+      if (offset < next)
+        continue;
+      if (const auto container = isEdit ? containerAt(*object.shape, offset) : std::nullopt) {
+        const Sample::Place start{id, container->offset};
+        if (compareElements(written, *container, start, start, sample_.cellName(start))) {
+          next = container->offset + container->bytes;
+          continue;
+        }
+      }
+      const Leaf leaf = leafAt(*object.shape, offset);
+      compareLeaf(written, *leaf.shape, {id, offset}, {id, offset},
+                  [&] { return leafName(sample_, id, leaf); });
+    }
+    return written;
   }
-  Written written{object.label};
-  for (const std::int64_t offset : offsets) {
-    const Leaf leaf = leafAt(*object.shape, offset);
-    const Shape& shape = *leaf.shape;
-    Scalar before = original.memory().read({id, offset}, sample.widthOf(shape));
-    Scalar after = transformed.memory().read({id, offset}, sample.widthOf(shape));
+
+private:
+  void compareLeaf(Written& written, const Shape& shape, Sample::Place first, Sample::Place second,
+                   llvm::function_ref<std::string()> name) {
+    Scalar before = original_.memory().read(first, sample_.widthOf(shape));
+    Scalar after = transformed_.memory().read(second, sample_.widthOf(shape));
     keepKnownBits(before, after);
     if (written.count >= mostCellsListed && after.defined && before.bits == after.bits)
       ++written.count;
     else
-      record(written, cellOf(leafName(sample, id, leaf), original.cellText(before, shape),
-                             transformed.cellText(after, shape)));
+      record(written, cellOf(name(), original_.cellText(before, shape),
+                             transformed_.cellText(after, shape)));
   }
-  return written;
-}
+
+  /// False if either run has no sound container there.
+  bool compareElements(Written& written, const Container& container, Sample::Place first,
+                       Sample::Place second, const std::string& name) {
+    const auto before = elementsOf(container, first, sample_, original_.memory());
+    const auto after = elementsOf(container, second, sample_, transformed_.memory());
+    if (!before || !after)
+      return false;
+    // A short string lies inside its own words.
+    if (before->first.object != first.object)
+      storage_.insert(before->first.object);
+    if (const int id = after->first.object;
+        id >= 0 && id != second.object &&
+        (sample_.object(id).owner >= 0 ||
+         (sample_.object(id).origin == Object::Origin::Heap && !original_.memory().isCreated(id))))
+      storage_.insert(id);
+    record(written, cellOf(name + ".size()", asText(before->count), asText(after->count)));
+    const Shape& element = *container.element;
+    const std::int64_t bytes = std::min(before->count, after->count) * element.bytes;
+    for (std::int64_t offset = 0; offset < bytes;) {
+      const Sample::Place one{before->first.object, before->first.offset + offset};
+      const Sample::Place other{after->first.object, after->first.offset + offset};
+      const auto nameHere = [&] {
+        std::string path = say("{}[{}]", name, offset / element.bytes);
+        leafAt(element, offset, &path);
+        return path;
+      };
+      if (const std::optional<Container> inner = containerAt(element, offset);
+          inner && inner->offset == offset &&
+          compareElements(written, *inner, one, other, nameHere())) {
+        offset += inner->bytes;
+        continue;
+      }
+      const Leaf leaf = leafAt(element, offset);
+      compareLeaf(written, *leaf.shape, one, other, nameHere);
+      offset = leaf.offset + leaf.shape->bytes;
+    }
+    return true;
+  }
+
+  Sample& sample_;
+  Machine& original_;
+  Machine& transformed_;
+  std::set<int> storage_;
+};
 
 Written comparePrinted(const Machine& original, const Machine& transformed) {
   Written written{"printed"};
@@ -181,6 +254,9 @@ bool isResult(Sample& sample, int id, Machine& original, Machine& transformed) {
       isInBoth && (object.isExposed || (object.isPointedTo && original.outsideCall()));
   if (object.origin == Object::Origin::Stack)
     return isInSight;
+  for (int owner = object.owner; owner >= 0; owner = sample.object(owner).owner)
+    if (conditions.scratchParameters.contains(sample.object(owner).name))
+      return false;
   const std::set<std::string>& scratch = object.origin == Object::Origin::Global
                                              ? conditions.scratchGlobals
                                              : conditions.scratchParameters;
@@ -194,9 +270,10 @@ Agreement compareResults(Sample& sample, Machine& original, Machine& transformed
                          std::vector<Written> more) {
   Agreement agreement{.written = std::move(more)};
   agreement.written.push_back(compareOutflows(original, transformed));
+  MemoryComparison memory(sample, original, transformed);
   for (int id = 0; id < sample.objectCount(); ++id)
-    if (isResult(sample, id, original, transformed))
-      agreement.written.push_back(compareObject(id, sample, original, transformed));
+    if (!memory.isDone(id) && isResult(sample, id, original, transformed))
+      agreement.written.push_back(memory.compareObject(id));
   if (!original.outsideCall() || !original.outsideCall()->returns)
     agreement.written.push_back(comparePrinted(original, transformed));
   std::erase_if(agreement.written, [](const Written& written) { return written.count == 0; });

@@ -1,5 +1,6 @@
 #include "engine/evaluate/sample.h"
 
+#include "engine/evaluate/containers.h"
 #include "engine/evaluate/variables.h"
 #include "engine/trace/say.h"
 
@@ -112,6 +113,36 @@ SampleNumbers Sample::numbersFor(const std::string& name) const {
   return {inputs_, llvm::xxh3_64bits(name), round_};
 }
 
+std::int64_t Sample::lengthAt(Place start) {
+  if (objects_[start.object].owner >= 0 ||
+      (start.offset > 0 && !objects_[start.object].isSingle && !objects_[start.object].isLone))
+    return inputs_.defaultNumber;
+  const std::string name = cellName(start);
+  if (const auto known = std::ranges::find(containers_, name, &ContainerSize::name);
+      known != containers_.end())
+    return known->size;
+  const std::int64_t size = std::max<std::int64_t>(
+      0, inputs_.defaultNumber + inputs_.lengthStride.value_or(0) * std::ssize(containers_));
+  return containers_.emplace_back(name, size).size;
+}
+
+std::optional<std::int64_t> Sample::plantedNumber(const Object& object, std::int64_t index) {
+  constexpr std::int64_t usual = 5;
+  constexpr std::int64_t outlier = 2;
+  if (object.isSingle && !object.shape->element)
+    return std::nullopt;
+  if (inputs_.outlier) {
+    firstArray_ = firstArray_ ? firstArray_ : &object;
+    return &object == firstArray_ && index == *inputs_.outlier ? outlier : usual;
+  }
+  const std::vector<std::int64_t>& sought = inputs_.sought;
+  if (inputs_.isAllSought)
+    return sought[numbersFor(object.name).below(index, sought.size())];
+  if (!sought.empty() && !object.isSingle && index % 3 == 1)
+    return sought[index / 3 % sought.size()];
+  return std::nullopt;
+}
+
 std::uint64_t Sample::initialPointer(int id, const Leaf& leaf) {
   // The three pointers of a std::vector, in libstdc++, belong to one array. So do a range's two.
   const std::string field = leaf.field ? leaf.field->name : "";
@@ -124,6 +155,8 @@ std::uint64_t Sample::initialPointer(int id, const Leaf& leaf) {
   if (isVector && field.starts_with("_M_") && inputs_.defaultNumber == 0)
     return 0;
   const ShapePointer element = shapeOf(leaf.shape->pointee);
+  const std::optional<Container> container = containerAt(*objects_[id].shape, leaf.offset);
+  const std::int64_t length = container ? lengthAt(start) : inputs_.defaultNumber;
   const int links = element ? countLinks(*element, leaf.shape->pointee) : 0;
   const ShapePointer& holder = objects_[id].shape;
   const int depth =
@@ -142,14 +175,26 @@ std::uint64_t Sample::initialPointer(int id, const Leaf& leaf) {
            .isSingle = leaf.shape->isReference,
            .label = label,
            .isLone = links > 0,
-           .depth = depth});
-  return addressOf(target) + (after > 0 && element ? inputs_.defaultNumber * element->bytes : 0);
+           .depth = depth,
+           .owner = container ? id : -1});
+  if (container && inputs_.lengthStride)
+    objects_[target].bytes = (length + int{container->isString}) * element->bytes;
+  return addressOf(target) + (after > 0 && element ? length * element->bytes : 0);
 }
 
-std::int64_t Sample::initialInteger(Object& object, const Leaf& leaf) {
+std::int64_t Sample::initialInteger(int id, const Leaf& leaf) {
+  Object& object = objects_[id];
   const Shape& shape = *leaf.shape;
   const std::int64_t index = leaf.offset / shape.bytes;
   const Object::Use use = object.uses[leaf.field];
+  // A string's last words hold its capacity, which is its length.
+  if (const std::optional<Container> text =
+          leaf.field && isLibraryName(leaf.field->name) && !object.fetched.contains(leaf.offset)
+              ? containerAt(*object.shape, leaf.offset)
+              : std::nullopt) {
+    const std::int64_t shift = 8 * ((leaf.offset - text->offset) % 8);
+    return lengthAt({id, text->offset}) >> shift;
+  }
   if (const auto given = inputs_.numbers.find(object.name); given != inputs_.numbers.end())
     return given->second;
   if (const std::optional<double> given = givenNumber(object.name, index))
@@ -168,12 +213,11 @@ std::int64_t Sample::initialInteger(Object& object, const Leaf& leaf) {
                              std::min(use.limit, room), use.isDistinct);
   }
   // An array of `char` may be a string.
-  if (isSigned && shape.bytes == 1 && !leaf.field && !object.isSingle && index > 0 &&
-      index == inputs_.defaultNumber)
+  if (isSigned && shape.bytes == 1 && !leaf.field && !object.isSingle &&
+      (object.bytes ? index + 1 == *object.bytes : index == inputs_.defaultNumber))
     return 0;
-  if (const std::vector<std::int64_t>& sought = inputs_.sought;
-      !sought.empty() && !object.isSingle && index % 3 == 1)
-    return sought[index / 3 % sought.size()];
+  if (const std::optional<std::int64_t> planted = plantedNumber(object, index))
+    return *planted;
   const std::int64_t number = numbers.integer(index, widthOf(shape), isSigned);
   // A short array of integers may hold subscripts for arrays of its own length.
   if (inputs_.spread == Spread::Positive && object.isSingle && object.shape->element)
@@ -187,9 +231,12 @@ llvm::APInt Sample::initial(int id, const Leaf& leaf) {
   if (shape.kind == Shape::Kind::Pointer)
     return integer(widthOf(shape), static_cast<std::int64_t>(initialPointer(id, leaf))).bits;
   if (shape.kind != Shape::Kind::Real)
-    return integer(widthOf(shape), initialInteger(object, leaf)).bits;
+    return integer(widthOf(shape), initialInteger(id, leaf)).bits;
   const std::int64_t index = leaf.offset / shape.bytes;
-  const double drawn = numbersFor(object.name).real(index);
+  const std::optional<std::int64_t> planted =
+      inputs_.outlier ? plantedNumber(object, index) : std::nullopt;
+  const double drawn =
+      planted ? static_cast<double>(*planted) : numbersFor(object.name).real(index);
   const llvm::APInt bits =
       real(formatOf(shape), givenNumber(object.name, index).value_or(drawn)).bits;
   return bits.zext(std::max<unsigned>(shape.bytes * 8, bits.getBitWidth()));

@@ -35,6 +35,10 @@ struct Object {
   bool isLone = false;
   /// How many links of its own type lead to it, as in a list or a tree.
   int depth = 0;
+  /// For the elements of a vector or a string from outside, the object that holds it. Otherwise -1.
+  int owner = -1;
+  /// Unless it is as long as `Inputs::arrayLength`.
+  std::optional<std::int64_t> bytes;
 
   struct Use {
     /// Above 0 for subscripts.
@@ -88,10 +92,16 @@ public:
 
   /// What the original was given for the calls that it left out, for the other run to take too.
   std::map<std::string, std::int64_t> madeUpNumbers;
+  /// The vectors and strings from outside that were looked at, but for those inside others.
+  const std::vector<ContainerSize>& containers() const { return containers_; }
 
 private:
-  std::int64_t initialInteger(Object& object, const Leaf& leaf);
+  std::int64_t initialInteger(int id, const Leaf& leaf);
   std::uint64_t initialPointer(int id, const Leaf& leaf);
+  /// Of the vector or the string whose own words start there.
+  std::int64_t lengthAt(Place start);
+  /// What `Inputs::sought` or `Inputs::outlier` make of an array's cell, if anything.
+  std::optional<std::int64_t> plantedNumber(const Object& object, std::int64_t index);
 
   const Inputs& inputs_;
   Conditions conditions_;
@@ -102,6 +112,8 @@ private:
   unsigned spacing_;
   std::deque<Object> objects_;
   std::map<std::string, int> ids_;
+  std::vector<ContainerSize> containers_;
+  const Object* firstArray_ = nullptr;
 };
 
 } // namespace passwalk::evaluate

@@ -15,6 +15,7 @@ public:
       : inputs_(inputs), nameHash_(nameHash + round) {}
 
   bool boolean(std::int64_t index) const;
+  std::size_t below(std::int64_t index, std::size_t limit) const { return random(index) % limit; }
   double real(std::int64_t index) const;
   /// To be cut to `width` bits.
   std::int64_t integer(std::int64_t index, unsigned width, bool isSigned) const;

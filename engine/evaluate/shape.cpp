@@ -101,6 +101,8 @@ std::string elementName(const std::string& array, const Leaf& whole, std::int64_
   return say("‹{} part of {}›", index == 0 ? "real" : "imaginary", array);
 }
 
+} // namespace
+
 const Field* fieldHolding(const Shape& record, std::int64_t offset) {
   for (const Field& field : record.fields)
     if (offset >= field.offset && (offset < field.offset + field.shape->bytes ||
@@ -108,8 +110,6 @@ const Field* fieldHolding(const Shape& record, std::int64_t offset) {
       return &field;
   return nullptr;
 }
-
-} // namespace
 
 std::string addressOfCell(const std::string& cell) {
   // A complex number starts where its real part does.

@@ -60,6 +60,9 @@ struct Leaf {
 /// is extended to name the leaf, as by "[2].x", without the library's own members.
 Leaf leafAt(const Shape& shape, std::int64_t offset, std::string* path = nullptr);
 
+/// Null for padding, and outside a record.
+const Field* fieldHolding(const Shape& record, std::int64_t offset);
+
 /// "&a[3]" for "a[3]".
 std::string addressOfCell(const std::string& cell);
 

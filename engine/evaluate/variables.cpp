@@ -146,6 +146,19 @@ const llvm::DILocalVariable* variableOf(const llvm::Value& value) {
   return variables.empty() ? nullptr : variables.front();
 }
 
+bool isCopyOfRecord(const llvm::Argument& argument) {
+  const llvm::DISubprogram* subprogram = argument.getParent()->getSubprogram();
+  return subprogram && argument.getType()->isPointerTy() &&
+         llvm::any_of(subprogram->getRetainedNodes(), [&](const llvm::DINode* node) {
+           const auto* variable = llvm::dyn_cast<llvm::DILocalVariable>(node);
+           const ShapePointer shape =
+               variable && variable->isParameter() && variable->getName() == argument.getName()
+                   ? shapeOf(variable->getType())
+                   : nullptr;
+           return shape && shape->kind == Shape::Kind::Record;
+         });
+}
+
 Pointee pointeeOf(const llvm::Value& pointer) {
   for (const llvm::DILocalVariable* variable : variablesOf(pointer))
     if (Pointee pointee = pointeeOf(variable->getName().str(), shapeOf(variable->getType()).get());

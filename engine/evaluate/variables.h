@@ -37,5 +37,7 @@ Pointee describeLocal(const llvm::AllocaInst& local);
 
 /// As the source spells it, or else a phrase.
 std::string labelOf(const llvm::GlobalVariable& global);
+/// A parameter such as `std::vector<int> v`, which arrives as a pointer to the callee's own copy.
+bool isCopyOfRecord(const llvm::Argument& argument);
 
 } // namespace passwalk::evaluate

@@ -183,6 +183,79 @@ void addHiddenDifferenceRows() {
       .different("not widened", {{"(long)", ""}}, "`a");
 }
 
+void addContainerRows() {
+  const Rows even({"vectorize", "even.cpp", R"(#include <vector>
+    std::vector<int> even(const std::vector<int>& v) {
+      std::vector<int> r;
+      for (int x : v) if (x % 2 == 0) r.push_back(x);
+      return r;
+    })"});
+  even.same("room is reserved", {{"> r;", "> r; r.reserve(v.size());"}});
+  even.different("negative odd numbers pass", {{"== 0", "!= 1"}}, R"(^`r\.size\(\)` is)");
+
+  const Rows drop({"vectorize", "drop.cpp", R"(#include <algorithm>
+    #include <vector>
+    void drop(std::vector<int>& v) {
+      for (auto i = v.begin(); i != v.end();) i = *i < 5 ? v.erase(i) : i + 1;
+    })"});
+  drop.same(
+      "other leftovers lie past the end",
+      {{"for (auto i = v.begin(); i != v.end();) i = *i < 5 ? v.erase(i) : i + 1;",
+        "v.erase(std::remove_if(v.begin(), v.end(), [](int x) { return x < 5; }), v.end());"}});
+
+  const Rows stars({"ssa", "stars.cpp", R"(#include <string>
+    std::string stars(std::string s) {
+      std::string r;
+      for (char& c : s) r += c = '*';
+      return r;
+    })"});
+  const QString loop = "for (char& c : s) r += c = '*';";
+  stars.same("made at once, with the copy left alone", {{loop, "r.assign(s.size(), '*');"}});
+  stars.different("another sign", {{"'*'", "'+'"}}, R"(^`r\[0\]` is 43 instead of 42)");
+
+  const Rows equal({"vectorize", "equal.cpp", R"(#include <vector>
+    bool equal(const std::vector<int>& a, const std::vector<int>& b) {
+      if (a.size() != b.size()) return false;
+      for (std::size_t i = 0; i < a.size(); i++) if (a[i] != b[i]) return false;
+      return true;
+    })"});
+  equal.same("with the library's operator",
+             {{"if (a.size() != b.size()) return false;", "return a == b;"}});
+  equal.different("sizes are not compared", {{"a.size() != b.size()", "false"}},
+                  R"(b\.size\(\) = )");
+  equal.different("the last cell is left out", {{"i < a", "i + 1 < a"}},
+                  "is true instead of false");
+}
+
+void addTextAndNumberRows() {
+  const Rows words({"vectorize", "words.c", R"(int words(const char *s) {
+      int n = 0, in = 0;
+      for (; *s; s++) { n += !in && *s != ' '; in = *s != ' '; }
+      return n;
+    })"});
+  words.different("spaces are counted",
+                  {{"n = 0", "n = *s != 0"}, {"!in && *s != ' '", "*s == ' '"}}, "return value");
+
+  const Rows texts({"vectorize", "texts.c", R"(#include <string.h>
+    int alike(const char *a, const char *b) {
+      while (*a && *a == *b) a++, b++;
+      return *a == *b;
+    })"});
+  texts.same("with strcmp", {{"while", "return !strcmp(a, b); while"}});
+  texts.different("only the start", {{"while", "return !strncmp(a, b, 8); while"}}, "return value");
+
+  const Rows digits({"vectorize", "digits.c", R"(int digits(int x) {
+      int s = 0;
+      while (x != 0) { s += x % 10; x /= 10; }
+      return s;
+    })"});
+  digits.same("as a for",
+              {{"while (x != 0) { s += x % 10; x /= 10; }", "for (; x; x /= 10) s += x % 10;"}});
+  digits.different("not for negative numbers", {{"!= 0", "> 0"}}, "x = -");
+  digits.different("six digits at most", {{"int s = 0;", "int s = 0; x %= 1000000;"}},
+                   "return value");
+}
+
 void addOutsideCallRows() {
   const Rows timed(
       {"alias", "timed.c",
@@ -260,6 +333,8 @@ private Q_SLOTS:
     addNestRows();
     addOtherRows();
     addHiddenDifferenceRows();
+    addContainerRows();
+    addTextAndNumberRows();
     addOutsideCallRows();
     addKernelRows();
   }

@@ -213,7 +213,7 @@ evaluate::Conditions conditionsFor(const CompiledVersion& original, const Compil
   llvm::Module& after = *edited.program.module;
   for (const llvm::Argument& argument : edited.function->args()) {
     conditions.parameterNames.push_back(evaluate::inputName(argument));
-    if (argument.hasByValAttr() ||
+    if (argument.hasByValAttr() || evaluate::isCopyOfRecord(argument) ||
         (isGroupMemory(argument, after) && original.function->hasKernelCallingConv() &&
          (argument.getArgNo() >= original.function->arg_size() ||
           !isOnlyWritten(*original.function->getArg(argument.getArgNo())))))
@@ -263,6 +263,25 @@ std::vector<const llvm::Argument*> dataParameters(const llvm::Function& function
     if (argument.getType()->isIntegerTy() && !mayBeSize(argument, loops))
       parameters.push_back(&argument);
   return parameters;
+}
+
+bool takesOnlyNumbers(const llvm::Function& function) {
+  bool usesGlobals = false;
+  forEachReached(function, [&](const llvm::Instruction& instruction) {
+    for (const llvm::Value* operand : instruction.operand_values())
+      if (const auto* global =
+              llvm::dyn_cast<llvm::GlobalVariable>(operand->stripInBoundsOffsets()))
+        usesGlobals |= !global->isConstant();
+  });
+  return !usesGlobals && llvm::none_of(function.args(), [](const llvm::Argument& argument) {
+    return argument.getType()->isPointerTy();
+  });
+}
+
+bool isDeclaredUnsigned(const llvm::Argument& parameter) {
+  const llvm::DILocalVariable* variable = evaluate::variableOf(parameter);
+  const evaluate::ShapePointer shape = variable ? evaluate::shapeOf(variable->getType()) : nullptr;
+  return shape && shape->kind == evaluate::Shape::Kind::Unsigned;
 }
 
 std::set<double> thresholdsOf(const llvm::Function& function) {

@@ -69,6 +69,8 @@ Likeness compareAtSomeSize(const Job& job, const Reference& original, const Requ
     return notRun("the file holds no code to run");
   load.options.sizes.clear();
   load.options.keepsOpenMpInline = true;
+  // At -O0, clang leaves out the bodies of the library's ready-made templates.
+  std::ranges::replace(load.options.flags, std::string("-O0"), std::string("-O2"));
   const auto compileOriginal = [&] {
     Load own = load;
     if (!original.function.empty())

@@ -26,17 +26,31 @@ constexpr std::int64_t stepsToWaste = 8'000'000;
 /// Past this size, a scratch array of the edit may be too short, or its method too slow.
 constexpr int largestUsualSize = 517;
 constexpr std::size_t mostThresholds = 24;
+constexpr int wildTrials = 24;
+constexpr std::int64_t stepsForWildRun = 2000;
+/// An outlier is tried in each cell, if a run at that size takes no more steps than this.
+constexpr int outlierSize = 13;
+constexpr std::int64_t stepsForOutliers = 10'000;
 /// So many large bytes add up to more than 24 bits hold, or a float.
 constexpr int sizeFor24Bits = 100'003;
 
 struct Trial {
   /// Of the first integer input. Each further one adds `stride`, so that no two can be mixed up.
-  int size;
-  int stride;
-  Spread spread;
+  int size = 0;
+  int stride = 0;
+  Spread spread = Spread::Positive;
   int groupId = 0;
   /// If set, the data are the constants that the code compares with, starting at this one.
   std::optional<std::size_t> threshold;
+  /// As in `evaluate::Inputs`. With `mixesThresholds`, every cell is one of those constants.
+  std::optional<std::int64_t> outlier;
+  std::optional<int> lengthStride;
+  bool mixesThresholds = false;
+  /// Every parameter is drawn like data, even one that bounds a loop. `size` is only a seed.
+  bool isWild = false;
+
+  /// Its data is chosen, and so says little about the steps that drawn data takes.
+  bool isPlanted() const { return threshold || outlier || mixesThresholds || isWild; }
 };
 
 /// The most telling first. No vector width or tile size divides the larger sizes. The last three
@@ -117,6 +131,9 @@ private:
   }
 
   bool isWorthItsTime(const Trial& trial) const {
+    if (trial.outlier || trial.lengthStride)
+      return (!trial.outlier || firstSteps_ <= stepsForOutliers) &&
+             (!trial.lengthStride || hasContainers_);
     if (trial.size <= UINT16_MAX || mayFailWhenLarge(original_, edited_))
       return true;
     return trial.size < sizeFor24Bits && (effort_ == Effort::Thorough || usesShorts(edited_));
@@ -129,6 +146,21 @@ private:
     if (const auto numbers = newLargeNumbers(original_, edited_);
         !numbers.empty() && numbers.front() < INT16_MAX)
       all.insert(all.end() - 2, {static_cast<int>(numbers.front()) + 3, 0, Spread::Runs});
+    const auto beforeLarge = [&] { return std::ranges::find(all, largestUsualSize, &Trial::size); };
+    for (const int stride : {2, -2})
+      all.insert(beforeLarge(), {.size = 7, .spread = Spread::Signed, .lengthStride = stride});
+    if (takesOnlyNumbers(original_))
+      for (int seed = 1; seed <= wildTrials; ++seed)
+        all.insert(beforeLarge(), {.size = seed,
+                                   .spread = seed % 3 == 0 ? Spread::Wide : Spread::Extreme,
+                                   .isWild = true});
+    // A function that returns something may test its arrays, and drawn ones fail any test at once.
+    else if (!original_.getReturnType()->isVoidTy() && loadedBounds(original_).empty()) {
+      for (int cell = -1; cell < outlierSize; ++cell)
+        all.insert(beforeLarge(), {.size = outlierSize, .outlier = cell});
+      for (const int stride : {2, -2})
+        all.insert(beforeLarge(), {.size = 7, .outlier = -1, .lengthStride = stride});
+    }
     // A record that holds a size must keep it, and a kernel mostly compares its ids.
     if (thresholds_.empty() || isGpu() || !loadedBounds(original_).empty())
       return all;
@@ -140,8 +172,9 @@ private:
     // An array takes them all at once, and a parameter one in each trial.
     for (std::size_t first = 1;
          takesScalars && first < std::min(thresholds_.size(), mostThresholds); ++first)
-      all.insert(std::ranges::find(all, largestUsualSize, &Trial::size),
-                 {3, 0, Spread::Extreme, 0, first});
+      all.insert(beforeLarge(), {3, 0, Spread::Extreme, 0, first});
+    for (const int size : {4, 6, 41})
+      all.insert(beforeLarge(), {.size = size, .mixesThresholds = true});
     all.insert(all.begin() + 6, {31, 0, Spread::Extreme, 0, 0});
     return all;
   }
@@ -182,18 +215,23 @@ private:
       conditions_.group.isReversed = done % 2 == 1;
       const evaluate::EditAgreement result = runTrial(trial);
       if (result.originalStopped && result.agreement.stop->kind == Stop::Kind::TooLong &&
-          !trial.threshold)
+          !trial.isPlanted())
         tooLong = sizes_.empty() && hasSizeMacros_ ? 0 : trial.size;
       // In a group of the wrong size, a kernel reads cells that nobody has written.
       if (result.originalStopped || (isGpu() && result.undefinedResults > result.results))
         continue;
       if (outgrowsEdit(trial, result))
         break;
+      if (trial.isWild && result.agreement.stop &&
+          result.agreement.stop->kind == Stop::Kind::TooLong)
+        continue;
+      hasContainers_ |= !result.containers.empty();
+      firstSteps_ = done == 0 ? result.steps : firstSteps_;
       if (!difference && result.agreement.verdict != evaluate::Agreement::Verdict::Same)
-        difference = describe(result.agreement);
+        difference = describe(result);
       done += result.results > 0;
       steps += result.steps;
-      if (!trial.threshold)
+      if (!trial.isPlanted())
         growth.note(trial.size, result.steps);
       noteWhatRan(result);
     }
@@ -217,10 +255,10 @@ private:
       result = evaluate::compareEdit(original_, edited_, inputs, conditions_);
       wasted_ += result.originalStopped || result.results == 0 ? result.steps : 0;
       if (!result.originalStopped || result.agreement.stop->kind != Stop::Kind::Error ||
-          trial.threshold)
+          trial.isPlanted())
         break;
     }
-    if (result.originalStopped && !obstacle_)
+    if (result.originalStopped && !obstacle_ && !trial.isWild)
       obstacle_ = result.agreement.stop;
     return result;
   }
@@ -228,16 +266,21 @@ private:
   evaluate::Inputs inputsFor(const Trial& trial) {
     evaluate::Inputs inputs{.defaultNumber = trial.size,
                             .seed = static_cast<unsigned>(trial.size + 1),
-                            .mostSteps = mostSteps()};
+                            .mostSteps = trial.isWild ? stepsForWildRun : mostSteps()};
     sizes_.clear();
     std::map<std::string, std::int64_t> data = dataFor(trial);
     for (const std::string& name : integerInputs()) {
       const int size = std::max(0, trial.size + trial.stride * static_cast<int>(sizes_.size()));
       inputs.numbers[name] = data.contains(name) ? data[name] : size;
-      sizes_.push_back(say("{} = {}", name, inputs.numbers[name]));
+      sizes_.push_back(say("{} = {}", name, numberText(name, inputs.numbers[name])));
     }
     if (trial.threshold)
       giveThresholds(inputs, *trial.threshold);
+    inputs.outlier = trial.outlier;
+    inputs.lengthStride = trial.lengthStride;
+    inputs.isAllSought = trial.mixesThresholds;
+    for (const double threshold : trial.mixesThresholds ? thresholds_ : std::vector<double>{})
+      inputs.sought.push_back(static_cast<std::int64_t>(std::clamp(threshold, -1e18, 1e18)));
     for (const llvm::Value* bound : loadedBounds(original_))
       inputs.fetched[bound] = trial.size;
     const llvm::Argument* previous = nullptr;
@@ -254,7 +297,11 @@ private:
   std::map<std::string, std::int64_t> dataFor(const Trial& trial) const {
     const evaluate::Inputs drawn{.seed = static_cast<unsigned>(trial.size), .spread = trial.spread};
     std::map<std::string, std::int64_t> numbers;
-    for (const llvm::Argument* parameter : dataParameters(original_)) {
+    std::vector<const llvm::Argument*> parameters = dataParameters(original_);
+    for (const llvm::Argument& argument : original_.args())
+      if (trial.isWild && argument.getType()->isIntegerTy())
+        parameters.push_back(&argument);
+    for (const llvm::Argument* parameter : parameters) {
       const unsigned width = std::min(parameter->getType()->getIntegerBitWidth(), 64U);
       const int position = static_cast<int>(parameter->getArgNo());
       if (width > 1 && trial.threshold)
@@ -263,13 +310,21 @@ private:
             width);
       else if (width > 1 && trial.spread == Spread::Large)
         numbers[nameOf(*parameter)] = llvm::maxIntN(width) / trial.size - position;
-      else if (width > 1 && trial.spread == Spread::Extreme)
+      else if (width > 1 && (trial.spread == Spread::Extreme || trial.isWild))
         numbers[nameOf(*parameter)] = llvm::SignExtend64(
             evaluate::SampleNumbers(drawn, 0).integer(position, width, true), width);
       else if (width > 1 && trial.stride < 0)
         numbers[nameOf(*parameter)] = -trial.size - position;
     }
     return numbers;
+  }
+
+  std::string numberText(const std::string& name, std::int64_t number) const {
+    for (const llvm::Argument& argument : original_.args())
+      if (number < 0 && nameOf(argument) == name && isDeclaredUnsigned(argument))
+        return asText(static_cast<std::uint64_t>(number) &
+                      llvm::maxUIntN(std::min(argument.getType()->getIntegerBitWidth(), 64U)));
+    return asText(number);
   }
 
   std::vector<std::string> integerInputs() const {
@@ -310,8 +365,11 @@ private:
                    : say("; the loop at line {} ran only its first rounds", *cutLines_.begin()));
   }
 
-  Likeness describe(const evaluate::Agreement& agreement) const {
+  Likeness describe(const evaluate::EditAgreement& result) const {
+    const evaluate::Agreement& agreement = result.agreement;
     std::vector<std::string> sizes = sizes_;
+    for (const auto& [name, size] : llvm::ArrayRef(result.containers).take_front(3))
+      sizes.push_back(say("{}.size() = {}", name, size));
     sizes.insert(sizes.end(), macros_.begin(), macros_.end());
     std::string setting = sizes.empty() ? "" : " with " + listed(sizes);
     if (isGpu()) {
@@ -341,6 +399,8 @@ private:
   std::vector<std::string> outsideCalls_;
   std::set<int> cutLines_;
   std::int64_t wasted_ = 0;
+  std::int64_t firstSteps_ = 0;
+  bool hasContainers_ = false;
 };
 
 } // namespace
