@@ -251,6 +251,8 @@ struct Rejection {
   /// The outermost loop that it rules out.
   int loopLine = 0;
   bool inInnerLoop = false;
+  /// The bound is that of an `if` round an inner loop.
+  bool isGuard = false;
   /// Polly accepted the region, and gave it up while it built the model.
   bool isDismissal = false;
   /// In Polly's words.

@@ -351,8 +351,16 @@ std::string Speller::call(const llvm::CallBase& call, int depth) {
   const auto part = [&](unsigned index) {
     return bracketed(value(*call.getArgOperand(index), depth));
   };
-  if (call.getIntrinsicID() == llvm::Intrinsic::fmuladd)
+  if (call.getIntrinsicID() == llvm::Intrinsic::fmuladd) {
+    // Clang makes `c - a * b` into `-a * b + c`, and passes may move the sign to `b`.
+    for (const unsigned index : {0, 1})
+      if (const auto* negation = dyn_cast<llvm::UnaryOperator>(call.getArgOperand(index))) {
+        const std::string plain = bracketed(value(*negation->getOperand(0), depth));
+        return say("{} - {} * {}", part(2), index == 0 ? plain : part(0),
+                   index == 0 ? part(1) : plain);
+      }
     return plus(say("{} * {}", part(0), part(1)), part(2));
+  }
   if (const std::string name = operationName(call);
       name == "amdgcn.mul.u24" || name == "amdgcn.mul.i24")
     return say("{} * {}", part(0), part(1));

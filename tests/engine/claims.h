@@ -390,7 +390,7 @@ inline const std::map<std::string, Claim> claims{
      {"vectorize", "a.c", R"(void f(char *d, unsigned long n, const char *k) {
         for (unsigned long i = 0; i < n; i++) d[i] ^= k[i % 4];
       })",
-      "later passes delete the vector loop", "after all later passes",
+      "But that loop can never run: it needs 128", "after all later passes",
       "-O3 -march=skylake-avx512"}},
     {"the end of a string",
      {"vectorize", "a.c", R"(long f(const char *s) {
@@ -1184,6 +1184,75 @@ inline const std::map<std::string, Claim> claims{
         return best.place;
       })",
       "in a call of a constructor", "in `best`"}},
+    {"a phase that wraps is no minimum",
+     {"vectorize", "a.c", R"(void f(float *restrict out, int n, float phase, float step) {
+        for (int i = 0; i < n; i++) {
+          out[i] = phase;
+          phase += step;
+          if (phase >= 1) phase -= 1;
+        }
+      })",
+      "needs the running value of `phase`", "NaN"}},
+    {"a check that shuts the vector loop out",
+     {"vectorize", "a.c", R"(void f(unsigned char *p, unsigned long n, const unsigned char *key) {
+        for (unsigned long i = 0; i < n; i++)
+          p[i] ^= key[i % 4];
+      })",
+      "But that loop can never run", "With `restrict`"}},
+    {"a guarded store is cheaper in every iteration",
+     {"vectorize", "a.c", R"(void f(float *x, int n) {
+        for (int i = 0; i < n; i++)
+          if (x[i] < 0) x[i] = 0;
+      })",
+      "written in every iteration", "stays scalar"}},
+    {"a subtracted product keeps its sign",
+     {"vectorize", "a.c", R"(void f(const float *in, float *restrict out, int n, float a, float z) {
+        for (int i = 0; i < n; i++) {
+          float y = in[i] + z;
+          z = in[i] - a * y;
+          out[i] = y;
+        }
+      })",
+      "in[i] - a * (z + in[i])", "`-"}},
+    {"a test round an inner loop is no bound",
+     {"loops", "a.c", R"(void f(int n, int p[][4]) {
+        for (int i = 0; i < n; i++) {
+          if (p[i][3] == 0) continue;
+          for (int c = 0; c < 3; c++) p[i][c] /= p[i][3];
+        }
+      })",
+      "a test that is not affine on line 3", "how often the loop runs"}},
+    {"the head of a ring is named",
+     {"loops", "a.c", R"(struct Ring { float *data; int head, mask; };
+      void f(struct Ring *r, const float *in, int n) {
+        for (int i = 0; i < n; i++) {
+          r->data[r->head] = in[i];
+          r->head = (r->head + 1) & r->mask;
+        }
+      })",
+      "an address made from `r->head`", "a bound or pointer"}},
+    {"a subscript goes by the variable that it is cut from",
+     {"loops", "a.c", R"(void f(const unsigned char *in, int n, char *out, const char *digits) {
+        for (int i = 0; i < n; i++) {
+          unsigned v = in[2 * i] << 8 | in[2 * i + 1];
+          out[i] = digits[v >> 10];
+        }
+      })",
+      "depends on `v`", "depends on `in"}},
+    {"an echo is drawn at sizes that show it",
+     {"loops", "a.c", R"(void f(float *a, int n, int delay) {
+        for (int i = delay; i < n; i++)
+          a[i] += a[i - delay];
+      })",
+      "dependence", "no such arrow"}},
+    {"a scatter along the rows of a graph races",
+     {"loops", "a.c", R"(void f(int n, const int *start, const int *to, float *rank) {
+      #pragma omp parallel for
+        for (int u = 0; u < n; u++)
+          for (int e = start[u]; e < start[u + 1]; e++)
+            rank[to[e]] += 1;
+      })",
+      "may write `rank[to[e]]`", "We cannot tell which cell", "-fopenmp"}},
 };
 
 } // namespace passwalk::test

@@ -224,8 +224,9 @@ private:
     findings_.hasNoPlan =
         !probe({{.action = {"width", "4"}}, "", "", {story_.place.line, story_.place.lastLine}});
     if (findings_.hasNoPlan)
-      std::erase_if(waiting_,
-                    [](const Candidate& each) { return each.remedy.change.onlyAnnotates; });
+      std::erase_if(waiting_, [](const Candidate& each) {
+        return each.remedy.change.onlyAnnotates && each.remedy.family != "fast-math";
+      });
   }
 
   bool probe(const Remedy& remedy) {
@@ -262,6 +263,11 @@ private:
         (isGain(function.decide(loop)) ? vectorized : scalar).push_back(loop);
     if (vectorized.size() > vectorizedBefore_) {
       const Attempt attempt = function.vectorize(vectorized.front());
+      const Outcome& outcome = attempt.outcome();
+      if (!isProbe_ && outcome.find(Role::AssumptionCheck) && !function.configuration().foldsTail &&
+          function.checks(vectorized.front())
+              .shutsOut(std::uint64_t{1} * outcome.width * outcome.interleave))
+        return std::nullopt;
       experiment::Gain gain = gainOf(attempt, vectorized.size(), scalar.size());
       if (!isProbe_ && isUnrolledForReal(trial.request, function.configuration(), attempt.loop())) {
         gain.outcome = "vectorized here, but -O2 unrolls it";

@@ -2,6 +2,7 @@
 
 #include "engine/experiment/experiment.h"
 #include "engine/labs/vectorize/facts/sample_choice.h"
+#include "engine/labs/vectorize/remedies.h"
 #include "engine/labs/vectorize/verdict.h"
 #include "engine/source/edits/restrict.h"
 
@@ -36,6 +37,12 @@ std::optional<Offer> tryOut(const Story& story, experiment::Change change, const
     return std::nullopt;
   };
   return experiment::Experiment(story.job, judge).offer(std::move(change));
+}
+
+/// At the width that LLVM chose. May be null.
+const WidthCost* chosenCost(const Costs& costs, const Outcome& outcome) {
+  const auto found = std::ranges::find(costs.widths, outcome.width, &WidthCost::width);
+  return found == costs.widths.end() || !outcome.isVectorized() ? nullptr : &*found;
 }
 
 } // namespace
@@ -94,6 +101,42 @@ bool offerAgainstLaneCalls(const Story& story, Step& verdictStep) {
          (story.configuration.target.name == "sse2" &&
           offer({"Compile for AVX2", {"target", "avx2"}, experiment::Caveat::None, true}, "no call",
                 "SSE2 has no instruction for it. A processor with AVX2 needs no call."));
+}
+
+bool offerAgainstGuardedStore(const Story& story, Step& verdictStep) {
+  const WidthCost* before = chosenCost(story.costs, story.outcome);
+  if (story.program.isPrepared || !before ||
+      std::ranges::count(before->items, Manner::Guarded, &ItemCost::manner) == 0)
+    return false;
+  const std::vector<edits::Rewrite> rewrites =
+      edits::rewritesOf(story.program, story.place.line, edits::Rewrite::Kind::StoreAlways);
+  if (rewrites.empty())
+    return false;
+  story.report.phase("trying a store in every iteration");
+  const Remedy remedy = remedyFrom(rewrites.front());
+  const auto judge = [&](Job& trial, const Action&) -> std::optional<experiment::Gain> {
+    const std::unique_ptr<PreparedFile> file = prepare(trial);
+    for (std::size_t loop = 0; file && loop < file->function->places().size(); ++loop) {
+      const LoopPlace& place = file->function->places()[loop];
+      if (place.line < remedy.lines.first || place.line > remedy.lines.last ||
+          place.copy != story.place.copy)
+        continue;
+      const Outcome outcome = file->function->decide(loop);
+      const Costs costs = file->function->costs(loop, outcome);
+      if (const WidthCost* after = chosenCost(costs, outcome);
+          after && after->total() < before->total())
+        return experiment::Gain{fmt::format("{} lanes, an element costs {:.2g} in place of {:.2g}",
+                                            widthOf(outcome), after->total(), before->total())};
+    }
+    return std::nullopt;
+  };
+  std::optional<Offer> offer = experiment::Experiment(story.job, judge).offer(remedy.change);
+  if (!offer)
+    return false;
+  verdictStep.text += say(" Each lane takes a branch of its own; it is cheaper with {}. {}",
+                          remedy.state, remedy.warning);
+  verdictStep.offers.push_back(*std::move(offer));
+  return true;
 }
 
 } // namespace passwalk::vectorize

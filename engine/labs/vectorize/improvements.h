@@ -11,5 +11,7 @@ void offerRestrict(const Story& story, Step memoryStep);
 
 /// Tries a vector maths library, and a newer processor. Whether it added to the step.
 bool offerAgainstLaneCalls(const Story& story, Step& verdictStep);
+/// The same for a store in every iteration, where a guarded one takes a branch in each lane.
+bool offerAgainstGuardedStore(const Story& story, Step& verdictStep);
 
 } // namespace passwalk::vectorize

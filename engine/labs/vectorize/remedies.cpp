@@ -120,7 +120,7 @@ private:
       if (!obstacle.counts)
         pragma("vectorize(assume_safety)", Caveat::Promise,
                promise + (obstacle.subject == obstacle.other
-                              ? "the indices all differ."
+                              ? "the indices all differ, and that the arrays do not overlap."
                               : "no iteration touches a cell that another one writes."));
       rewrite({Way::Split});
       return;
@@ -188,6 +188,11 @@ private:
       option("Stop folding the tail", "a scalar remainder", "fold-tail", "off");
     if (scalar_.loop.savesSize)
       otherLevel();
+    // LLVM can follow `fminf` and `fmaxf` through a NaN only in the simplest loops.
+    if (std::ranges::any_of(scalar_.loop.phis, [](const Phi& phi) {
+          return phi.recurKind == "FMinNum" || phi.recurKind == "FMaxNum";
+        }))
+      fastMath("It promises that there is no NaN, and floats may round differently.");
     if (has(Obstacle::Kind::GuardedValue))
       rewrite({Way::CopyInvariants});
     if (has(Obstacle::Kind::Stride))

@@ -4,6 +4,7 @@
 #include "engine/labs/vectorize/improvements.h"
 #include "engine/labs/vectorize/options.h"
 #include "engine/labs/vectorize/real_compile.h"
+#include "engine/labs/vectorize/telling/check_words.h"
 #include "engine/labs/vectorize/telling/refusal_steps.h"
 #include "engine/labs/vectorize/telling/result.h"
 #include "engine/labs/vectorize/telling/run_controls.h"
@@ -121,6 +122,11 @@ void walkThrough(Job& job, PreparedFile& file, std::size_t loop) {
   story.costs = function.costs(loop, attempt.outcome());
   if (story.outcome.transformed)
     story.checks = function.checks(loop);
+  const std::string shutOut = shutOutWords(story);
+  if (!shutOut.empty()) {
+    verdictStep.text += shutOut;
+    job.report.step(verdictStep);
+  }
   tellPhis(story);
   tellChain(story);
   tellRefusals(story);
@@ -129,11 +135,12 @@ void walkThrough(Job& job, PreparedFile& file, std::size_t loop) {
   if (hasVectorCode(story.outcome))
     told = tellRun(story, attempt, sample);
   told["costs"] = costsResult(story.costs);
-  tellMachineCode(story, function, loop, verdictStep);
-  if (offerAgainstLaneCalls(story, verdictStep))
+  if (shutOut.empty())
+    tellMachineCode(story, function, loop, verdictStep);
+  if (offerAgainstLaneCalls(story, verdictStep) || offerAgainstGuardedStore(story, verdictStep))
     job.report.step(verdictStep);
   conclude(job, file, loop, told, std::move(verdictStep), comparison);
-  if (memoryStep)
+  if (memoryStep && shutOut.empty())
     offerRestrict(story, *memoryStep);
   if (!attempt.outcome().isVectorized())
     tellFindings(story, searchForFixes(story, function));

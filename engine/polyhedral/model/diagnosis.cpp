@@ -131,7 +131,11 @@ void lookAtSubscript(llvm::Value& pointer, const llvm::Loop& loop, const source:
     return false;
   });
   for (const llvm::Value* value : opaque)
-    blame(Cause::DataSubscript, sourceOf<llvm::LoadInst, llvm::CallInst>(*value, loop, evolution));
+    if (const auto* data = sourceOf<llvm::LoadInst, llvm::CallInst>(*value, loop, evolution)) {
+      // Of the cells that go into a variable, the subscript may use only some.
+      const auto* made = llvm::dyn_cast<llvm::BinaryOperator>(value);
+      blame(Cause::DataSubscript, made && !names.variable(*made).empty() ? made : data);
+    }
   bool hasOtherOperation = false;
   for (const llvm::Value* value : opaque)
     if (const auto* made = llvm::dyn_cast<llvm::Instruction>(value); made && loop.contains(made)) {
@@ -191,6 +195,43 @@ void lookAtRows(const llvm::Loop& loop, const source::Names& names,
     rejection = rows;
 }
 
+/// Whether the line has no loop, but a test that stays inside the loops around it.
+bool isGuardAt(const llvm::Loop& loop, int line) {
+  const auto loops = loop.getLoopsInPreorder();
+  const auto tests = [&](const llvm::BasicBlock* block) {
+    return block->getTerminator()->getNumSuccessors() > 1 &&
+           userLine(*block->getTerminator()) == line &&
+           llvm::none_of(loops, [&](const llvm::Loop* each) {
+             return each->contains(block) && each->isLoopExiting(block);
+           });
+  };
+  return !loop.isInnermost() && llvm::any_of(loop.blocks(), tests) &&
+         llvm::none_of(loops, [&](const llvm::Loop* each) { return lineOf(*each) == line; });
+}
+
+/// A cell that the loop both writes and takes a subscript from, as a ring buffer does its head.
+void lookAtRewrittenCell(const llvm::Loop& loop, const source::Names& names,
+                         llvm::ScalarEvolution& evolution, Rejection& rejection) {
+  std::set<const llvm::SCEV*> written;
+  std::vector<const llvm::SCEV*> addresses;
+  for (llvm::BasicBlock* block : loop.blocks())
+    for (llvm::Instruction& access : *block)
+      if (llvm::Value* pointer = llvm::getLoadStorePointerOperand(&access)) {
+        addresses.push_back(evolution.getSCEV(pointer));
+        if (access.mayWriteToMemory() && evolution.isLoopInvariant(addresses.back(), &loop))
+          written.insert(addresses.back());
+      }
+  for (const llvm::SCEV* address : addresses)
+    llvm::SCEVExprContains(address, [&](const llvm::SCEV* part) {
+      const auto* unknown = llvm::dyn_cast<llvm::SCEVUnknown>(part);
+      auto* load = unknown ? llvm::dyn_cast<llvm::LoadInst>(unknown->getValue()) : nullptr;
+      if (load && loop.contains(load) &&
+          written.contains(evolution.getSCEV(load->getPointerOperand())))
+        rejection.culprit = names.access(*load).text;
+      return false;
+    });
+}
+
 /// The call that throws or ends the program, if that is the only way to take this exit or to go on.
 const llvm::CallBase* callThatLeavesBy(const llvm::BasicBlock& exit, const llvm::Loop& loop) {
   if (exit.isEHPad())
@@ -218,6 +259,7 @@ const llvm::CallBase* callThatLeavesBy(const llvm::BasicBlock& exit, const llvm:
 
 void lookAtBound(const llvm::Loop& loop, const source::Names& names,
                  llvm::ScalarEvolution& evolution, Rejection& rejection) {
+  rejection.isGuard = isGuardAt(loop, rejection.line);
   for (const llvm::Loop* inner : loop.getLoopsInPreorder()) {
     if (lineOf(*inner) != rejection.line)
       continue;
@@ -292,8 +334,10 @@ Rejection describeDismissal(const DetectedRegion& dismissed, const llvm::Loop& l
   }
   if (rejection.name == "Profitable")
     rejection.cause = Cause::Unprofitable;
-  if (rejection.name == "Invariant")
+  if (rejection.name == "Invariant") {
+    lookAtRewrittenCell(loop, names, evolution, rejection);
     lookAtRows(loop, names, evolution, rejection);
+  }
   // Polly counts a block in bytes from the start of its array, whatever rows that has.
   for (const llvm::BasicBlock* block : dismissed.region->blocks())
     for (const llvm::Instruction& instruction : *block)

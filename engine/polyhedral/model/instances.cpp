@@ -28,6 +28,24 @@ void wishForTrips(const ScopView& view, const StatementView& statement, int trip
                                 domain.lower_bound_si(isl::dim::set, depth, trips).params()));
 }
 
+/// The sizes at which `a[i]` and `a[i - delay]` meet, so that the dependence can be drawn.
+void wishForMeetings(const ScopView& view, const StatementView& statement, isl::set& sizes) {
+  const isl::set domain = statement.polly->getDomain();
+  for (const polly::MemoryAccess* write : *statement.polly)
+    for (const polly::MemoryAccess* read : *statement.polly) {
+      if (!write->isWrite() || !read->isRead() || !write->isAffine() || !read->isAffine() ||
+          write->getScopArrayInfo() != read->getScopArrayInfo())
+        continue;
+      const isl::map meeting =
+          write->getAccessRelation().apply_range(read->getAccessRelation().reverse());
+      if (isl_map_involves_dims(meeting.get(), isl_dim_param, 0,
+                                isl_map_dim(meeting.get(), isl_dim_param)) == isl_bool_true)
+        narrowIfPossible(
+            sizes, view.parameters.translate(
+                       meeting.intersect_domain(domain).intersect_range(domain).deltas().params()));
+    }
+}
+
 int nearestToPreferred(const isl::set& sizes, const isl::pw_aff& variable) {
   for (int distance = 0; distance <= 64; ++distance)
     for (const int value : {preferredSize - distance, preferredSize + distance})
@@ -131,6 +149,8 @@ void settleSizes(ScopView& view, Settings& settings, Sizes& sizes, Option::Place
   for (const int trips : {0, view.parameters.hasPointer() ? 7 : 2})
     for (const StatementView& statement : view.statements)
       wishForTrips(view, statement, trips, allowed);
+  for (const StatementView& statement : view.statements)
+    wishForMeetings(view, statement, allowed);
 
   for (const std::string& name : view.parameters.variables()) {
     const int fallback = nearestToPreferred(allowed, variable(name));

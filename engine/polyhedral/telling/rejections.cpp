@@ -120,6 +120,9 @@ Explanation explain(const Rejection& rejection) {
             "Polly counts the block in bytes, and cannot fit that to the rows and cells of the "
             "array's other accesses."};
   case Cause::Bound:
+    if (rejection.isGuard)
+      return {"a test that is not affine", "It decides whether a loop inside runs, so Polly cannot "
+                                           "list that loop's iterations in advance."};
     if (!rejection.access.empty())
       return {"a bound that is not affine",
               say("{} depends on values that are only known as the loop runs, so Polly cannot list "
@@ -153,6 +156,10 @@ Explanation explain(const Rejection& rejection) {
   case Cause::Volatile:
     return {"a volatile or atomic access", "Such accesses must happen exactly as written."};
   case Cause::Assumption:
+    if (rejection.name == "Invariant" && !rejection.culprit.empty())
+      return {say("an address made from {}", quoted(rejection.culprit)),
+              "The loop writes that cell too, and Polly takes a part of an address from memory "
+              "only if it stays fixed."};
     return explainDismissal(rejection.name);
   case Cause::NothingAffine:
     return {

@@ -6,6 +6,7 @@
 #include "engine/polyhedral/model/source_names.h"
 #include "engine/trace/say.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/Constants.h>
 
@@ -32,6 +33,7 @@ public:
       if (!use.isVague &&
           llvm::any_of(writes, [&](auto* each) { return each->sharesArrayWith(use); }))
         watched_[use.instruction].push_back(&use);
+    findBounds();
   }
 
   std::optional<SharingFinding> run() {
@@ -60,6 +62,17 @@ private:
     std::string iteration;
     bool isConditional = false;
   };
+
+  /// With `start[u]` and `start[u + 1]` both 1, a loop from the one to the other would not run.
+  void findBounds() {
+    for (const auto [block, loop] : innermost_)
+      if (loop != uses_.shared.back() && loop->isLoopExiting(block))
+        bounds_.insert(block->getTerminator());
+    for (std::size_t next = 0; next < bounds_.size(); ++next)
+      if (const auto* made = llvm::dyn_cast<llvm::Instruction>(bounds_[next]);
+          made && !llvm::isa<llvm::LoadInst, llvm::PHINode>(made))
+        bounds_.insert_range(made->operand_values());
+  }
 
   void enter(llvm::BasicBlock& block, const llvm::BasicBlock& from) {
     llvm::SmallVector<std::pair<const llvm::Value*, Number>> arriving;
@@ -120,7 +133,7 @@ private:
       return nullptr;
     if (uses_.steady.contains(&instruction))
       return sizeFor(instruction);
-    if (repeatsData_ && !watched_.contains(&instruction) &&
+    if (repeatsData_ && !watched_.contains(&instruction) && !bounds_.contains(&instruction) &&
         llvm::isa<llvm::LoadInst, llvm::FPToSIInst, llvm::FPToUIInst>(instruction))
       return llvm::ConstantInt::get(llvm::cast<llvm::IntegerType>(instruction.getType()), 1);
     if (instruction.mayReadOrWriteMemory())
@@ -238,6 +251,7 @@ private:
   bool repeatsData_;
   llvm::DenseMap<const llvm::BasicBlock*, const llvm::Loop*> innermost_;
   llvm::DenseMap<const llvm::Instruction*, llvm::SmallVector<const CellUse*, 2>> watched_;
+  llvm::SetVector<const llvm::Value*> bounds_;
   std::vector<polyhedral::Counter> counters_;
   llvm::DenseMap<const llvm::Value*, Number> values_;
   llvm::MapVector<const llvm::Value*, Number> sizes_;

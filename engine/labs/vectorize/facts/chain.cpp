@@ -125,8 +125,21 @@ std::optional<std::string> familyOf(const Link& link) {
 Breakage faultOf(const Link& link, const Instruction& operation, const Instructions& cycle,
                  std::string& family) {
   const auto isMember = [&](const llvm::Value* value) { return llvm::is_contained(cycle, value); };
+  // Unlike a minimum, `if (x >= 1) x -= 1` chooses between two forms of the running value.
+  const auto wraps = [&](const llvm::User* user) {
+    return llvm::isa<llvm::SelectInst>(user) && llvm::all_of(user->operand_values(), isMember);
+  };
+  if (link.opcode == "fcmp" && llvm::any_of(operation.users(), wraps))
+    return Breakage::UsedInside;
   if (link.opcode == "fcmp" && !(operation.hasNoNaNs() && operation.hasNoSignedZeros()))
     return Breakage::FloatCompare;
+  // Clang makes `c - a * b` into `-a * b + c`, and the product is what the user wrote.
+  const auto multiplies = [&](const llvm::User* user) {
+    const std::string name = source::operationName(*llvm::cast<Instruction>(user));
+    return name == "fmul" || (name == "fmuladd" && user->getOperand(2) != &operation);
+  };
+  if (link.opcode == "fneg" && llvm::all_of(operation.users(), multiplies))
+    return Breakage::Unknown;
   if (llvm::isa<llvm::SIToFPInst, llvm::UIToFPInst>(operation) &&
       cycle.front()->getType()->isIntegerTy())
     return Breakage::Truncated;

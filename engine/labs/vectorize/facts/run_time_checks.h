@@ -63,6 +63,14 @@ struct AddressCheck {
 struct RunTimeChecks {
   std::vector<Assumption> assumptions;
   std::vector<AddressCheck> addresses;
+
+  /// An assumption that fails for every trip count of at least `trips`. May be null.
+  const Assumption* shutsOut(std::uint64_t trips) const {
+    for (const Assumption& each : assumptions)
+      if (each.mostTrips && *each.mostTrips < trips)
+        return &each;
+    return nullptr;
+  }
 };
 
 /// What the pass would test. Whether it does is for the skeleton to say.

@@ -78,6 +78,18 @@ std::string assumptionCaption(const Story& story) {
                                 : say("The vector loop runs only if {}.", firstOf(conditions)));
 }
 
+std::string shutOutWords(const Story& story) {
+  const Outcome& outcome = story.outcome;
+  const Assumption* limit =
+      outcome.find(Role::AssumptionCheck) && !story.configuration.foldsTail
+          ? story.checks.shutsOut(std::uint64_t{1} * outcome.width * outcome.interleave)
+          : nullptr;
+  return limit ? say(" But that loop can never run: it needs {} iterations, and LLVM lets it start "
+                     "only if {}.",
+                     story.stride(), conditionOf(*limit, story.loop))
+               : "";
+}
+
 std::string memoryCaption(const Story& story) {
   const std::vector<AddressCheck>& checks = story.checks.addresses;
   std::string text = "Lanes that run together must not depend on each other's cells, so this block "

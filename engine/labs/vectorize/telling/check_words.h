@@ -12,5 +12,8 @@ std::vector<std::string> addressConditions(const Story& story);
 
 std::string assumptionCaption(const Story& story);
 std::string memoryCaption(const Story& story);
+/// For the verdict, where an assumption allows fewer iterations than one vector trip does.
+/// Otherwise empty.
+std::string shutOutWords(const Story& story);
 
 } // namespace passwalk::vectorize
