@@ -10,11 +10,13 @@ passwalk_llvm_library(passwalk_evaluate
   library_calls.cpp
   machine.cpp
   memory.cpp
+  node_containers.cpp
   openmp.cpp
   operations.cpp
   outcome.cpp
   outside_calls.cpp
   part.cpp
+  printing.cpp
   results.cpp
   route.cpp
   sample.cpp

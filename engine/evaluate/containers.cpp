@@ -18,13 +18,14 @@ std::optional<Container> asContainer(const Shape& record, std::int64_t offset) {
     return std::nullopt;
   const Leaf first = leafAt(record, 0);
   const bool isString = has("_M_string_length");
-  // That leaves out `std::vector<bool>`.
-  if (!first.field || first.field->name != (isString ? "_M_p" : "_M_start") ||
+  const bool isBits = !isString && first.field && first.field->name == "_M_p";
+  if (!first.field || first.field->name != (isString || isBits ? "_M_p" : "_M_start") ||
       first.shape->bytes != wordBytes)
     return std::nullopt;
   ShapePointer element = shapeOf(first.shape->pointee);
-  return element ? std::optional(Container{offset, record.bytes, std::move(element), isString})
-                 : std::nullopt;
+  return element
+             ? std::optional(Container{offset, record.bytes, std::move(element), isString, isBits})
+             : std::nullopt;
 }
 
 } // namespace
@@ -48,14 +49,18 @@ std::optional<Container> containerAt(const Shape& shape, std::int64_t offset) {
 
 std::optional<Elements> elementsOf(const Container& container, Sample::Place start,
                                    const Sample& sample, Memory& memory) {
-  const Scalar first = memory.read(start, 8 * wordBytes);
-  const Scalar second = memory.read({start.object, start.offset + wordBytes}, 8 * wordBytes);
+  const auto word = [&](int index, unsigned width = 8 * wordBytes) {
+    return memory.read({start.object, start.offset + index * wordBytes}, width);
+  };
+  const Scalar first = word(0);
+  const Scalar second = word(container.isBits ? 2 : 1);
   if (!first.defined || !second.defined)
     return std::nullopt;
+  const std::int64_t bytes = (second.bits - first.bits).getSExtValue();
   const Elements elements{sample.placeOf(first.bits.getZExtValue()),
                           container.isString ? second.bits.getSExtValue()
-                                             : (second.bits - first.bits).getSExtValue() /
-                                                   container.element->bytes};
+                          : container.isBits ? 8 * bytes + word(3, 32).bits.getSExtValue()
+                                             : bytes / container.element->bytes};
   const bool isSound =
       elements.count == 0 ||
       (elements.count > 0 && elements.count <= mostElements && elements.first.object >= 0 &&

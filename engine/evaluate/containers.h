@@ -13,6 +13,8 @@ struct Container {
   std::int64_t bytes = 0;
   ShapePointer element;
   bool isString = false;
+  /// A `std::vector<bool>`, whose `element` is a word of 64.
+  bool isBits = false;
 };
 
 /// The one that the byte at `offset` belongs to, in a row of `shape`s.

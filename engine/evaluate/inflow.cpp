@@ -44,7 +44,8 @@ Machine::Arguments Machine::startingArguments() {
                    .shape = pointee.shape,
                    .isSingle = pointee.isSingle,
                    .label = isRenamed ? "" : pointee.label,
-                   .isLone = pointee.shape && staysWithin(argument, pointee.shape->bytes)});
+                   .isLone = pointee.shape && (isNode(*pointee.shape) ||
+                                               staysWithin(argument, pointee.shape->bytes))});
     }
   Arguments arguments;
   for (const llvm::Argument& argument : function.args())
@@ -79,6 +80,9 @@ Value Machine::argumentValue(const llvm::Argument& argument) {
     const Overlap overlap = given == inputs.overlaps.end() ? Overlap{name} : given->second;
     const int id = sample_.add(overlap.array, {.name = overlap.array});
     const ShapePointer& shape = sample_.object(id).shape;
+    if (inputs.variesLinks && inputs.defaultNumber == 0 && shape && isNode(*shape) &&
+        !sample_.object(id).isSingle)
+      return {pointer(0, *argument.getType())};
     return {pointer(sample_.addressOf(id) + overlap.offset * (shape ? *shape : Shape{}).bytes,
                     *argument.getType())};
   }

@@ -61,12 +61,15 @@ struct Inputs {
   std::map<std::string, std::vector<std::int64_t>> rowLengths;
   /// Integers that some cells of each array hold, since drawn ones would hardly ever match.
   std::vector<std::int64_t> sought;
-  /// Not some cells hold those, but all.
+  /// All cells hold those, in turn.
   bool isAllSought = false;
   /// If set, all arrays hold one number throughout, but for this cell of the first that is read.
   /// So they are equal, sorted or symmetric except in one place.
   std::optional<std::int64_t> outlier;
-  /// If set, each further vector or string is this much longer, and each ends at its size.
+  /// A list is exactly `defaultNumber` long, and a tree lacks some of its children.
+  bool variesLinks = false;
+  /// If set, each further vector or string is this much longer, and each ends at its size. Rows,
+  /// and strings in a vector, vary by it too.
   std::optional<int> lengthStride;
   unsigned seed = 1;
   Spread spread = Spread::Positive;

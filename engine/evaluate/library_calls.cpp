@@ -42,19 +42,6 @@ Value withOverflow(const llvm::WithOverflowInst& site, const Value& left, const 
   return results;
 }
 
-/// "%ld" prints what "%d" does, once a variable has been widened.
-std::string withoutLengths(const std::string& format) {
-  std::string text;
-  bool isInConversion = false;
-  for (const char letter : format) {
-    if (isInConversion && llvm::StringRef("hlLzjt").contains(letter))
-      continue;
-    text += letter;
-    isInConversion = letter == '%' ? !isInConversion : isInConversion && !llvm::isAlpha(letter);
-  }
-  return text;
-}
-
 /// The function of one lane, for an intrinsic or a vector library's `_ZGVdN8v_expf`.
 llvm::StringRef plainName(const llvm::Function& callee) {
   if (callee.getIntrinsicID() != llvm::Intrinsic::not_intrinsic)
@@ -153,6 +140,15 @@ std::optional<Value> Machine::memoryFunction(llvm::StringRef name, const llvm::C
                        sample_, memory_);
   if (name == "aligned_alloc" && count == 2)
     return allocateBlock(site, sizeIn(arguments[1]), freshFill());
+  if (name == "realloc" && count == 2) {
+    const auto [id, offset] = sample_.placeOf(arguments[0].front().bits.getLimitedValue());
+    if (arguments[0].front().bits.isZero())
+      return allocateBlock(site, sizeIn(arguments[1]), freshFill());
+    if (id < 0 || offset != 0 || !memory_.isAlive(id))
+      failRun("it resizes memory that did not come from `malloc`");
+    memory_.resize(id, sizeIn(arguments[1]));
+    return arguments[0];
+  }
   if (name == "calloc" && count == 2)
     return allocateBlock(site,
                          static_cast<std::int64_t>(llvm::SaturatingMultiply<std::uint64_t>(
@@ -176,24 +172,6 @@ std::optional<Value> Machine::memoryFunction(llvm::StringRef name, const llvm::C
   else
     memory_.copy(target, source, size);
   return site.getType()->isPointerTy() ? arguments[0] : undefinedValue(*site.getType());
-}
-
-void Machine::print(llvm::StringRef name, const llvm::CallBase& site, const Arguments& arguments) {
-  std::vector<std::string> numbers;
-  for (const auto [operand, value] : llvm::zip(site.args(), arguments))
-    if (operand->getType()->isIntegerTy() || operand->getType()->isFloatingPointTy())
-      numbers.push_back(numberText(value.front(), *operand->getType()));
-  if (!numbers.empty())
-    printed_.push_back(join(numbers, ", "));
-  if (arguments.empty() || !site.getArgOperand(0)->getType()->isPointerTy() ||
-      arguments[0].front().bits.isZero())
-    return;
-  const std::string format = stringAt(arguments[0].front());
-  printedWords_ += name == "puts" ? format + "\n" : withoutLengths(format);
-  for (unsigned index = 1; index < arguments.size() && llvm::StringRef(format).contains("%s");
-       ++index)
-    if (site.getArgOperand(index)->getType()->isPointerTy())
-      printedWords_ += stringAt(arguments[index].front());
 }
 
 std::optional<Value> Machine::lanewise(llvm::StringRef name, const llvm::CallBase& site,
@@ -233,6 +211,8 @@ Value Machine::callSite(const llvm::CallBase& site) {
   for (const llvm::Use& operand : site.args())
     if (arguments.emplace_back(valueOf(*operand)).empty())
       unsupported(code(callee->getName()));
+  if (std::optional<Value> stream = streamFunction(*callee, site, arguments))
+    return *std::move(stream);
   // The header's own `putchar` only hands on to `putc`.
   if (!callee->isDeclaration() &&
       !(callee->hasAvailableExternallyLinkage() && callee->getName() == "putchar")) {
@@ -252,9 +232,9 @@ Value Machine::callSite(const llvm::CallBase& site) {
     print(name, site, arguments);
     return {};
   }
-  for (const auto family :
-       {&Machine::gpuIntrinsic, &Machine::vectorIntrinsic, &Machine::memoryFunction,
-        &Machine::stringFunction, &Machine::lanewise, &Machine::openMpFunction})
+  for (const auto family : {&Machine::gpuIntrinsic, &Machine::vectorIntrinsic,
+                            &Machine::memoryFunction, &Machine::stringFunction,
+                            &Machine::nodeFunction, &Machine::lanewise, &Machine::openMpFunction})
     if (std::optional<Value> result = (this->*family)(name, site, arguments))
       return *std::move(result);
   if (callee->isIntrinsic())

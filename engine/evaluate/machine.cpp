@@ -218,6 +218,13 @@ Value Machine::peek(const llvm::Value& value) {
   return llvm::isa<llvm::Constant>(value) ? valueOf(value) : frames_.back().values.lookup(&value);
 }
 
+void Machine::unpackReturned(const ShapePointer& record) {
+  const int id =
+      sample_.add("returned record", {.name = "result", .shape = record, .isSingle = true});
+  store({llvm::APInt(layout_.getPointerSizeInBits(), sample_.addressOf(id))},
+        *version_.function.getReturnType(), std::exchange(returned_, {}));
+}
+
 std::string Machine::cellAt(const Scalar& address) {
   return sample_.cellName(sample_.placeOf(address.bits.getLimitedValue()));
 }
@@ -240,8 +247,13 @@ void Machine::nameArray(const Scalar& address, const std::string& name) {
 std::string Machine::cellText(const Scalar& value, const Shape& shape) {
   if (!value.defined)
     return "undefined";
-  if (shape.kind == Shape::Kind::Pointer)
+  if (shape.kind == Shape::Kind::Pointer) {
+    const auto [id, offset] = sample_.placeOf(value.bits.getLimitedValue());
+    if (id >= 0 && offset == 0 && sample_.object(id).shape && !sample_.object(id).isSingle &&
+        isNode(*sample_.object(id).shape))
+      return sample_.object(id).label;
     return value.bits.isZero() ? "null" : addressOfCell(cellAt(value));
+  }
   if (shape.kind == Shape::Kind::Real)
     return realText({sample_.formatOf(shape), value.bits});
   return llvm::toString(value.bits, 10, shape.kind == Shape::Kind::Signed);

@@ -52,8 +52,10 @@ public:
   const Value& returned() const { return returned_; }
   /// One entry for each call of `printf` and its kin: the numbers passed to it.
   const std::vector<std::string>& printed() const { return printed_; }
-  /// All else that they print.
+  /// All else that they print; for an edit, the whole text.
   const std::string& printedWords() const { return printedWords_; }
+  /// Puts a small record that came back in registers into memory, so that its members have names.
+  void unpackReturned(const ShapePointer& record);
   Memory& memory() { return memory_; }
   /// Gives a global its initial value, if the run never came near it.
   void touchGlobal(const std::string& name);
@@ -83,6 +85,13 @@ private:
     std::int64_t next = 0;
     std::int64_t last = -1;
     std::int64_t length = 1;
+  };
+
+  struct StreamState {
+    std::int64_t width = 0;
+    std::int64_t precision = 6;
+    char filler = ' ';
+    char realLetter = 'g';
   };
 
   // inflow.cpp: what the function starts from
@@ -164,18 +173,31 @@ private:
   std::optional<Value> memoryFunction(llvm::StringRef name, const llvm::CallBase& site,
                                       const Arguments& arguments);
   Value allocateBlock(const llvm::CallBase& site, std::int64_t size, Memory::Fill fill);
+  std::int64_t stringLength(const Scalar& address);
+  std::string stringAt(const Scalar& address);
+  void freeBlock(const Scalar& address);
+  std::optional<Value> lanewise(llvm::StringRef name, const llvm::CallBase& site,
+                                const Arguments& arguments);
+
+  // string_functions.cpp
   std::optional<Value> stringFunction(llvm::StringRef name, const llvm::CallBase& site,
                                       const Arguments& arguments);
   int letterAt(const Scalar& address, std::uint64_t index);
   /// For `strcmp` and `memcmp`, and for `strchr` and `memchr`.
   int compareLetters(const Arguments& arguments, bool endsAtZero);
   Scalar findLetter(const Arguments& arguments);
-  std::int64_t stringLength(const Scalar& address);
-  std::string stringAt(const Scalar& address);
-  void freeBlock(const Scalar& address);
+
+  // node_containers.cpp
+  std::optional<Value> nodeFunction(llvm::StringRef name, const llvm::CallBase& site,
+                                    const Arguments& arguments);
+
+  // printing.cpp
   void print(llvm::StringRef name, const llvm::CallBase& site, const Arguments& arguments);
-  std::optional<Value> lanewise(llvm::StringRef name, const llvm::CallBase& site,
-                                const Arguments& arguments);
+  std::string formatted(const llvm::CallBase& site, const Arguments& arguments);
+  /// Only for `std::cout`, and only while an edit is compared.
+  std::optional<Value> streamFunction(const llvm::Function& callee, const llvm::CallBase& site,
+                                      const Arguments& arguments);
+  void manipulate(llvm::StringRef manipulator);
 
   // vector_intrinsics.cpp
   std::optional<Value> vectorIntrinsic(llvm::StringRef name, const llvm::CallBase& site,
@@ -211,6 +233,7 @@ private:
   std::map<int, int> blocksByLine_;
   std::vector<std::string> printed_;
   std::string printedWords_;
+  StreamState stream_;
   llvm::DenseMap<const llvm::LoadInst*, std::optional<std::int64_t>> subscriptLimits_;
   Chunks chunks_;
   std::optional<Route> route_;

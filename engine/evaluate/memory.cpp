@@ -39,6 +39,17 @@ void Memory::create(int id, std::int64_t bytes, Fill fill) {
   contents(id) = {.bytes = bytes, .fill = fill};
 }
 
+void Memory::resize(int id, std::int64_t bytes) {
+  Contents old = std::move(contents(id));
+  create(id, bytes, old.fill == Fill::Zeros ? Fill::Undefined : old.fill);
+  for (std::int64_t offset = 0; old.fill == Fill::Zeros && offset < std::min(bytes, *old.bytes);
+       ++offset)
+    filled(old, {id, offset});
+  for (const auto& [number, page] : old.pages)
+    for (std::int64_t index = 0; index < pageSize && number * pageSize + index < bytes; ++index)
+      at({id, number * pageSize + index}) = page[index];
+}
+
 void Memory::destroy(int id) {
   contents(id) = {.alive = false};
 }

@@ -22,6 +22,8 @@ public:
   void createIfWrittenFirst(int id, std::int64_t bytes) {
     contents(id).bytesIfWrittenFirst = bytes;
   }
+  /// In its place. What lay past a shorter end is lost.
+  void resize(int id, std::int64_t bytes);
   void destroy(int id);
   bool isAlive(int id) const;
   /// Whether this run, and not only the other, has created it.

@@ -109,8 +109,7 @@ public:
       transformed_.touchGlobal(object.name);
     }
     Written written{object.label};
-    // A transform leaves even a container's room as it was, but an edit need not.
-    const bool isEdit = sample_.conditions().heapIsResult.has_value();
+    const bool isEdit = sample_.comparesEdit();
     std::int64_t next = 0;
     for (const std::int64_t offset : offsets) {
       if (offset < next)
@@ -123,8 +122,9 @@ public:
         }
       }
       const Leaf leaf = leafAt(*object.shape, offset);
-      compareLeaf(written, *leaf.shape, {id, offset}, {id, offset},
-                  [&] { return leafName(sample_, id, leaf); });
+      if (!isEdit || !leaf.isPadding)
+        compareLeaf(written, *leaf.shape, {id, offset}, {id, offset},
+                    [&] { return leafName(sample_, id, leaf); });
     }
     return written;
   }
@@ -140,6 +140,20 @@ private:
     else
       record(written, cellOf(name(), original_.cellText(before, shape),
                              transformed_.cellText(after, shape)));
+  }
+
+  void compareBits(Written& written, const Elements& before, const Elements& after,
+                   const std::string& name) {
+    for (std::int64_t index = 0; index < std::min(before.count, after.count); ++index) {
+      const auto text = [&](Machine& machine, Sample::Place first) {
+        const Scalar byte = machine.memory().read({first.object, first.offset + index / 8}, 8);
+        return (knownBits(byte) >> index % 8 & 1) == 0 ? "undefined"
+               : byte.bits[index % 8]                  ? "true"
+                                                       : "false";
+      };
+      record(written, cellOf(say("{}[{}]", name, index), text(original_, before.first),
+                             text(transformed_, after.first)));
+    }
   }
 
   /// False if either run has no sound container there.
@@ -158,6 +172,10 @@ private:
          (sample_.object(id).origin == Object::Origin::Heap && !original_.memory().isCreated(id))))
       storage_.insert(id);
     record(written, cellOf(name + ".size()", asText(before->count), asText(after->count)));
+    if (container.isBits) {
+      compareBits(written, *before, *after, name);
+      return true;
+    }
     const Shape& element = *container.element;
     const std::int64_t bytes = std::min(before->count, after->count) * element.bytes;
     for (std::int64_t offset = 0; offset < bytes;) {
@@ -175,7 +193,8 @@ private:
         continue;
       }
       const Leaf leaf = leafAt(element, offset);
-      compareLeaf(written, *leaf.shape, one, other, nameHere);
+      if (!leaf.isPadding)
+        compareLeaf(written, *leaf.shape, one, other, nameHere);
       offset = leaf.offset + leaf.shape->bytes;
     }
     return true;
@@ -187,18 +206,22 @@ private:
   std::set<int> storage_;
 };
 
-Written comparePrinted(const Machine& original, const Machine& transformed) {
+Written comparePrinted(const Machine& original, const Machine& transformed, bool isEdit) {
   Written written{"printed"};
+  const bool goesByText = isEdit && original.printedWords().find("undefined") == std::string::npos;
   for (const auto [before, after] : llvm::zip_longest(original.printed(), transformed.printed()))
-    record(written, cellOf(say("{} output", ordinal(written.count + 1)), before.value_or("nothing"),
-                           after.value_or("nothing")));
+    if (!goesByText)
+      record(written, cellOf(say("{} output", ordinal(written.count + 1)),
+                             before.value_or("nothing"), after.value_or("nothing")));
   const std::string& before = original.printedWords();
   const std::string& after = transformed.printedWords();
-  if (before != after) {
+  if (before != after && (goesByText || !isEdit)) {
+    constexpr std::size_t context = 8;
     const std::size_t first = std::ranges::mismatch(before, after).in1 - before.begin();
-    const std::size_t line = first == 0 ? 0 : before.rfind('\n', first - 1) + 1;
-    record(written, cellOf("printed text", literalText(before.substr(line)),
-                           literalText(after.substr(line))));
+    const std::size_t line = std::max(first == 0 ? 0 : before.rfind('\n', first - 1) + 1,
+                                      first - std::min(first, context));
+    record(written, {"printed text", literalText(before.substr(line)),
+                     literalText(after.substr(line)), true});
   }
   return written;
 }
@@ -269,13 +292,19 @@ bool isResult(Sample& sample, int id, Machine& original, Machine& transformed) {
 Agreement compareResults(Sample& sample, Machine& original, Machine& transformed,
                          std::vector<Written> more) {
   Agreement agreement{.written = std::move(more)};
+  if (const ShapePointer shape = returnedShape(original.version().function);
+      sample.comparesEdit() && shape && shape->kind == Shape::Kind::Record &&
+      !original.returned().empty() && !transformed.returned().empty()) {
+    original.unpackReturned(shape);
+    transformed.unpackReturned(shape);
+  }
   agreement.written.push_back(compareOutflows(original, transformed));
   MemoryComparison memory(sample, original, transformed);
   for (int id = 0; id < sample.objectCount(); ++id)
     if (!memory.isDone(id) && isResult(sample, id, original, transformed))
       agreement.written.push_back(memory.compareObject(id));
   if (!original.outsideCall() || !original.outsideCall()->returns)
-    agreement.written.push_back(comparePrinted(original, transformed));
+    agreement.written.push_back(comparePrinted(original, transformed, sample.comparesEdit()));
   std::erase_if(agreement.written, [](const Written& written) { return written.count == 0; });
   if (const llvm::Function& function = original.version().function; !original.returned().empty())
     agreement.returned =
@@ -283,7 +312,11 @@ Agreement compareResults(Sample& sample, Machine& original, Machine& transformed
                       *function.getReturnType(), returnsUnsigned(function));
   agreement.firstDifference = firstDifference(agreement);
   agreement.bypassed = transformed.version().witnesses && !transformed.metWitness();
-  if (const std::optional<Cell>& cell = agreement.firstDifference) {
+  const bool returnsAlike = !agreement.returned || !agreement.returned->differs;
+  if (agreement.firstDifference && returnsAlike && sample.hasLastingNodes &&
+      sample.comparesEdit()) {
+    agreement.reason = "a map, a set or a list is among the results, and those cannot be compared";
+  } else if (const std::optional<Cell>& cell = agreement.firstDifference) {
     agreement.verdict = Verdict::Different;
     agreement.reason = say("{} is {} instead of {}",
                            llvm::StringRef(cell->name).contains(' ') && !cell->name.starts_with("‹")

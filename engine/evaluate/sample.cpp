@@ -113,17 +113,36 @@ SampleNumbers Sample::numbersFor(const std::string& name) const {
   return {inputs_, llvm::xxh3_64bits(name), round_};
 }
 
-std::int64_t Sample::lengthAt(Place start) {
-  if (objects_[start.object].owner >= 0 ||
-      (start.offset > 0 && !objects_[start.object].isSingle && !objects_[start.object].isLone))
+std::int64_t Sample::lengthOf(const Container& container, int id) {
+  const Object& holder = objects_[id];
+  const std::int64_t stride = inputs_.lengthStride.value_or(0);
+  const std::int64_t row = holder.isSingle ? 0 : container.offset / holder.shape->bytes;
+  if (holder.owner >= 0 && container.isString)
+    return inputs_.defaultNumber + stride * (row % 3);
+  if (holder.owner >= 0 && stride == 0)
     return inputs_.defaultNumber;
-  const std::string name = cellName(start);
+  // Rows are as long as the first, or with a negative stride, as the first or the second.
+  const std::int64_t model = stride < 0 ? row % 2 : 0;
+  const std::string name = cellName({id, container.offset - (row - model) * holder.shape->bytes});
   if (const auto known = std::ranges::find(containers_, name, &ContainerSize::name);
       known != containers_.end())
     return known->size;
-  const std::int64_t size = std::max<std::int64_t>(
-      0, inputs_.defaultNumber + inputs_.lengthStride.value_or(0) * std::ssize(containers_));
+  if (holder.owner >= 0 && objects_[holder.owner].owner >= 0)
+    return inputs_.defaultNumber;
+  const std::int64_t size =
+      std::max<std::int64_t>(0, inputs_.defaultNumber + stride * std::ssize(containers_));
   return containers_.emplace_back(name, size).size;
+}
+
+/// A `std::vector<bool>` has a pointer and a bit's number for its start, the same for its end, and
+/// the end of its room.
+std::uint64_t Sample::bitsPointer(const Container& bits, int id, std::int64_t offset) {
+  const std::int64_t length = lengthOf(bits, id);
+  const std::string label = cellName({id, bits.offset});
+  const int words = add(say("behind {} {}", id, bits.offset),
+                        {.name = label, .shape = bits.element, .owner = id});
+  const std::int64_t place = offset - bits.offset;
+  return addressOf(words) + 8 * (place == 0 ? 0 : length / 64 + int{place > 16});
 }
 
 std::optional<std::int64_t> Sample::plantedNumber(const Object& object, std::int64_t index) {
@@ -137,13 +156,16 @@ std::optional<std::int64_t> Sample::plantedNumber(const Object& object, std::int
   }
   const std::vector<std::int64_t>& sought = inputs_.sought;
   if (inputs_.isAllSought)
-    return sought[numbersFor(object.name).below(index, sought.size())];
+    return sought[index % sought.size()];
   if (!sought.empty() && !object.isSingle && index % 3 == 1)
     return sought[index / 3 % sought.size()];
   return std::nullopt;
 }
 
 std::uint64_t Sample::initialPointer(int id, const Leaf& leaf) {
+  const std::optional<Container> container = containerAt(*objects_[id].shape, leaf.offset);
+  if (container && container->isBits)
+    return bitsPointer(*container, id, leaf.offset);
   // The three pointers of a std::vector, in libstdc++, belong to one array. So do a range's two.
   const std::string field = leaf.field ? leaf.field->name : "";
   const bool isEnd = leaf.field && leaf.field->offset > 0 &&
@@ -155,13 +177,15 @@ std::uint64_t Sample::initialPointer(int id, const Leaf& leaf) {
   if (isVector && field.starts_with("_M_") && inputs_.defaultNumber == 0)
     return 0;
   const ShapePointer element = shapeOf(leaf.shape->pointee);
-  const std::optional<Container> container = containerAt(*objects_[id].shape, leaf.offset);
-  const std::int64_t length = container ? lengthAt(start) : inputs_.defaultNumber;
+  const std::int64_t length = container ? lengthOf(*container, id) : inputs_.defaultNumber;
   const int links = element ? countLinks(*element, leaf.shape->pointee) : 0;
   const ShapePointer& holder = objects_[id].shape;
   const int depth =
       links > 0 && holder && holder->bytes == element->bytes ? objects_[id].depth + 1 : 0;
-  if (depth > deepestNode(links, inputs_.defaultNumber))
+  const bool isCutOff = links == 1 ? depth >= inputs_.defaultNumber
+                                   : numbersFor(objects_[id].label).below(leaf.offset, 3) == 0;
+  if (depth > deepestNode(links, inputs_.defaultNumber) ||
+      (inputs_.variesLinks && depth > 0 && isCutOff))
     return 0;
   // Each node of a list repeats the name of the one before.
   constexpr std::size_t longestName = 200;
@@ -192,8 +216,9 @@ std::int64_t Sample::initialInteger(int id, const Leaf& leaf) {
           leaf.field && isLibraryName(leaf.field->name) && !object.fetched.contains(leaf.offset)
               ? containerAt(*object.shape, leaf.offset)
               : std::nullopt) {
-    const std::int64_t shift = 8 * ((leaf.offset - text->offset) % 8);
-    return lengthAt({id, text->offset}) >> shift;
+    if (text->isBits)
+      return leaf.offset - text->offset > 16 ? lengthOf(*text, id) % 64 : 0;
+    return lengthOf(*text, id) >> 8 * ((leaf.offset - text->offset) % 8);
   }
   if (const auto given = inputs_.numbers.find(object.name); given != inputs_.numbers.end())
     return given->second;

@@ -13,6 +13,8 @@ class Module;
 
 namespace passwalk::evaluate {
 
+struct Container;
+
 /// A global, a local variable, a heap block, or the array behind a pointer from outside.
 struct Object {
   enum class Origin { Outside, Global, Stack, Heap, Code };
@@ -59,6 +61,8 @@ public:
 
   const Inputs& inputs() const { return inputs_; }
   const Conditions& conditions() const { return conditions_; }
+  /// And not a transform, which leaves even padding and a container's room as they were.
+  bool comparesEdit() const { return conditions_.heapIsResult.has_value(); }
 
   /// The number of the object that has this key, which is added if it is new.
   int add(const std::string& key, Object object);
@@ -92,14 +96,17 @@ public:
 
   /// What the original was given for the calls that it left out, for the other run to take too.
   std::map<std::string, std::int64_t> madeUpNumbers;
-  /// The vectors and strings from outside that were looked at, but for those inside others.
+  /// A map, a set or a list has grown that outlives the run.
+  bool hasLastingNodes = false;
+  /// The vectors and strings from outside that were looked at. Of rows, at most two.
   const std::vector<ContainerSize>& containers() const { return containers_; }
 
 private:
   std::int64_t initialInteger(int id, const Leaf& leaf);
   std::uint64_t initialPointer(int id, const Leaf& leaf);
-  /// Of the vector or the string whose own words start there.
-  std::int64_t lengthAt(Place start);
+  /// `id` is the object that holds it.
+  std::int64_t lengthOf(const Container& container, int id);
+  std::uint64_t bitsPointer(const Container& bits, int id, std::int64_t offset);
   /// What `Inputs::sought` or `Inputs::outlier` make of an array's cell, if anything.
   std::optional<std::int64_t> plantedNumber(const Object& object, std::int64_t index);
 

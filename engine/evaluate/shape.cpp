@@ -78,15 +78,17 @@ bool isFlexible(const llvm::DIType* type) {
 
 ShapePointer describeRecord(const llvm::DICompositeType& record) {
   Shape shape{.kind = Kind::Record, .bytes = static_cast<std::int64_t>(record.getSizeInBits() / 8)};
+  shape.type = &record;
   for (const llvm::DINode* node : record.getElements()) {
     const auto* member = llvm::dyn_cast<llvm::DIDerivedType>(node);
+    shape.hasBitFields |= member && member->isBitField();
     if (!member || member->isStaticMember() || member->isBitField())
       continue;
     ShapePointer inner = shapeOf(member->getBaseType());
     if (inner && isFlexible(member->getBaseType()))
       inner = share(
           {.kind = Kind::Array, .bytes = inner->bytes, .element = inner, .isOpenEnded = true});
-    if (inner && (inner->kind != Kind::Record || !inner->fields.empty()))
+    if (inner && (inner->kind != Kind::Record || !inner->fields.empty() || inner->hasBitFields))
       shape.fields.emplace_back(member->getName().str(), member->getOffsetInBits() / 8, inner);
   }
   shape.isOpenEnded = !shape.fields.empty() && shape.fields.back().shape->isOpenEnded;
@@ -102,6 +104,12 @@ std::string elementName(const std::string& array, const Leaf& whole, std::int64_
 }
 
 } // namespace
+
+bool isNode(const Shape& shape) {
+  return llvm::any_of(shape.fields, [&](const Field& field) {
+    return field.shape->pointee && shape.type == bare(field.shape->pointee);
+  });
+}
 
 const Field* fieldHolding(const Shape& record, std::int64_t offset) {
   for (const Field& field : record.fields)
@@ -133,7 +141,7 @@ Leaf leafAt(const Shape& shape, std::int64_t offset, std::string* path) {
     }
     const Field* field = fieldHolding(*leaf.shape, inside);
     if (!field)
-      return {&padding, offset, nullptr, inside};
+      return {&padding, offset, nullptr, inside, leaf.shape->type && !leaf.shape->hasBitFields};
     leaf = {field->shape.get(), leaf.offset + field->offset, field};
     if (path && !field->name.empty() && !isLibraryName(field->name))
       *path = *path == "this" ? field->name : *path + "." + field->name;

@@ -44,6 +44,9 @@ struct Shape {
   bool isComplex = false;
   /// An array of no length, or a record that ends in one and so is no element of a row.
   bool isOpenEnded = false;
+  /// Of a record that the source declares.
+  const llvm::DIType* type = nullptr;
+  bool hasBitFields = false;
 };
 
 /// The number or pointer that holds some byte of an object.
@@ -54,12 +57,15 @@ struct Leaf {
   const Field* field = nullptr;
   /// For a byte of bit-fields or of padding, its place in its record. Otherwise -1.
   std::int64_t looseByte = -1;
+  bool isPadding = false;
 };
 
 /// The object is a row of `shape`s, and `offset` is not negative. `path` names one of them, and
 /// is extended to name the leaf, as by "[2].x", without the library's own members.
 Leaf leafAt(const Shape& shape, std::int64_t offset, std::string* path = nullptr);
 
+/// A record with a pointer to its own kind, as in a list or a tree.
+bool isNode(const Shape& shape);
 /// Null for padding, and outside a record.
 const Field* fieldHolding(const Shape& record, std::int64_t offset);
 

@@ -1213,7 +1213,7 @@ inline const std::map<std::string, Claim> claims{
           out[i] = y;
         }
       })",
-      "in[i] - a * (z + in[i])", "`-"}},
+      "in[i] - a * (z + in[i])", "-a *"}},
     {"a test round an inner loop is no bound",
      {"loops", "a.c", R"(void f(int n, int p[][4]) {
         for (int i = 0; i < n; i++) {

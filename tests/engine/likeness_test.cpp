@@ -117,7 +117,7 @@ void addNestRows() {
   Rows({"loops", "solve.c", example("loops/solve.c")}).same("only small sizes fit");
   Rows({"loops", "histogram.c", example("loops/histogram.c")}).same("data as subscripts");
   Rows({"loops", "printing.c", example("loops/printing.c")})
-      .different("nothing printed", {{"printf", "//"}}, "1st output is nothing");
+      .different("nothing printed", {{"printf", "//"}}, R"(printed text is `""`)");
   Rows({"delicm", "row_sums.c", example("delicm/row_sums.c")})
       .same("no scalar", {{"double s", "x[i]"}, {"s +=", "x[i] +="}, {"x[i] = s;", ""}});
   Rows({"expand", "temporary.c", example("expand/temporary.c")})
@@ -256,6 +256,69 @@ void addTextAndNumberRows() {
                    "return value");
 }
 
+void addNodeRows() {
+  const Rows height({"vectorize", "height.c", R"(struct T { struct T *left, *right; };
+    int height(struct T *t) {
+      if (!t) return 0;
+      int l = height(t->left), r = height(t->right);
+      return 1 + (l > r ? l : r);
+    })"});
+  height.same("turned round", {{"l > r ? l : r", "r >= l ? r : l"}});
+  height.different("only the left side", {{"l > r ? l : r", "l"}}, "return value");
+
+  const Rows distinct({"vectorize", "distinct.cpp", R"(#include <algorithm>
+    #include <list>
+    #include <set>
+    #include <unordered_set>
+    #include <vector>
+    long distinct(std::vector<int> v) {
+      std::set<int> s(v.begin(), v.end()); for (int x : v) if (x % 3 == 0) s.erase(x);
+      std::list<int> all(s.rbegin(), s.rend()); unsigned h = 0;
+      for (int x : all) h = h * 31 + x;
+      return h;
+    })"});
+  const QString withSet =
+      "std::set<int> s(v.begin(), v.end()); for (int x : v) if (x % 3 == 0) s.erase(x);";
+  distinct.same(
+      "a sorted vector in place of the set",
+      {{withSet, "std::unordered_set<int> u(v.begin(), v.end()); std::vector<int> s; "
+                 "for (int x : u) if (x % 3) s.push_back(x); std::sort(s.begin(), s.end());"}});
+  distinct.different("a multiset", {{"std::set<", "std::multiset<"}}, "return value");
+
+  const Rows flags({"vectorize", "flags.cpp", R"(#include <vector>
+    std::vector<bool> flip(const std::vector<bool>& v) {
+      std::vector<bool> r(v.size(), true);
+      for (std::size_t i = 0; i < v.size(); i++) r[i] = !v[i];
+      return r;
+    })"});
+  flags.same("other bits lie past the end", {{"true", "false"}});
+  flags.different("the first is left out", {{"i = 0", "i = 1"}},
+                  R"(^`r\[0\]` is true instead of false)");
+}
+
+void addOutputRows() {
+  const Rows show({"vectorize", "show.cpp", R"(#include <cstdio>
+    #include <iomanip>
+    #include <iostream>
+    void show(int n, double x) { std::printf("%4d %s %.2f\n", n, "is", x); })"});
+  const QString call = R"(std::printf("%4d %s %.2f\n", n, "is", x);)";
+  const QString stream =
+      R"(std::cout << std::setw(4) << n << ' ' << "is " << std::fixed << std::setprecision(2) << x << std::endl;)";
+  show.same("through a stream", {{call, stream}});
+  show.different("a narrower column", {{call, stream}, {"setw(4)", "setw(3)"}}, "printed text");
+
+  const Rows pair({"vectorize", "pair.c", R"(struct R { char ok; int v; };
+    struct R twice(int n) { struct R r = {0}; r.ok = n > 0; r.v = n / 2; return r; })"});
+  pair.same("padding is left unset", {{" = {0}", ""}});
+  pair.different("a member", {{"n / 2", "n >> 1"}}, R"(^`result\.v` is)");
+
+  const Rows prime({"vectorize", "prime.c", R"(int prime(int n) {
+      for (int i = 2; i * i <= n; i++) if (n % i == 0) return 0;
+      return n > 1;
+    })"});
+  prime.different("squares pass", {{"<=", "<"}}, "n = 4$");
+}
+
 void addOutsideCallRows() {
   const Rows timed(
       {"alias", "timed.c",
@@ -335,6 +398,8 @@ private Q_SLOTS:
     addHiddenDifferenceRows();
     addContainerRows();
     addTextAndNumberRows();
+    addNodeRows();
+    addOutputRows();
     addOutsideCallRows();
     addKernelRows();
   }

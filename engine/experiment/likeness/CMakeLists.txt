@@ -3,6 +3,7 @@ passwalk_llvm_library(passwalk_likeness
   compiled_version.cpp
   interface.cpp
   likeness.cpp
+  number_choices.cpp
   outer_work.cpp
   rounding.cpp
   sabotage.cpp

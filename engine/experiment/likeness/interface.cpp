@@ -123,6 +123,14 @@ const llvm::Value* withoutOffsets(const llvm::Value* value) {
   return isOffset || (step && step->isCast()) ? withoutOffsets(step->getOperand(0)) : value;
 }
 
+bool asksAboutLetter(const llvm::CallBase& call) {
+  const llvm::StringRef name = call.getCalledOperand()->getName();
+  return name.starts_with("__ctype_") ||
+         llvm::is_contained({"isalnum", "isalpha", "isdigit", "islower", "ispunct", "isspace",
+                             "isupper", "isxdigit", "tolower", "toupper"},
+                            name);
+}
+
 bool mayBeSize(const llvm::Argument& argument, const llvm::LoopInfo& loops) {
   llvm::SetVector<const llvm::Value*> derived;
   derived.insert(&argument);
@@ -287,6 +295,9 @@ bool isDeclaredUnsigned(const llvm::Argument& parameter) {
 std::set<double> thresholdsOf(const llvm::Function& function) {
   std::set<double> found;
   forEachReached(function, [&](const llvm::Instruction& test) {
+    // <ctype.h> compares with constants that the code does not show.
+    if (const auto* call = llvm::dyn_cast<llvm::CallBase>(&test); call && asksAboutLetter(*call))
+      found.insert({' ', '.', '5', 'E', 'e'});
     // A phi is nearly always a loop's counter.
     if (!llvm::isa<llvm::CmpInst, llvm::SwitchInst>(test) ||
         llvm::isa<llvm::PHINode>(test.getOperand(0)))

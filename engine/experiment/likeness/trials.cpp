@@ -2,6 +2,7 @@
 
 #include "engine/evaluate/sample_numbers.h"
 #include "engine/experiment/likeness/interface.h"
+#include "engine/experiment/likeness/number_choices.h"
 #include "engine/trace/say.h"
 
 #include <llvm/IR/Module.h>
@@ -26,8 +27,7 @@ constexpr std::int64_t stepsToWaste = 8'000'000;
 /// Past this size, a scratch array of the edit may be too short, or its method too slow.
 constexpr int largestUsualSize = 517;
 constexpr std::size_t mostThresholds = 24;
-constexpr int wildTrials = 24;
-constexpr std::int64_t stepsForWildRun = 2000;
+constexpr std::int64_t stepsForChosenNumbers = 4000;
 /// An outlier is tried in each cell, if a run at that size takes no more steps than this.
 constexpr int outlierSize = 13;
 constexpr std::int64_t stepsForOutliers = 10'000;
@@ -42,15 +42,16 @@ struct Trial {
   int groupId = 0;
   /// If set, the data are the constants that the code compares with, starting at this one.
   std::optional<std::size_t> threshold;
-  /// As in `evaluate::Inputs`. With `mixesThresholds`, every cell is one of those constants.
+  /// As in `evaluate::Inputs`.
   std::optional<std::int64_t> outlier;
   std::optional<int> lengthStride;
-  bool mixesThresholds = false;
-  /// Every parameter is drawn like data, even one that bounds a loop. `size` is only a seed.
-  bool isWild = false;
+  /// What the cells of every array hold, in turn.
+  std::vector<std::int64_t> cells;
+  /// For each parameter, even one that bounds a loop.
+  std::vector<std::int64_t> numbers;
 
   /// Its data is chosen, and so says little about the steps that drawn data takes.
-  bool isPlanted() const { return threshold || outlier || mixesThresholds || isWild; }
+  bool isPlanted() const { return threshold || outlier || !cells.empty() || !numbers.empty(); }
 };
 
 /// The most telling first. No vector width or tile size divides the larger sizes. The last three
@@ -106,7 +107,8 @@ public:
          std::vector<std::string> macros, Effort effort)
       : original_(*original.function), edited_(*edited.function), macros_(std::move(macros)),
         effort_(effort), hasSizeMacros_(!original.program.sizeMacros.empty()),
-        conditions_(conditionsFor(original, edited)) {
+        conditions_(conditionsFor(original, edited)), dataParameters_(dataParameters(original_)),
+        loadedBounds_(loadedBounds(original_)) {
     std::set<double> both = thresholdsOf(original_);
     both.merge(thresholdsOf(edited_));
     thresholds_.assign(both.begin(), both.end());
@@ -131,6 +133,8 @@ private:
   }
 
   bool isWorthItsTime(const Trial& trial) const {
+    if (!trial.cells.empty())
+      return firstSteps_ <= stepsForOutliers;
     if (trial.outlier || trial.lengthStride)
       return (!trial.outlier || firstSteps_ <= stepsForOutliers) &&
              (!trial.lengthStride || hasContainers_);
@@ -150,31 +154,30 @@ private:
     for (const int stride : {2, -2})
       all.insert(beforeLarge(), {.size = 7, .spread = Spread::Signed, .lengthStride = stride});
     if (takesOnlyNumbers(original_))
-      for (int seed = 1; seed <= wildTrials; ++seed)
-        all.insert(beforeLarge(), {.size = seed,
-                                   .spread = seed % 3 == 0 ? Spread::Wide : Spread::Extreme,
-                                   .isWild = true});
+      for (std::vector<std::int64_t>& numbers : numberChoices(original_, edited_))
+        all.insert(beforeLarge(), {.size = 1, .numbers = std::move(numbers)});
     // A function that returns something may test its arrays, and drawn ones fail any test at once.
-    else if (!original_.getReturnType()->isVoidTy() && loadedBounds(original_).empty()) {
+    else if (!original_.getReturnType()->isVoidTy() && loadedBounds_.empty()) {
       for (int cell = -1; cell < outlierSize; ++cell)
         all.insert(beforeLarge(), {.size = outlierSize, .outlier = cell});
       for (const int stride : {2, -2})
         all.insert(beforeLarge(), {.size = 7, .outlier = -1, .lengthStride = stride});
     }
     // A record that holds a size must keep it, and a kernel mostly compares its ids.
-    if (thresholds_.empty() || isGpu() || !loadedBounds(original_).empty())
+    if (thresholds_.empty() || isGpu() || !loadedBounds_.empty())
       return all;
     const auto isReal = [](const llvm::Argument& each) {
       return each.getType()->isFloatingPointTy();
     };
-    const bool takesScalars =
-        !dataParameters(original_).empty() || llvm::any_of(original_.args(), isReal);
+    const bool takesScalars = !dataParameters_.empty() || llvm::any_of(original_.args(), isReal);
     // An array takes them all at once, and a parameter one in each trial.
     for (std::size_t first = 1;
          takesScalars && first < std::min(thresholds_.size(), mostThresholds); ++first)
       all.insert(beforeLarge(), {3, 0, Spread::Extreme, 0, first});
-    for (const int size : {4, 6, 41})
-      all.insert(beforeLarge(), {.size = size, .mixesThresholds = true});
+    for (std::vector<std::int64_t>& cells :
+         cellChoices(thresholds_, !original_.getReturnType()->isVoidTy()))
+      all.insert(beforeLarge(),
+                 {.size = static_cast<int>(cells.size()), .cells = std::move(cells)});
     all.insert(all.begin() + 6, {31, 0, Spread::Extreme, 0, 0});
     return all;
   }
@@ -222,7 +225,7 @@ private:
         continue;
       if (outgrowsEdit(trial, result))
         break;
-      if (trial.isWild && result.agreement.stop &&
+      if (!trial.numbers.empty() && result.agreement.stop &&
           result.agreement.stop->kind == Stop::Kind::TooLong)
         continue;
       hasContainers_ |= !result.containers.empty();
@@ -258,7 +261,7 @@ private:
           trial.isPlanted())
         break;
     }
-    if (result.originalStopped && !obstacle_ && !trial.isWild)
+    if (result.originalStopped && !obstacle_ && trial.numbers.empty())
       obstacle_ = result.agreement.stop;
     return result;
   }
@@ -266,7 +269,8 @@ private:
   evaluate::Inputs inputsFor(const Trial& trial) {
     evaluate::Inputs inputs{.defaultNumber = trial.size,
                             .seed = static_cast<unsigned>(trial.size + 1),
-                            .mostSteps = trial.isWild ? stepsForWildRun : mostSteps()};
+                            .mostSteps =
+                                trial.numbers.empty() ? mostSteps() : stepsForChosenNumbers};
     sizes_.clear();
     std::map<std::string, std::int64_t> data = dataFor(trial);
     for (const std::string& name : integerInputs()) {
@@ -276,12 +280,12 @@ private:
     }
     if (trial.threshold)
       giveThresholds(inputs, *trial.threshold);
+    inputs.variesLinks = trial.size != trials.front().size;
     inputs.outlier = trial.outlier;
     inputs.lengthStride = trial.lengthStride;
-    inputs.isAllSought = trial.mixesThresholds;
-    for (const double threshold : trial.mixesThresholds ? thresholds_ : std::vector<double>{})
-      inputs.sought.push_back(static_cast<std::int64_t>(std::clamp(threshold, -1e18, 1e18)));
-    for (const llvm::Value* bound : loadedBounds(original_))
+    inputs.sought = trial.cells;
+    inputs.isAllSought = !trial.cells.empty();
+    for (const llvm::Value* bound : loadedBounds_)
       inputs.fetched[bound] = trial.size;
     const llvm::Argument* previous = nullptr;
     for (const llvm::Argument& argument : original_.args()) {
@@ -297,11 +301,14 @@ private:
   std::map<std::string, std::int64_t> dataFor(const Trial& trial) const {
     const evaluate::Inputs drawn{.seed = static_cast<unsigned>(trial.size), .spread = trial.spread};
     std::map<std::string, std::int64_t> numbers;
-    std::vector<const llvm::Argument*> parameters = dataParameters(original_);
-    for (const llvm::Argument& argument : original_.args())
-      if (trial.isWild && argument.getType()->isIntegerTy())
-        parameters.push_back(&argument);
-    for (const llvm::Argument* parameter : parameters) {
+    for (const auto [argument, number] : llvm::zip(original_.args(), trial.numbers))
+      if (argument.getType()->isIntegerTy())
+        numbers[nameOf(argument)] =
+            argument.getType()->isIntegerTy(1)
+                ? number & 1
+                : llvm::SignExtend64(number,
+                                     std::min(argument.getType()->getIntegerBitWidth(), 64U));
+    for (const llvm::Argument* parameter : dataParameters_) {
       const unsigned width = std::min(parameter->getType()->getIntegerBitWidth(), 64U);
       const int position = static_cast<int>(parameter->getArgNo());
       if (width > 1 && trial.threshold)
@@ -310,7 +317,7 @@ private:
             width);
       else if (width > 1 && trial.spread == Spread::Large)
         numbers[nameOf(*parameter)] = llvm::maxIntN(width) / trial.size - position;
-      else if (width > 1 && (trial.spread == Spread::Extreme || trial.isWild))
+      else if (width > 1 && trial.spread == Spread::Extreme)
         numbers[nameOf(*parameter)] = llvm::SignExtend64(
             evaluate::SampleNumbers(drawn, 0).integer(position, width, true), width);
       else if (width > 1 && trial.stride < 0)
@@ -391,6 +398,8 @@ private:
   Effort effort_;
   bool hasSizeMacros_;
   evaluate::Conditions conditions_;
+  std::vector<const llvm::Argument*> dataParameters_;
+  std::vector<const llvm::Value*> loadedBounds_;
   std::vector<double> thresholds_;
   /// Of the latest trial: "n = 13".
   std::vector<std::string> sizes_;

@@ -196,7 +196,7 @@ private Q_SLOTS:
     row("cout.cpp",
         "#include <iostream>\nvoid f(int *a) { for (int i = 1; i < 8; i++) { a[i] += a[i-1];\n"
         "std::cout << a[i] << '\\n'; } }",
-        "call to `operator<<`", false);
+        "call to `operator<<`", true);
     row("rows.c",
         "void f(int **A, int n) {\nfor (int i = 1; i < n; i++) for (int j = 1; j < n; j++)\n"
         "A[i][j] = A[i-1][j] + A[i][j-1]; }",
