@@ -98,7 +98,7 @@ std::optional<Holder> holderOfAllWays(const Index& index, const llvm::PHINode& p
 std::optional<Holder> namesakeOf(const Index& index, const llvm::Instruction& instruction) {
   static const llvm::Regex slot("^([^.]+)(\\.addr)?$");
   static const llvm::Regex merge(
-      "^([^.]+)(\\.addr)?\\.[0-9]+(\\.(lcssa|ph|epil|prol|unr|us|be)[0-9]*)*$");
+      R"(^([^.]+)(\.addr)?\.[0-9]+(\.(lcssa|ph|epil|prol|unr|us|be)[0-9]*)*$)");
   const bool isSlot = llvm::isa<llvm::AllocaInst>(instruction);
   const llvm::DISubprogram* owner = instruction.getFunction()->getSubprogram();
   llvm::SmallVector<llvm::StringRef> parts;

@@ -65,6 +65,8 @@ private:
   Cell loadedCell(const llvm::LoadInst& load);
 
   std::string computation(const llvm::Instruction& instruction, int depth);
+  /// For an intrinsic that stands for operators.
+  std::optional<std::string> asArithmetic(const llvm::CallBase& call, int depth);
   std::string arithmetic(const llvm::Instruction& instruction, int depth);
   std::string pointerText(const llvm::Value& pointer);
   std::string loaded(const llvm::LoadInst& load);

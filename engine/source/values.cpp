@@ -337,6 +337,16 @@ std::string Speller::arithmetic(const Instruction& instruction, int depth) {
 
 namespace {
 
+/// A GPU's back end reads its special registers, divides and takes roots with calls of its own.
+bool isBackEnds(const Index& index, const llvm::CallBase& call) {
+  if (!isa<llvm::IntrinsicInst>(call))
+    return false;
+  const std::string name = operationName(call);
+  return (call.getCalledFunction()->isTargetIntrinsic() && call.arg_empty()) ||
+         ((name == "frexp" || name == "ldexp" || name == "amdgcn.rcp") && !quoteCall(index, call) &&
+          !callInto(index, call.getDebugLoc().get()));
+}
+
 /// A function of the library's own, an operator or a destructor: no call of it is spelled out.
 bool isUnwritten(const Index& index, const llvm::Function* callee, const std::string& name) {
   const llvm::DISubprogram* body = callee ? callee->getSubprogram() : nullptr;
@@ -347,7 +357,7 @@ bool isUnwritten(const Index& index, const llvm::Function* callee, const std::st
 
 } // namespace
 
-std::string Speller::call(const llvm::CallBase& call, int depth) {
+std::optional<std::string> Speller::asArithmetic(const llvm::CallBase& call, int depth) {
   const auto part = [&](unsigned index) {
     return bracketed(value(*call.getArgOperand(index), depth));
   };
@@ -368,6 +378,12 @@ std::string Speller::call(const llvm::CallBase& call, int depth) {
       call.getArgOperand(0) == call.getArgOperand(1))
     return say("rotl({}, {})", value(*call.getArgOperand(0), depth),
                value(*call.getArgOperand(2), depth));
+  return std::nullopt;
+}
+
+std::string Speller::call(const llvm::CallBase& call, int depth) {
+  if (std::optional<std::string> formula = asArithmetic(call, depth))
+    return *formula;
   if (std::optional<std::string> builtIn = builtInText(index_, call))
     return *builtIn;
   const llvm::Function* callee = call.getCalledFunction();
@@ -380,18 +396,13 @@ std::string Speller::call(const llvm::CallBase& call, int depth) {
       return written->text;
   if (const CallSite* wrapper = wrapperOf(index_, call))
     return wrapper->text.joined();
-  if (callee && callee->isTargetIntrinsic() && call.arg_empty() && index_.hasSource())
+  if (index_.hasSource() && isBackEnds(index_, call))
     return madeFrom(call);
   std::string name = call.isInlineAsm() ? "asm"
                      : callee           ? operationName(call)
                                         : bracketed(value(*call.getCalledOperand(), depth));
-  if (isa<llvm::IntrinsicInst>(call) && index_.hasSource()) {
-    // A GPU's back end divides and takes roots with these.
-    if ((name == "frexp" || name == "ldexp" || name == "amdgcn.rcp") && !quoteCall(index_, call) &&
-        !callInto(index_, call.getDebugLoc().get()))
-      return madeFrom(call);
+  if (isa<llvm::IntrinsicInst>(call) && index_.hasSource())
     name = writtenCallee(index_, call);
-  }
   if (index_.hasSource() && isUnwritten(index_, callee, name)) {
     if (const CallSite* outer = callInto(index_, call.getDebugLoc().get()))
       return phrase("a call inside " + outer->text.joined());

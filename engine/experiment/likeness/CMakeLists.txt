@@ -3,8 +3,8 @@ passwalk_llvm_library(passwalk_likeness
   compiled_version.cpp
   interface.cpp
   likeness.cpp
-  number_choices.cpp
   outer_work.cpp
+  plan.cpp
   rounding.cpp
   sabotage.cpp
   trials.cpp)

@@ -2,7 +2,7 @@
 
 #include "engine/evaluate/sample_numbers.h"
 #include "engine/experiment/likeness/interface.h"
-#include "engine/experiment/likeness/number_choices.h"
+#include "engine/experiment/likeness/plan.h"
 #include "engine/trace/say.h"
 
 #include <llvm/IR/Module.h>
@@ -24,46 +24,9 @@ constexpr std::int64_t stepsForBriefTrials = 100'000;
 constexpr std::int64_t stepsForAGlance = 40'000;
 /// The same for runs that came to nothing.
 constexpr std::int64_t stepsToWaste = 8'000'000;
-/// Past this size, a scratch array of the edit may be too short, or its method too slow.
-constexpr int largestUsualSize = 517;
-constexpr std::size_t mostThresholds = 24;
 constexpr std::int64_t stepsForChosenNumbers = 4000;
-/// An outlier is tried in each cell, if a run at that size takes no more steps than this.
-constexpr int outlierSize = 13;
+/// The many trials with planted cells are made only if the first trial took no more than this.
 constexpr std::int64_t stepsForOutliers = 10'000;
-/// So many large bytes add up to more than 24 bits hold, or a float.
-constexpr int sizeFor24Bits = 100'003;
-
-struct Trial {
-  /// Of the first integer input. Each further one adds `stride`, so that no two can be mixed up.
-  int size = 0;
-  int stride = 0;
-  Spread spread = Spread::Positive;
-  int groupId = 0;
-  /// If set, the data are the constants that the code compares with, starting at this one.
-  std::optional<std::size_t> threshold;
-  /// As in `evaluate::Inputs`.
-  std::optional<std::int64_t> outlier;
-  std::optional<int> lengthStride;
-  /// What the cells of every array hold, in turn.
-  std::vector<std::int64_t> cells;
-  /// For each parameter, even one that bounds a loop.
-  std::vector<std::int64_t> numbers;
-
-  /// Its data is chosen, and so says little about the steps that drawn data takes.
-  bool isPlanted() const { return threshold || outlier || !cells.empty() || !numbers.empty(); }
-};
-
-/// The most telling first. No vector width or tile size divides the larger sizes. The last three
-/// count past what 8, 16 and 24 bits can hold. Two are slow, and kept for code that may need them.
-const std::vector<Trial> trials{
-    {13, 0, Spread::Signed},          {23, 0, Spread::Wide},    {131, 0, Spread::Wide, 1},
-    {5, 2, Spread::Positive},         {29, 0, Spread::Extreme}, {11, 0, Spread::Large},
-    {37, -2, Spread::Signed, 1},      {8, 0, Spread::Wide},     {1, 0, Spread::Signed},
-    {2, 1, Spread::Extreme},          {3, -1, Spread::Signed},  {0, 0, Spread::Positive},
-    {64, 0, Spread::Signed},          {517, 0, Spread::Wide},   {517, 0, Spread::Large},
-    {517, 0, Spread::Extreme},        {2111, 0, Spread::Runs},  {70001, 0, Spread::Positive},
-    {sizeFor24Bits, 0, Spread::Large}};
 
 std::string stopText(const std::string& who, const Stop& stop, const std::string& setting = {}) {
   return say("{} stops{}{}: {}", who, stop.line > 0 ? say(" at line {}", stop.line) : "", setting,
@@ -143,45 +106,6 @@ private:
     return trial.size < sizeFor24Bits && (effort_ == Effort::Thorough || usesShorts(edited_));
   }
 
-  /// Drawn numbers hardly ever hit the one value on which `>` and `>=` differ.
-  std::vector<Trial> plan() const {
-    std::vector<Trial> all = trials;
-    // A new number may be a cap on the size, and the longest trials may not fit into the arrays.
-    if (const auto numbers = newLargeNumbers(original_, edited_);
-        !numbers.empty() && numbers.front() < INT16_MAX)
-      all.insert(all.end() - 2, {static_cast<int>(numbers.front()) + 3, 0, Spread::Runs});
-    const auto beforeLarge = [&] { return std::ranges::find(all, largestUsualSize, &Trial::size); };
-    for (const int stride : {2, -2})
-      all.insert(beforeLarge(), {.size = 7, .spread = Spread::Signed, .lengthStride = stride});
-    if (takesOnlyNumbers(original_))
-      for (std::vector<std::int64_t>& numbers : numberChoices(original_, edited_))
-        all.insert(beforeLarge(), {.size = 1, .numbers = std::move(numbers)});
-    // A function that returns something may test its arrays, and drawn ones fail any test at once.
-    else if (!original_.getReturnType()->isVoidTy() && loadedBounds_.empty()) {
-      for (int cell = -1; cell < outlierSize; ++cell)
-        all.insert(beforeLarge(), {.size = outlierSize, .outlier = cell});
-      for (const int stride : {2, -2})
-        all.insert(beforeLarge(), {.size = 7, .outlier = -1, .lengthStride = stride});
-    }
-    // A record that holds a size must keep it, and a kernel mostly compares its ids.
-    if (thresholds_.empty() || isGpu() || !loadedBounds_.empty())
-      return all;
-    const auto isReal = [](const llvm::Argument& each) {
-      return each.getType()->isFloatingPointTy();
-    };
-    const bool takesScalars = !dataParameters_.empty() || llvm::any_of(original_.args(), isReal);
-    // An array takes them all at once, and a parameter one in each trial.
-    for (std::size_t first = 1;
-         takesScalars && first < std::min(thresholds_.size(), mostThresholds); ++first)
-      all.insert(beforeLarge(), {3, 0, Spread::Extreme, 0, first});
-    for (std::vector<std::int64_t>& cells :
-         cellChoices(thresholds_, !original_.getReturnType()->isVoidTy()))
-      all.insert(beforeLarge(),
-                 {.size = static_cast<int>(cells.size()), .cells = std::move(cells)});
-    all.insert(all.begin() + 6, {31, 0, Spread::Extreme, 0, 0});
-    return all;
-  }
-
   void giveThresholds(evaluate::Inputs& inputs, std::size_t first) const {
     const auto give = [&](const std::string& name) {
       std::vector<double>& cells = inputs.data[name] = thresholds_;
@@ -199,6 +123,13 @@ private:
         give(global.getName().str());
   }
 
+  bool provesNothing(const Trial& trial, const evaluate::EditAgreement& result) const {
+    const std::optional<Stop>& stop = result.agreement.stop;
+    // In a group of the wrong size, a kernel reads cells that nobody has written.
+    return result.originalStopped || (isGpu() && result.undefinedResults > result.results) ||
+           (!trial.numbers.empty() && stop && stop->kind == Stop::Kind::TooLong);
+  }
+
   /// Nothing if the original gave no output in any trial.
   std::optional<Likeness> runAllSizes() {
     std::optional<Likeness> difference;
@@ -206,7 +137,9 @@ private:
     int done = 0;
     std::int64_t steps = 0;
     Growth growth;
-    for (const Trial& trial : plan()) {
+    // A kernel mostly compares its ids.
+    for (const Trial& trial :
+         planTrials(original_, edited_, isGpu() ? std::vector<double>{} : thresholds_)) {
       const bool isEnough = effort_ <= Effort::Brief
                                 ? steps > std::min(stepsForBriefTrials, mostSteps())
                                 : done >= 2 && steps > stepsForAllTrials;
@@ -220,16 +153,12 @@ private:
       if (result.originalStopped && result.agreement.stop->kind == Stop::Kind::TooLong &&
           !trial.isPlanted())
         tooLong = sizes_.empty() && hasSizeMacros_ ? 0 : trial.size;
-      // In a group of the wrong size, a kernel reads cells that nobody has written.
-      if (result.originalStopped || (isGpu() && result.undefinedResults > result.results))
+      if (provesNothing(trial, result))
         continue;
       if (outgrowsEdit(trial, result))
         break;
-      if (!trial.numbers.empty() && result.agreement.stop &&
-          result.agreement.stop->kind == Stop::Kind::TooLong)
-        continue;
       hasContainers_ |= !result.containers.empty();
-      firstSteps_ = done == 0 ? result.steps : firstSteps_;
+      firstSteps_ = firstSteps_.value_or(result.steps);
       if (!difference && result.agreement.verdict != evaluate::Agreement::Verdict::Same)
         difference = describe(result);
       done += result.results > 0;
@@ -280,7 +209,7 @@ private:
     }
     if (trial.threshold)
       giveThresholds(inputs, *trial.threshold);
-    inputs.variesLinks = trial.size != trials.front().size;
+    inputs.variesLinks = trial.size != firstSize;
     inputs.outlier = trial.outlier;
     inputs.lengthStride = trial.lengthStride;
     inputs.sought = trial.cells;
@@ -408,7 +337,7 @@ private:
   std::vector<std::string> outsideCalls_;
   std::set<int> cutLines_;
   std::int64_t wasted_ = 0;
-  std::int64_t firstSteps_ = 0;
+  std::optional<std::int64_t> firstSteps_;
   bool hasContainers_ = false;
 };
 

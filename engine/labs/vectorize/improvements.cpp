@@ -84,11 +84,11 @@ bool offerAgainstLaneCalls(const Story& story, Step& verdictStep) {
     std::optional<Offer> found = tryOut(story, std::move(change), gain, [](const Outcome& outcome) {
       return outcome.laneCalls.empty();
     });
-    if (found) {
-      verdictStep.text += " " + sentence;
-      verdictStep.offers.push_back(*std::move(found));
-    }
-    return found.has_value();
+    if (!found)
+      return false;
+    verdictStep.text += " " + sentence;
+    verdictStep.offers.push_back(*std::move(found));
+    return true;
   };
   const std::string flag = "-fveclib=libmvec";
   return offer({"Compile with " + flag,

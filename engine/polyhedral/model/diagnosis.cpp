@@ -115,6 +115,14 @@ bool mayWrapAround(const llvm::SCEV* part) {
   return steps && steps->isAffine() && steps->getType()->isIntegerTy(32) && hasVaryingStep(steps);
 }
 
+/// Of the cells that go into a variable a subscript may use only some, so the variable is named.
+const llvm::Instruction* dataBehind(const llvm::Value& value, const llvm::Loop& loop,
+                                    const source::Names& names, llvm::ScalarEvolution& evolution) {
+  const auto* data = sourceOf<llvm::LoadInst, llvm::CallInst>(value, loop, evolution);
+  const auto* made = llvm::dyn_cast<llvm::BinaryOperator>(&value);
+  return data && made && !names.variable(*made).empty() ? made : data;
+}
+
 void lookAtSubscript(llvm::Value& pointer, const llvm::Loop& loop, const source::Names& names,
                      llvm::ScalarEvolution& evolution, Rejection& rejection) {
   const llvm::SCEV* offset = evolution.removePointerBase(evolution.getSCEV(&pointer));
@@ -131,11 +139,7 @@ void lookAtSubscript(llvm::Value& pointer, const llvm::Loop& loop, const source:
     return false;
   });
   for (const llvm::Value* value : opaque)
-    if (const auto* data = sourceOf<llvm::LoadInst, llvm::CallInst>(*value, loop, evolution)) {
-      // Of the cells that go into a variable, the subscript may use only some.
-      const auto* made = llvm::dyn_cast<llvm::BinaryOperator>(value);
-      blame(Cause::DataSubscript, made && !names.variable(*made).empty() ? made : data);
-    }
+    blame(Cause::DataSubscript, dataBehind(*value, loop, names, evolution));
   bool hasOtherOperation = false;
   for (const llvm::Value* value : opaque)
     if (const auto* made = llvm::dyn_cast<llvm::Instruction>(value); made && loop.contains(made)) {

@@ -61,6 +61,29 @@ std::string whyNotAffine(const Rejection& rejection) {
   }
 }
 
+Explanation explainBound(const Rejection& rejection) {
+  if (rejection.isGuard)
+    return {"a test that is not affine", "It decides whether a loop inside runs, so Polly cannot "
+                                         "list that loop's iterations in advance."};
+  if (!rejection.access.empty())
+    return {"a bound that is not affine",
+            say("{} depends on values that are only known as the loop runs, so Polly cannot list "
+                "the iterations in advance.",
+                quoted(rejection.access))};
+  if (!rejection.name.empty())
+    return {"a bound that is not affine",
+            say("{} does not move by a constant step, so the number of iterations is no sum of "
+                "counters and sizes.",
+                quoted(rejection.name))};
+  if (!rejection.culprit.empty())
+    return {"a bound that is not affine",
+            say("{} orders two pointers that may alias, and Polly takes no such test as affine.",
+                quoted(rejection.culprit))};
+  return {"a bound that is not affine",
+          "Polly finds no formula, in the outer counters and the sizes, for how often the loop "
+          "runs, so it cannot list the iterations in advance."};
+}
+
 ChecklistItem itemFor(const Remedy& remedy) {
   ChecklistItem item{.verdict = remedy.offer          ? Verdict::Holds
                                 : remedy.turnsVerdict ? Verdict::Partly
@@ -120,26 +143,7 @@ Explanation explain(const Rejection& rejection) {
             "Polly counts the block in bytes, and cannot fit that to the rows and cells of the "
             "array's other accesses."};
   case Cause::Bound:
-    if (rejection.isGuard)
-      return {"a test that is not affine", "It decides whether a loop inside runs, so Polly cannot "
-                                           "list that loop's iterations in advance."};
-    if (!rejection.access.empty())
-      return {"a bound that is not affine",
-              say("{} depends on values that are only known as the loop runs, so Polly cannot list "
-                  "the iterations in advance.",
-                  quoted(rejection.access))};
-    if (!rejection.name.empty())
-      return {"a bound that is not affine",
-              say("{} does not move by a constant step, so the number of iterations is no sum of "
-                  "counters and sizes.",
-                  name)};
-    if (!rejection.culprit.empty())
-      return {"a bound that is not affine",
-              say("{} orders two pointers that may alias, and Polly takes no such test as affine.",
-                  quoted(rejection.culprit))};
-    return {"a bound that is not affine",
-            "Polly finds no formula, in the outer counters and the sizes, for how often the loop "
-            "runs, so it cannot list the iterations in advance."};
+    return explainBound(rejection);
   case Cause::CounterInMemory:
     return {say("the counter {}, which lives in memory", name),
             "It is a global, or its address is taken, so LLVM treats it as data rather than as a "

@@ -27,6 +27,13 @@ std::string rowFor(const ValueName& made, const llvm::MachineInstr& instruction)
   return (instruction.mayLoad() && isCell ? "load " : "") + made.operation;
 }
 
+/// Empty unless the value is known to be no variable's, but that of an operation.
+std::string resultText(const ValueName* value) {
+  if (!value || value->isVariable || value->operation.empty())
+    return "";
+  return fitsLabel(value) ? value->name : source::phrase("the result");
+}
+
 std::vector<llvm::Register> inputsOf(const llvm::MachineInstr& instruction) {
   std::vector<llvm::Register> inputs;
   for (const llvm::MachineOperand& operand : instruction.all_uses())
@@ -168,13 +175,8 @@ void Recorder::readLoose(ViewReader reader) {
     else if (isAllNamed && row.text.size() <= longestPlainRow &&
              (!made || made->isVariable || row.kind == Row::Kind::Copy))
       tagged.text = row.text;
-    for (const llvm::Register held : inputsOf(*instruction)) {
-      const ValueName* value = names_.find(held);
-      const bool isResult = value && !value->isVariable && !value->operation.empty();
-      tagged.inputs.push_back(!isResult          ? ""
-                              : fitsLabel(value) ? value->name
-                                                 : source::phrase("the result"));
-    }
+    for (const llvm::Register held : inputsOf(*instruction))
+      tagged.inputs.push_back(resultText(names_.find(held)));
     if (row.kind == Row::Kind::Copy) {
       tagged.copied = sourceOf(*instruction).getReg();
       allocation_.copies[row.tag] = {causeOf(*instruction)};

@@ -86,6 +86,11 @@ bool copiesArgument(const llvm::MachineInstr& copy) {
                       [](const llvm::MachineInstr& earlier) { return earlier.isCall(); });
 }
 
+std::string copyRow(const llvm::MachineInstr& copy, const std::string& from,
+                    const std::string& to) {
+  return copiesArgument(copy) ? say("{} arrives in {}", to, from) : say("copy {} to {}", from, to);
+}
+
 /// `&total`, or a string as it is written.
 std::string addressText(const llvm::Value& object, const ValueNames& names) {
   llvm::StringRef letters;
@@ -126,16 +131,19 @@ bool comparesWithNumber(const llvm::MachineInstr& instruction,
          (numbers.size() == 1 || numbers.back() == 0);
 }
 
-std::string constantRow(const std::string& made, const std::string& constant) {
-  return made == constant || made.starts_with(constant + '#')
-             ? "make " + made
-             : say("{} {} {}", made, made.find(' ') == std::string::npos ? "=" : "←", constant);
-}
-
 /// A GPU makes a wide value word by word. On a CPU, writing the low half clears the rest.
 bool writesOneWord(const llvm::MachineInstr& instruction) {
   return instruction.getMF()->getSubtarget().getTargetTriple().isAMDGCN() &&
          instruction.getOperand(0).getSubReg() != 0;
+}
+
+std::string constantRow(const llvm::MachineInstr& instruction, const std::string& made,
+                        const std::string& constant) {
+  if (writesOneWord(instruction))
+    return say("part of {} ← {}", made, constant);
+  return made == constant || made.starts_with(constant + '#')
+             ? "make " + made
+             : say("{} {} {}", made, made.find(' ') == std::string::npos ? "=" : "←", constant);
 }
 
 std::string deedOf(const llvm::MachineInstr& instruction) {
@@ -325,9 +333,7 @@ std::string ViewReader::plainText(const llvm::MachineInstr& instruction, const N
   };
   if (instruction.isCopyLike()) {
     const std::string from = spell(sourceOf(instruction));
-    const std::string to = spell(instruction.getOperand(0));
-    return copiesArgument(instruction) ? say("{} arrives in {}", to, from)
-                                       : say("copy {} to {}", from, to);
+    return copyRow(instruction, from, spell(instruction.getOperand(0)));
   }
   if (instruction.isCall())
     return "call " + calleeOf(instruction);
@@ -356,7 +362,7 @@ std::string ViewReader::plainText(const llvm::MachineInstr& instruction, const N
   if (instruction.isImplicitDef())
     return say("leave {} unset", made);
   if (!constant.empty())
-    return constantRow(writesOneWord(instruction) ? "part of " + made : made, constant);
+    return constantRow(instruction, made, constant);
   const std::string deed = deedOf(instruction);
   if (!namesValues && !made.empty())
     return say("{} ← {}", made, deed);

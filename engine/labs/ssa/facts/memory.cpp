@@ -45,7 +45,7 @@ std::optional<Reason> objectionOf(const llvm::Use& use, const llvm::AllocaInst& 
 
 /// C++ makes calls that the source does not spell out.
 std::string callText(const llvm::CallBase& call, const source::Names& names) {
-  const std::string written = names.call(call);
+  std::string written = names.call(call);
   const llvm::Function* callee = call.getCalledFunction();
   if (!callee || (!source::hasPhrase(written) && written.find_first_of("( ") != std::string::npos))
     return written;

@@ -1,0 +1,144 @@
+#include "engine/experiment/likeness/plan.h"
+
+#include "engine/evaluate/sample_numbers.h"
+#include "engine/experiment/likeness/interface.h"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
+
+#include <set>
+
+namespace passwalk::likeness {
+namespace {
+
+using evaluate::Spread;
+
+/// The most telling first. No vector width or tile size divides the larger sizes. The last three
+/// count past what 8, 16 and 24 bits can hold. Two are slow, and kept for code that may need them.
+const std::vector<Trial> usualTrials{
+    {firstSize, 0, Spread::Signed},   {23, 0, Spread::Wide},    {131, 0, Spread::Wide, 1},
+    {5, 2, Spread::Positive},         {29, 0, Spread::Extreme}, {11, 0, Spread::Large},
+    {37, -2, Spread::Signed, 1},      {8, 0, Spread::Wide},     {1, 0, Spread::Signed},
+    {2, 1, Spread::Extreme},          {3, -1, Spread::Signed},  {0, 0, Spread::Positive},
+    {64, 0, Spread::Signed},          {517, 0, Spread::Wide},   {517, 0, Spread::Large},
+    {517, 0, Spread::Extreme},        {2111, 0, Spread::Runs},  {70001, 0, Spread::Positive},
+    {sizeFor24Bits, 0, Spread::Large}};
+
+constexpr std::size_t mostThresholds = 24;
+constexpr int wideChoices = 24;
+constexpr int smallChoices = 400;
+constexpr std::size_t smallNumbers = 32;
+
+void addConstants(const llvm::Function& function, std::set<std::int64_t>& constants) {
+  for (const llvm::Instruction& instruction : llvm::instructions(function))
+    for (const llvm::Value* operand : instruction.operand_values())
+      if (const auto* number = llvm::dyn_cast<llvm::ConstantInt>(operand);
+          number && number->getValue().isSignedIntN(32) &&
+          llvm::isa<llvm::CmpInst, llvm::BinaryOperator>(instruction))
+        constants.insert(number->getSExtValue());
+}
+
+/// Code that takes only numbers has its faults at particular ones: a square, a multiple of 100.
+std::vector<std::vector<std::int64_t>> numberChoices(const llvm::Function& original,
+                                                     const llvm::Function& edited) {
+  std::set<std::int64_t> found{0};
+  addConstants(original, found);
+  addConstants(edited, found);
+  const std::vector<std::int64_t> constants(found.begin(), found.end());
+  std::vector<std::vector<std::int64_t>> choices;
+  for (int seed = 0; seed < wideChoices + smallChoices; ++seed) {
+    const evaluate::Inputs inputs{.seed = static_cast<unsigned>(seed),
+                                  .spread = seed % 3 == 0 ? evaluate::Spread::Wide
+                                                          : evaluate::Spread::Extreme};
+    const evaluate::SampleNumbers drawn(inputs, 0);
+    std::vector<std::int64_t>& choice = choices.emplace_back();
+    for (const llvm::Argument& parameter : original.args()) {
+      const std::int64_t place = 2 * std::int64_t{parameter.getArgNo()};
+      const unsigned width = std::clamp(parameter.getType()->getScalarSizeInBits(), 2U, 64U);
+      if (seed >= smallChoices)
+        choice.push_back(drawn.integer(place, width, true));
+      else if (original.arg_size() == 1)
+        choice.push_back(seed);
+      else if (drawn.below(place, 3) > 0)
+        choice.push_back(constants[drawn.below(place + 1, constants.size())]);
+      else
+        choice.push_back(static_cast<std::int64_t>(drawn.below(place + 1, smallNumbers)));
+    }
+  }
+  return choices;
+}
+
+/// Short arrays of the constants: a few at random, and `withPairs`, each before each other.
+std::vector<std::vector<std::int64_t>> cellChoices(const std::vector<double>& constants,
+                                                   bool withPairs) {
+  constexpr std::size_t mostPaired = 20;
+  std::vector<std::int64_t> numbers;
+  numbers.reserve(constants.size());
+  for (const double constant : constants)
+    numbers.push_back(static_cast<std::int64_t>(std::clamp(constant, -1e18, 1e18)));
+  std::vector<std::vector<std::int64_t>> choices;
+  const evaluate::Inputs inputs;
+  for (const int size : {4, 6, 41}) {
+    std::vector<std::int64_t>& cells = choices.emplace_back();
+    for (int index = 0; index < size; ++index)
+      cells.push_back(numbers[evaluate::SampleNumbers(inputs, size).below(index, numbers.size())]);
+  }
+  numbers.resize(withPairs ? std::min(numbers.size(), mostPaired) : 0);
+  for (const std::int64_t first : numbers)
+    for (const std::int64_t second : numbers)
+      choices.push_back({first, second, second, first});
+  return choices;
+}
+
+/// Drawn numbers hardly ever hit the one value on which `>` and `>=` differ.
+void addThresholdTrials(const llvm::Function& original, const std::vector<double>& thresholds,
+                        std::vector<Trial>& all) {
+  const auto isReal = [](const llvm::Argument& each) {
+    return each.getType()->isFloatingPointTy();
+  };
+  const bool takesScalars =
+      !dataParameters(original).empty() || llvm::any_of(original.args(), isReal);
+  // An array takes them all at once, and a parameter one in each trial.
+  for (std::size_t first = 1; takesScalars && first < std::min(thresholds.size(), mostThresholds);
+       ++first)
+    all.push_back({3, 0, Spread::Extreme, 0, first});
+  if (takesOnlyNumbers(original))
+    return;
+  for (std::vector<std::int64_t>& cells :
+       cellChoices(thresholds, !original.getReturnType()->isVoidTy()))
+    all.push_back({.size = static_cast<int>(cells.size()), .cells = std::move(cells)});
+}
+
+} // namespace
+
+std::vector<Trial> planTrials(const llvm::Function& original, const llvm::Function& edited,
+                              const std::vector<double>& thresholds) {
+  std::vector<Trial> all = usualTrials;
+  // A new number may be a cap on the size, and the longest trials may not fit into the arrays.
+  if (const auto numbers = newLargeNumbers(original, edited);
+      !numbers.empty() && numbers.front() < INT16_MAX)
+    all.insert(all.end() - 2, {static_cast<int>(numbers.front()) + 3, 0, Spread::Runs});
+  std::vector<Trial> more;
+  for (const int stride : {2, -2})
+    more.push_back({.size = 7, .spread = Spread::Signed, .lengthStride = stride});
+  // A record that holds a size must keep it.
+  const bool mayPlant = loadedBounds(original).empty();
+  if (takesOnlyNumbers(original)) {
+    for (std::vector<std::int64_t>& numbers : numberChoices(original, edited))
+      more.push_back({.size = 1, .numbers = std::move(numbers)});
+  } else if (mayPlant && !original.getReturnType()->isVoidTy()) {
+    // Such a function may test its arrays, and drawn ones fail any test at once.
+    for (int cell = -1; cell < firstSize; ++cell)
+      more.push_back({.size = firstSize, .outlier = cell});
+    for (const int stride : {2, -2})
+      more.push_back({.size = 7, .outlier = -1, .lengthStride = stride});
+  }
+  if (mayPlant && !thresholds.empty()) {
+    addThresholdTrials(original, thresholds, more);
+    all.insert(all.begin() + 6, {31, 0, Spread::Extreme, 0, 0});
+  }
+  all.insert(std::ranges::find(all, largestUsualSize, &Trial::size), more.begin(), more.end());
+  return all;
+}
+
+} // namespace passwalk::likeness
