@@ -1253,6 +1253,58 @@ inline const std::map<std::string, Claim> claims{
             rank[to[e]] += 1;
       })",
       "may write `rank[to[e]]`", "We cannot tell which cell", "-fopenmp"}},
+    {"a copy of any length into a shared buffer races",
+     {"loops", "a.c", R"(#include <string.h>
+      void f(int h, int w, char **image) {
+        char spare[1024];
+      #pragma omp parallel for
+        for (int y = 0; y < h; y++) {
+          memcpy(spare, image[y], w);
+          memcpy(image[y], spare, w);
+        }
+      })",
+      "writes `spare`", "No two iterations touch", "-fopenmp"}},
+    {"copies of whole rows do not race",
+     {"loops", "a.c", R"(#include <string.h>
+      void f(int h, int w, const float *in, float *out) {
+      #pragma omp parallel for
+        for (int y = 0; y < h; y++)
+          memcpy(out + y * w, in + y * w, w * sizeof(float));
+      })",
+      "No two iterations touch", "cannot tell", "-fopenmp"}},
+    {"a subscript that comes round at 256 races",
+     {"loops", "a.c", R"(void f(int n, int *p, int *h) {
+      #pragma omp parallel for
+        for (int i = 0; i < n; i++) h[i % 256] += p[i];
+      })",
+      "`i = 256`", "No two iterations touch", "-fopenmp"}},
+    {"digits under a lock depend on the order",
+     {"loops", "a.c", R"(int f(int n, int *d) {
+        int v = 0;
+      #pragma omp parallel for
+        for (int i = 0; i < n; i++) {
+      #pragma omp critical
+          v = v * 10 + d[i];
+        }
+        return v;
+      })",
+      "may depend on that order", "No two iterations touch", "-fopenmp"}},
+    {"the inner loop of a sieve is safe",
+     {"loops", "a.c", R"(void f(int n, char *p) {
+        for (int i = 2; i * i <= n; i++)
+      #pragma omp parallel for
+          for (int j = i * i; j <= n; j += i) p[j] = 0;
+      })",
+      "No two iterations touch", "cannot tell", "-fopenmp"}},
+    {"a subscript after a cast is kept",
+     {"lds", "a.cu", R"(__global__ void f(float4 *io) {
+        __shared__ float tile[32][32];
+        int r = threadIdx.x / 8, c = threadIdx.x % 8;
+        reinterpret_cast<float4 *>(&tile[r][0])[c] = io[threadIdx.x];
+        __syncthreads();
+        io[threadIdx.x].x = tile[c][r];
+      })",
+      "tile[r][0])[c]`", "`tile[r][0]`"}},
 };
 
 } // namespace passwalk::test

@@ -170,6 +170,7 @@ void showAt(ScopView& view, const Sizes& sizes, int largestRequestedSize) {
   Region& region = view.region;
   view.shownSizes = view.parameters.at(sizes);
   region.assumptionsHold = !view.validSizes.intersect(view.shownSizes).is_empty();
+  region.hasRelatedSizes = view.scop.getNumParams() > view.parameters.variables().size();
   region.sizes.clear();
   for (const std::string& name : view.parameters.variables())
     region.sizes.emplace_back(name, sizes.at(name));

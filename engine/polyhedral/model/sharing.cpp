@@ -56,7 +56,9 @@ private:
   /// Only a phi at the top of this very loop takes a value into its next iteration.
   Tie tieInRegister(const polly::ScopArrayInfo& array) const {
     auto* phi = llvm::dyn_cast<llvm::PHINode>(array.getBasePtr());
-    if (!array.isPHIKind() || phi->getParent() != loop_.getHeader())
+    if (!array.isPHIKind() || phi->getParent() != loop_.getHeader() ||
+        (phi == view_.names.counter(loop_) &&
+         llvm::isa<llvm::SCEVAddRecExpr>(view_.scop.getSE()->getSCEV(phi))))
       return {.kind = TieKind::Local};
     const std::string name = view_.names.value(*phi);
     const auto use = std::ranges::find(variables_.outer, name, &VariableUse::name);

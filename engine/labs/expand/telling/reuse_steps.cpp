@@ -60,7 +60,7 @@ void tellOverwrites(const Story& story, int focus) {
   const auto isLost = [](const Life& life) { return life.write && life.overwrite; };
   // In `s += x` a value flows too, so that order would stay with a cell for each write.
   auto lost = std::ranges::find_if(lives, [&](const Life& life) {
-    return isLost(life) &&
+    return isLost(life) && life.write->time != life.overwrite->time &&
            std::ranges::count(life.reads, life.overwrite->time, &Instance::time) == 0;
   });
   const bool onlyFlows = lost == lives.end();
@@ -93,11 +93,14 @@ void tellOverwrites(const Story& story, int focus) {
   else if (lost == lives.end())
     step.text += say("No cell of `{}` is written twice, so expanding it has little to gain.",
                      story.name(focus));
+  else if (lost->write->time == lost->overwrite->time)
+    step.text += say("{} may write `{}` more than once, within that one run.",
+                     introduce(region, *lost->write), cellLabel(region.arrays[focus], lost->cell));
   else
     step.text += say("{} writes `{}`, and `{}` overwrites it. {}", introduce(region, *lost->write),
                      cellLabel(region.arrays[focus], lost->cell), labelOf(region, *lost->overwrite),
-                     onlyFlows ? "It reads the old value first, so the two would keep this order "
-                                 "even in separate cells."
+                     onlyFlows ? "It reads that cell too, and Polly takes the read to come first. "
+                                 "So the two would keep this order even in separate cells."
                                : "The values only take turns in one cell, and that alone forces "
                                  "them into this order.");
   story.subject.tell(step);

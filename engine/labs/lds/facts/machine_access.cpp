@@ -47,6 +47,7 @@ void findMaker(const llvm::MachineInstr& instruction, Access& access) {
   if (!memory.getValue() || !memory.getValue()->hasUseList())
     return;
   const int bytes = access.width * (access.form == Access::Form::Pair ? 2 : 1);
+  int bestFit = 0;
   for (const llvm::User* user : memory.getValue()->users()) {
     // A `float4` is a struct, and clang copies it as a block.
     if (const auto* copy = llvm::dyn_cast<llvm::MemCpyInst>(user);
@@ -60,12 +61,14 @@ void findMaker(const llvm::MachineInstr& instruction, Access& access) {
         llvm::isa<llvm::StoreInst>(whole) != access.writes)
       continue;
     llvm::Type* type = llvm::getLoadStoreType(whole);
-    if (function.getDataLayout().getTypeStoreSize(type).getKnownMinValue() < bytes)
+    const std::uint64_t size = function.getDataLayout().getTypeStoreSize(type).getKnownMinValue();
+    // Accesses that were hoisted have no place to tell them apart.
+    const int fit = 2 * int{whole->getDebugLoc() == instruction.getDebugLoc()} + int{size == bytes};
+    if (size < bytes || fit < bestFit)
       continue;
+    bestFit = fit;
     access.maker = makerOf(*whole);
     access.isVector = type->isVectorTy();
-    if (whole->getDebugLoc() == instruction.getDebugLoc())
-      return;
   }
 }
 

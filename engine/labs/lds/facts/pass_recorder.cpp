@@ -110,6 +110,10 @@ void PassRecorder::name(const llvm::MachineInstr& instruction, Instruction& met)
     if (0 < written->bytes && written->bytes < met.access->width &&
         met.expression.starts_with(parts[0].str() + '.'))
       met.expression = parts[0].str() + ".…";
+    // In `reinterpret_cast<float4 *>(&tile[r][0])[c]`, the last subscript counts too.
+    const std::size_t last = written->text.rfind(")[");
+    if (met.expression.size() > longestExpression && last != std::string::npos)
+      met.expression = "(…" + parts[0].str() + written->text.substr(last);
     if (met.expression.size() > longestExpression)
       met.expression = parts[0].size() > longestExpression ? met.array + "[…]" : parts[0].str();
   }

@@ -54,7 +54,7 @@ std::string findingOf(const Kernel& kernel, const std::vector<BankRow>& rows) {
     return "No address can be worked out: each depends on something that exists only when the "
            "kernel runs.";
   return say("{} lanes that are served together never want different words of one bank.",
-             rows.back().ways == 0 ? "Where the addresses are known," : "Here");
+             rows.back().ways == 0 ? "Where the addresses are known," : "In the first work-group,");
 }
 
 std::string argumentsPhrase(const WorkGroup& group) {
@@ -125,8 +125,7 @@ ChecklistItem itemFor(const Padding& padding) {
   return {.verdict = Verdict::Fails,
           .text = say("Rows of {} longer by {}", code(padding.array), join(tried, ", ")),
           .explanation =
-              !padding.objection.empty()
-                  ? say("One shrinks the conflict, but is not offered: {}.", padding.objection)
+              !padding.objection.empty() ? say("One is not offered: {}.", padding.objection)
               : !padding.fits ? "With any of these, the kernel needs more LDS than the GPU has."
               : padding.compiles
                   ? "None of these makes its worst conflict smaller."

@@ -48,7 +48,10 @@ std::optional<SharingFinding> judgeCall(const llvm::CallBase& call,
     return isOwn(*call.getArgOperand(0))
                ? std::nullopt
                : std::optional<SharingFinding>({Kind::SharedSeed, name, "", line});
-  if (symbol.starts_with("omp_") || keepsToItself(call.getCalledFunction()) ||
+  // Clang multiplies and divides complex numbers with these.
+  const bool isComplex =
+      (symbol.starts_with("__mul") || symbol.starts_with("__div")) && symbol.ends_with("c3");
+  if (symbol.starts_with("omp_") || isComplex || keepsToItself(call.getCalledFunction()) ||
       llvm::is_contained(
           {"malloc", "calloc", "free", "_Znwm", "_Znam", "_ZdlPv", "_ZdlPvm", "_ZdaPv"}, symbol))
     return std::nullopt;

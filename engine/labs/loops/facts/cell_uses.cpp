@@ -41,6 +41,8 @@ public:
   std::optional<CellUse> read(llvm::Instruction& access, llvm::Value& pointer, bool writes,
                               std::int64_t size) const {
     CellUse use{&access, writes, &pointer, {{.size = size}}, size == 0};
+    if (const auto* block = llvm::dyn_cast<llvm::MemIntrinsic>(&access); block && size == 0)
+      use.length = block->getLength();
     for (;;) {
       auto* load = llvm::dyn_cast<llvm::LoadInst>(use.root);
       if (auto* address = llvm::dyn_cast<llvm::GEPOperator>(use.root)) {
@@ -94,6 +96,7 @@ private:
                             !isMadeInLoop(objects[0]) && !llvm::isa<llvm::LoadInst>(objects[0]);
     use.root = isOneArray ? const_cast<llvm::Value*>(objects[0]) : nullptr;
     use.isVague = true;
+    use.length = nullptr;
     return use;
   }
 
@@ -167,11 +170,19 @@ CellUses::CellUses(const llvm::Loop& loop, int collapse, llvm::ScalarEvolution& 
       addUsesOf(instruction, reader, *this);
   for (CellUse& use : all)
     for (std::size_t level = 0; level + 1 < use.path.size(); ++level)
-      use.isVague |= isWritten(*this, use, level);
+      if (isWritten(*this, use, level))
+        std::tie(use.isVague, use.length) = std::pair(true, nullptr);
   findSteadyLoads(*this);
+  for (CellUse& use : all)
+    if (use.length && fillsItsRow(*this, use)) {
+      use.isVague = false;
+      use.path.back().size = use.path.back().indices.front().bytes;
+    }
 }
 
 bool areDifferentParts(const Offset& one, const Offset& other) {
+  if (one.size == 0 || other.size == 0)
+    return false;
   std::int64_t period = 0;
   for (const Offset* offset : {&one, &other})
     for (const ScaledIndex& each : offset->indices)

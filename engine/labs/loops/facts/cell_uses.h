@@ -47,6 +47,8 @@ struct CellUse {
   std::vector<Offset> path;
   /// The last offset is not known, or the loop changes the pointer that it starts from.
   bool isVague = false;
+  /// Of a block whose start is known, and which only this makes vague. Otherwise null.
+  llvm::Value* length = nullptr;
 };
 
 struct CellUses {
@@ -62,8 +64,12 @@ struct CellUses {
   std::vector<const llvm::CallBase*> calls;
 };
 
-/// Whether their bytes differ for any subscripts, as those of two members of a struct do.
+/// Whether their bytes differ for any subscripts, as those of two members of a struct do. A size
+/// of 0 is unknown.
 bool areDifferentParts(const Offset& one, const Offset& other);
+
+/// As the block of `memcpy(a + i * n, …, n * sizeof *a)` does, which ends where the next starts.
+bool fillsItsRow(const CellUses& uses, const CellUse& block);
 
 /// Proves that two iterations never meet in these two, if subscripts stay in their rows and rows do
 /// not overlap.

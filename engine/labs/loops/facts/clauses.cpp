@@ -43,7 +43,7 @@ std::string spell(const Clause& clause, const std::string& name) {
     return clause.step.value_or(1) == 1 ? say("linear({})", name)
                                         : say("linear({}: {})", name, *clause.step);
   case Clause::Kind::Reduction:
-    return say("reduction({}: {}{})", clause.operation, name,
+    return say("reduction({}{}: {}{})", clause.isScan ? "inscan, " : "", clause.operation, name,
                clause.section ? say("[{}:{}]", clause.section->first,
                                     clause.section->last - clause.section->first + 1)
                               : "");
@@ -71,7 +71,8 @@ Kind judgeCopy(const VariableUse& use, const Clause& clause) {
     // One that each iteration starts afresh, and nothing reads afterwards, is merely private.
     if (!use.readsOldValue && !use.isReadAfter && !use.isGlobal)
       return Kind::Private;
-    return judgeReduction(clause, use.reduction, use.showsValue);
+    return clause.isScan ? Kind::UnknownReduction
+                         : judgeReduction(clause, use.reduction, use.showsValue);
   case Clause::Kind::LostCounter:
     return judgeCounter(use);
   case Clause::Kind::Linear:
@@ -100,7 +101,7 @@ Kind judgeCopy(const VariableUse& use, const Clause& clause) {
 
 void doubtOrder(SharingFinding& finding, const VariableUse& use) {
   if (finding.kind == Kind::Guarded && finding.clause != "ordered" && use.readsOldValue &&
-      use.showsValue)
+      (use.showsValue || (use.isAlwaysWritten && use.reduction.empty() && !use.step)))
     finding.kind = Kind::UnknownOrder;
 }
 

@@ -24,6 +24,13 @@ bool ownsMemory(const clang::Expr& item) {
   return type && type->hasDefinition() && !type->isTriviallyCopyable();
 }
 
+bool isVector(const clang::Expr& item) {
+  const auto* type = llvm::dyn_cast_if_present<clang::ClassTemplateSpecializationDecl>(
+      item.getType()->getAsCXXRecordDecl());
+  return type && type->isInStdNamespace() && type->getName() == "vector" &&
+         type->getTemplateArgs()[0].getAsType()->isArithmeticType();
+}
+
 template <typename Listing>
 void addClauses(const Pragma& pragma, ClauseKind kind, Directive& directive) {
   for (const Listing* clause : pragma.getClausesOfKind<Listing>())
@@ -31,7 +38,9 @@ void addClauses(const Pragma& pragma, ClauseKind kind, Directive& directive) {
     if (!clause->isImplicit() ||
         !clang::isOpenMPTargetExecutionDirective(pragma.getDirectiveKind()))
       for (const clang::Expr* item : clause->varlist())
-        directive.clauses[nameIn(item)] = {ownsMemory(*item) ? ClauseKind::PerThread : kind};
+        directive.clauses[nameIn(item)] = {.kind = ownsMemory(*item) ? ClauseKind::PerThread : kind,
+                                           .isVector = isVector(*item),
+                                           .startsEmpty = kind == ClauseKind::Private};
 }
 
 std::optional<Clause::Section> sectionOf(const clang::Expr& item) {
@@ -59,7 +68,9 @@ void addReductions(const Pragma& pragma, Directive& directive) {
     for (const clang::Expr* item : clause->varlist())
       directive.clauses[nameIn(item)] = {.kind = ClauseKind::Reduction,
                                          .operation = operation == "-" ? "+" : operation,
-                                         .section = sectionOf(*item)};
+                                         .section = sectionOf(*item),
+                                         .isScan =
+                                             clause->getModifier() == clang::OMPC_REDUCTION_inscan};
   }
 }
 

@@ -37,6 +37,11 @@ struct Clause {
   std::optional<long> step;
   /// `lastprivate(conditional: x)`.
   bool isConditional = false;
+  /// `reduction(inscan, +: x)`, whose running value the loop may use.
+  bool isScan = false;
+  /// Each thread's `std::vector` has cells of its own. Under the loop's `private`, it has none yet.
+  bool isVector = false;
+  bool startsEmpty = false;
 };
 
 /// Lines that one thread at a time runs. Those with the same lock exclude each other.

@@ -14,6 +14,8 @@ namespace passwalk::loops {
 namespace {
 
 constexpr int mostBlocksWalked = 40'000;
+/// At which `i % 1024` has come round.
+constexpr int largeSize = 2000;
 constexpr int mostInnerTrips = 40;
 /// Of a loop that ends on data.
 constexpr int guessedTrips = 2;
@@ -23,14 +25,15 @@ public:
   /// Where data decides an `if`, the walk takes its `side`. With `repeatsData`, every integer that
   /// comes from data is 1.
   DryRun(const CellUses& uses, llvm::ArrayRef<const CellUse*> writes, const Directive& directive,
-         const source::Names& names, unsigned side, bool repeatsData)
+         const source::Names& names, unsigned side, bool repeatsData,
+         int size = polyhedral::usualShownSize)
       : uses_(uses), loop_(*uses.shared.front()), writes_(writes), directive_(directive),
-        names_(names), side_(side), repeatsData_(repeatsData) {
+        names_(names), side_(side), repeatsData_(repeatsData), size_(size) {
     for (const llvm::Loop* each : loop_.getLoopsInPreorder())
       for (const llvm::BasicBlock* block : each->blocks())
         innermost_[block] = each;
     for (const CellUse& use : uses.all)
-      if (!use.isVague &&
+      if ((!use.isVague || use.length) &&
           llvm::any_of(writes, [&](auto* each) { return each->sharesArrayWith(use); }))
         watched_[use.instruction].push_back(&use);
     findBounds();
@@ -117,9 +120,7 @@ private:
 
   Number sizeFor(const llvm::Value& value) {
     auto* type = llvm::cast<llvm::IntegerType>(value.getType());
-    return type->getBitWidth() < 16
-               ? nullptr
-               : noted(value, llvm::ConstantInt::get(type, polyhedral::usualShownSize));
+    return type->getBitWidth() < 16 ? nullptr : noted(value, llvm::ConstantInt::get(type, size_));
   }
 
   Number noted(const llvm::Value& value, Number number) {
@@ -249,6 +250,7 @@ private:
   const source::Names& names_;
   unsigned side_;
   bool repeatsData_;
+  int size_;
   llvm::DenseMap<const llvm::BasicBlock*, const llvm::Loop*> innermost_;
   llvm::DenseMap<const llvm::Instruction*, llvm::SmallVector<const CellUse*, 2>> watched_;
   llvm::SetVector<const llvm::Value*> bounds_;
@@ -268,6 +270,10 @@ std::optional<SharingFinding> findMeeting(const CellUses& uses,
                                           const Directive& directive, const source::Names& names) {
   for (const unsigned side : {0, 1})
     if (auto race = DryRun(uses, writes, directive, names, side, false).run())
+      return race;
+  const auto meetsItself = [&](const CellUse* write) { return !keepApart(uses, *write, *write); };
+  if (llvm::any_of(writes, meetsItself))
+    if (auto race = DryRun(uses, writes, directive, names, 0, false, largeSize).run())
       return race;
   // Data that picks a cell to be set may well be a permutation. One that picks a cell to be added
   // to, as in a histogram, is there to repeat.

@@ -30,6 +30,17 @@ struct WrittenArray {
   std::vector<llvm::Instruction*> accesses;
 };
 
+/// To LLVM, `i % 256` is a counter of 8 bits, and Polly assumes that counters do not wrap.
+bool wrapsEarly(llvm::Instruction& access, llvm::ScalarEvolution& evolution) {
+  llvm::Value* pointer = llvm::getLoadStorePointerOperand(&access);
+  return pointer && llvm::SCEVExprContains(evolution.getSCEV(pointer), [](const llvm::SCEV* part) {
+           const auto* walk = llvm::dyn_cast<llvm::SCEVAddRecExpr>(part);
+           return walk && walk->getType()->isIntegerTy() &&
+                  walk->getType()->getIntegerBitWidth() < 31 &&
+                  walk->getNoWrapFlags() == llvm::SCEV::FlagAnyWrap;
+         });
+}
+
 class Judge {
 public:
   Judge(const Directive& directive, const llvm::Loop& loop, const ModelledCopy& copy,
@@ -175,7 +186,12 @@ private:
         written,
         [&] {
           const SharingFinding found = findRace(view, loop, array, directive_);
-          return found.kind == Kind::UnknownCells ? judgeSubscripts(written) : found;
+          const bool isDoubtful = found.kind == Kind::UnknownCells ||
+                                  (found.kind == Kind::Disjoint &&
+                                   llvm::any_of(written.accesses, [&](llvm::Instruction* each) {
+                                     return wrapsEarly(*each, detection_.evolution());
+                                   }));
+          return isDoubtful ? judgeSubscripts(written) : found;
         },
         [&] { return tieOn(view, loop, variables_, array); });
   }
@@ -296,6 +312,11 @@ private:
           return isMemberInCallee(*access, loop_);
         })) {
       add({Kind::PrivateButBypassed, array.name, spell(*clause, array.name), directive_.line});
+      return;
+    }
+    if (clause && clause->isVector) {
+      add({clause->startsEmpty && cells_.calls.empty() ? Kind::PrivateButUnset : Kind::Private,
+           array.name, say("private({})", name), directive_.line});
       return;
     }
     // A private pointer still leads to shared cells.

@@ -67,7 +67,12 @@ std::optional<Polynomial> polynomialOf(const llvm::SCEV* value, const CellUses& 
       factor = uses.shared.front()->contains(walk->getLoop())
                    ? Polynomial{{{walk->getLoop()}, 1}}
                    : Polynomial{{{nullptr, {walk->getLoop()}}, 1}};
-    const std::optional<Polynomial> part = polynomialOf(operand, uses);
+    std::optional<Polynomial> part = polynomialOf(operand, uses);
+    // A sieve's step is an outer loop's counter, which is one size and not its start plus its
+    // trips.
+    if (part && walk && index == 1 && llvm::isa<llvm::SCEVAddRecExpr>(operand) &&
+        uses.evolution.isLoopInvariant(operand, uses.shared.front()))
+      part = Polynomial{{{nullptr, {operand}}, 1}};
     if (!part || !addProduct(result, *part, factor))
       return std::nullopt;
   }
@@ -140,9 +145,16 @@ private:
     for (const Polynomial& side : sides_)
       for (const auto& [product, factor] : side)
         if (product != own && std::ranges::includes(product.sizes, own.sizes) &&
-            (product.trips ? product.sizes == own.sizes : gap_.contains(product)))
+            (product.trips ? product.sizes == own.sizes
+                           : gap_.contains(product) && !isPartOfStep(product, own)))
           return false;
     return true;
+  }
+
+  /// `i + d` and `i + 2 * d`, where `i` steps by `2 * d`.
+  bool isPartOfStep(const Product& product, const Product& own) const {
+    return gap_.size() == 1 && product.sizes == own.sizes &&
+           std::abs(gap_.at(product)) < std::abs(sides_[0].at(own));
   }
 
   bool isRowLength(const Product& product) const {
@@ -208,6 +220,20 @@ std::vector<SubscriptPair> pairsOf(const Offset& one, const Offset& other, const
 }
 
 } // namespace
+
+bool fillsItsRow(const CellUses& uses, const CellUse& block) {
+  const Offset& offset = block.path.back();
+  if (offset.indices.size() != 1 || offset.constant != 0 ||
+      offset.indices.front().bytes > largestFactor)
+    return false;
+  const auto start = polynomialOf(uses.evolution.getSCEV(offset.indices.front().index), uses);
+  const auto length = polynomialOf(uses.evolution.getSCEV(block.length), uses);
+  return start && length && llvm::any_of(*start, [&](const auto& term) {
+           return term.first.trips && !term.first.sizes.empty() &&
+                  *length == Polynomial{{{nullptr, term.first.sizes},
+                                         std::abs(term.second) * offset.indices.front().bytes}};
+         });
+}
 
 bool keepApart(const CellUses& uses, const CellUse& one, const CellUse& other) {
   if (!one.root || !other.root)

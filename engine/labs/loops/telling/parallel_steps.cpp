@@ -148,7 +148,14 @@ void tellWitness(const Story& story, int index) {
             .evidence = Evidence::Derived,
             .columns = {{{story.domainScene}}},
             .focus = {lineEntity(loop.line)}};
-  if (!dependence) {
+  if (!dependence && story.region.hasRelatedSizes) {
+    step.evidence = Evidence::Derived;
+    step.text = say("Polly does not call the loop on line {} parallel, yet no two of its "
+                    "iterations meet. Polly takes each "
+                    "value that is fixed before the loop for a size of its own, and misses that "
+                    "some follow from others.",
+                    loop.line);
+  } else if (!dependence) {
     step.evidence = Evidence::Unexplained;
     step.text = say("Polly does not call the loop on line {} parallel, yet we found no dependence "
                     "that it carries while Polly's assumptions hold.",

@@ -70,6 +70,9 @@ std::string purposeOf(const ViewReader& reader, llvm::Register held, const Value
     // AArch64 does not tell the parts of every address, but a plain store names its value first.
     const bool isStored = user.mayStore() && !user.mayLoad() && !user.isCall() &&
                           (!isAArch64 || use.getOperandNo() == 0);
+    // A GPU may use the zero in the upper half of a wide value as an address.
+    if (use.getSubReg() && reader.function.getSubtarget().getTargetTriple().isAMDGCN())
+      continue;
     if (givesAddress(use))
       arrays.insert(names.arrayOf(user));
     else if (isStored)

@@ -164,6 +164,17 @@ ValueName ValueNames::describe(llvm::Value& value) const {
   ValueName described{.name = variable.empty() ? names_.value(value) : variable};
   if (llvm::isa<llvm::GetElementPtrInst>(value) && described.name.find("…") != std::string::npos)
     described.name = source::phrase("an address");
+  if (described.name == source::phrase("result") && instruction &&
+      instruction->getFunction()->getReturnType()->isVoidTy())
+    return {.name = source::phrase("a value that the loop carries"),
+            .brief = source::phrase("carried")};
+  if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(&value);
+      load && variable.empty() && load->getType()->isVectorTy())
+    if (std::string text =
+            readAt(load->getDebugLoc().get(), *load->getPointerOperand(),
+                   load->getDataLayout().getTypeStoreSize(load->getType()).getKnownMinValue());
+        !text.empty())
+      return {text, false, text};
   described.array = arrayOf(value);
   described.brief = briefOf(value, described);
   // A phi or a conversion may go by a variable too.
@@ -227,7 +238,8 @@ void ValueNames::mark(llvm::Function& function) {
   for (llvm::Value* value : all)
     values_.try_emplace(value, describe(*value));
   for (llvm::Value* value : all)
-    if (const auto* instruction = llvm::dyn_cast<llvm::Instruction>(value))
+    if (const auto* instruction = llvm::dyn_cast<llvm::Instruction>(value);
+        instruction && values_[value].operation.empty())
       values_[value].operation = operationOf(*instruction);
 
   for (llvm::Instruction& instruction : llvm::instructions(function))
@@ -294,8 +306,20 @@ void ValueNames::nameLoaded(const llvm::MachineInstr& load) {
   const llvm::Value* pointer = load.memoperands().front()->getValue();
   if (!pointer || isFromLaunch(*pointer))
     return;
-  if (const auto access = names_.accessAt(load.getDebugLoc().get(), source::Direction::Read))
-    registers_[load.getOperand(0).getReg()] = {access->text, false, access->text};
+  const llvm::LocationSize size = load.memoperands().front()->getSize();
+  if (const std::string text = readAt(load.getDebugLoc().get(), *pointer,
+                                      size.hasValue() ? size.getValue().getKnownMinValue() : 0);
+      !text.empty())
+    registers_[load.getOperand(0).getReg()] = {text, false, text};
+}
+
+std::string ValueNames::readAt(const llvm::DILocation* place, const llvm::Value& pointer,
+                               std::uint64_t bytes) const {
+  const auto access = names_.accessAt(place, source::Direction::Read, &pointer);
+  if (!access || !access->isQuoted)
+    return "";
+  // One wide load may serve several reads, and bears the place of any one of them.
+  return access->text + (access->bytes > 0 && bytes > access->bytes ? ",…" : "");
 }
 
 void ValueNames::spreadAlongCopies(const llvm::MachineFunction& function) {

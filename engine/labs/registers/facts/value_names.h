@@ -59,6 +59,9 @@ private:
   std::string operationOf(const llvm::Instruction& instruction) const;
   std::string arrayOf(const llvm::Value& pointer) const;
 
+  /// Empty unless the source has a read there.
+  std::string readAt(const llvm::DILocation* place, const llvm::Value& pointer,
+                     std::uint64_t bytes) const;
   /// For a load whose value was cut up or widened, and so lost its mark.
   void nameLoaded(const llvm::MachineInstr& load);
 
