@@ -181,6 +181,8 @@ struct Region {
   std::vector<std::pair<std::string, int>> sizes;
   /// How the source spells those that are no plain variables: `v.size()` for `size`.
   std::map<std::string, std::string> spellings;
+  /// A write such as `h[i % 256]`, whose subscript Polly takes never to come round. May be empty.
+  std::string wrappingWrite;
   /// Polly has several parameters for one of these, such as `k` and `k + 1`.
   bool hasRelatedSizes = false;
   /// False if Polly's run-time check would fail at these sizes.

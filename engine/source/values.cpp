@@ -63,6 +63,19 @@ std::string plus(const std::string& left, const std::string& right) {
                                 : say("{} + {}", left, right);
 }
 
+/// In an unrolled loop, `x - x` could be of two trips, and `x == x` of two calls of one helper.
+bool joinsNamesakes(const Instruction& operation) {
+  const llvm::Value* left = operation.getOperand(0);
+  const llvm::Value* right = operation.getOperand(1);
+  if (operation.getOpcode() == Instruction::Mul || operation.getOpcode() == Instruction::FMul)
+    return false;
+  return isa<llvm::PHINode>(left) && isa<llvm::PHINode>(right)
+             ? left != right
+             : isa<llvm::LoadInst>(left) && isa<llvm::LoadInst>(right) &&
+                   llvm::getLoadStorePointerOperand(left) !=
+                       llvm::getLoadStorePointerOperand(right);
+}
+
 /// Whether it is worked out from the distance between two addresses.
 bool measuresAddresses(const llvm::Value& value, int depth = 5) {
   const auto* operation = dyn_cast<llvm::BinaryOperator>(&value);
@@ -307,12 +320,7 @@ std::string Speller::arithmetic(const Instruction& instruction, int depth) {
       return distance->text();
   const std::string left = operand(instruction.getOperandUse(0), depth);
   const std::string right = bracketed(operand(instruction.getOperandUse(1), depth));
-  // In an unrolled loop, `x - x` could be of two trips.
-  if (left == right && !hasPhrase(left) && isa<llvm::LoadInst>(instruction.getOperand(0)) &&
-      isa<llvm::LoadInst>(instruction.getOperand(1)) &&
-      llvm::getLoadStorePointerOperand(instruction.getOperand(0)) !=
-          llvm::getLoadStorePointerOperand(instruction.getOperand(1)) &&
-      instruction.getOpcode() != Instruction::Mul && instruction.getOpcode() != Instruction::FMul)
+  if (left == right && !hasPhrase(left) && joinsNamesakes(instruction))
     return say("{} {} {}", left, symbolOf(instruction), phrase("another " + right));
   // Conversions are not shown, and `row / 20` would be a division of integers.
   if (match(&instruction,
@@ -371,6 +379,10 @@ std::optional<std::string> Speller::asArithmetic(const llvm::CallBase& call, int
       }
     return plus(say("{} * {}", part(0), part(1)), part(2));
   }
+  // Clang assigns a struct with a `memcpy`, which alone has this tag.
+  if (isa<llvm::MemCpyInst>(call) && call.hasMetadata(llvm::LLVMContext::MD_tbaa_struct))
+    if (const Access target = access(call, Direction::Write); target.isQuoted)
+      return say("{} = {}", target.text, access(call, Direction::Read).text);
   if (const std::string name = operationName(call);
       name == "amdgcn.mul.u24" || name == "amdgcn.mul.i24")
     return say("{} * {}", part(0), part(1));

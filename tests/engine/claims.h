@@ -1305,6 +1305,63 @@ inline const std::map<std::string, Claim> claims{
         io[threadIdx.x].x = tile[c][r];
       })",
       "tile[r][0])[c]`", "`tile[r][0]`"}},
+    {"the back of a vector is one of its cells",
+     {"loops", "a.cpp", R"(#include <vector>
+      void f(std::vector<double>& a) {
+      #pragma omp parallel for
+        for (std::size_t i = 0; i < a.size(); i++) a[i] /= a.back();
+      })",
+      "on another thread", "No two iterations", "-fopenmp"}},
+    {"a mutable lambda is shared",
+     {"loops", "a.cpp", R"(void f(unsigned* a, int n, unsigned seed) {
+        auto next = [seed]() mutable { return seed = seed * 69069u + 1; };
+      #pragma omp parallel for
+        for (int i = 0; i < n; i++) a[i] = next();
+      })",
+      "on another thread", "No two iterations", "-fopenmp"}},
+    {"a counter behind a pointer is shared",
+     {"loops", "a.c", R"(void f(int* a, int n) {
+        int k = 0, *p = &k;
+      #pragma omp parallel for
+        for (int i = 0; i < n; i++) a[i] = (*p)++;
+      })",
+      "threads would share `k`", "No two iterations", "-fopenmp"}},
+    {"guided chunks may part anywhere",
+     {"loops", "a.c", R"(void f(int* a, int n) {
+      #pragma omp parallel for schedule(guided, 2)
+        for (int i = 0; i < n; i++) a[i / 2] += i;
+      })",
+      "on another thread", "No two iterations", "-fopenmp"}},
+    {"tiles that overlap race",
+     {"loops", "a.c", R"(void f(float *a, int tiles, int side) {
+      #pragma omp parallel for
+        for (int t = 0; t < tiles; t++)
+          for (int i = 0; i < side + 2; i++) a[t * side + i] += 1;
+      })",
+      "on another thread", "No two iterations", "-fopenmp"}},
+    {"the store that shortens a string comes first",
+     {"motion", "a.c", R"(unsigned long strlen(const char *);
+      void f(char *s, int *count) {
+        for (unsigned long i = 0; i < strlen(s); i++) {
+          ++*count;
+          if (s[i] == 10) s[i] = 0;
+        }
+      })",
+      "would shorten the string", "`*count` on line 4 may change"}},
+    {"members of a union really overlap",
+     {"motion", "a.c", R"(union R { short w; struct { char lo, hi; } b; };
+      void f(union R *r, const char *in, char *out, int n) {
+        for (int i = 0; i < n; i++) { r->w += in[i]; out[i] = r->b.hi; }
+      })",
+      "really shares bytes", "`r->w` on line 3 may overwrite it"}},
+    {"all but the back of a vector may be scaled by it",
+     {"loops", "a.cpp", R"(#include <vector>
+      void f(std::vector<double>& a) {
+        const int n = a.size();
+      #pragma omp parallel for
+        for (int i = 0; i < n - 1; i++) a[i] /= a.back();
+      })",
+      "No two iterations", "on another thread", "-fopenmp"}},
 };
 
 } // namespace passwalk::test

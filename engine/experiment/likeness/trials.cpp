@@ -68,8 +68,9 @@ class Trials {
 public:
   Trials(const CompiledVersion& original, const CompiledVersion& edited,
          std::vector<std::string> macros, Effort effort)
-      : original_(*original.function), edited_(*edited.function), macros_(std::move(macros)),
-        effort_(effort), hasSizeMacros_(!original.program.sizeMacros.empty()),
+      : original_(*original.function), edited_(*edited.function),
+        reached_(reachedFrom(*original.function)), macros_(std::move(macros)), effort_(effort),
+        hasSizeMacros_(!original.program.sizeMacros.empty()),
         conditions_(conditionsFor(original, edited)), dataParameters_(dataParameters(original_)),
         loadedBounds_(loadedBounds(original_)) {
     std::set<double> both = thresholdsOf(original_);
@@ -268,7 +269,10 @@ private:
     for (const llvm::Argument& argument : original_.args())
       if (argument.getType()->isIntegerTy())
         names.push_back(nameOf(argument));
-    const auto isRead = [](const llvm::User* user) { return llvm::isa<llvm::LoadInst>(user); };
+    const auto isRead = [&](const llvm::User* user) {
+      const auto* load = llvm::dyn_cast<llvm::LoadInst>(user);
+      return load && llvm::is_contained(reached_, load->getFunction());
+    };
     for (const llvm::GlobalVariable& global : original_.getParent()->globals())
       if (global.getValueType()->isIntegerTy() && llvm::any_of(global.users(), isRead) &&
           (!global.hasInitializer() || global.getInitializer()->isNullValue()) &&
@@ -323,6 +327,7 @@ private:
 
   const llvm::Function& original_;
   const llvm::Function& edited_;
+  llvm::SetVector<llvm::Function*> reached_;
   std::vector<std::string> macros_;
   Effort effort_;
   bool hasSizeMacros_;

@@ -151,6 +151,10 @@ Array nameArray(const source::Names& names, polly::Scop& scop, const polly::Scop
   if (named.dimensions == 0)
     return named;
 
+  // Where a block is copied or filled, Polly counts all of the array in bytes.
+  if (array.getElemSizeInBytes() == 1 && written.elementBytes > 1 && !written.dimensions.empty() &&
+      !source::hasPhrase(named.name))
+    named.name = source::phrase("bytes of " + named.name);
   const Uses uses = usesOf(names, scop, array);
   if (!uses.hasSubscript && !uses.members.empty()) {
     named.isBookkeeping = !uses.isInStatement;

@@ -3,6 +3,7 @@
 #include "engine/trace/say.h"
 
 #include <isl/options.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 
 namespace passwalk::polyhedral {
 namespace {
@@ -20,6 +21,16 @@ std::string readCondition(const std::string& text, const Vocabulary& words) {
 }
 
 } // namespace
+
+bool wrapsEarly(llvm::Instruction& access, llvm::ScalarEvolution& evolution) {
+  llvm::Value* pointer = llvm::getLoadStorePointerOperand(&access);
+  return pointer && llvm::SCEVExprContains(evolution.getSCEV(pointer), [](const llvm::SCEV* part) {
+           const auto* walk = llvm::dyn_cast<llvm::SCEVAddRecExpr>(part);
+           return walk && walk->getType()->isIntegerTy() &&
+                  walk->getType()->getIntegerBitWidth() < 31 &&
+                  walk->getNoWrapFlags() == llvm::SCEV::FlagAnyWrap;
+         });
+}
 
 Assumptions findAssumptions(ScopView& view, const DetectedRegion& detected) {
   Assumptions found;

@@ -6,5 +6,7 @@
 namespace passwalk::polyhedral {
 
 Assumptions findAssumptions(ScopView& view, const DetectedRegion& detected);
+/// To LLVM, `i % 256` is a counter of 8 bits, and Polly assumes that counters do not wrap.
+bool wrapsEarly(llvm::Instruction& access, llvm::ScalarEvolution& evolution);
 
 } // namespace passwalk::polyhedral

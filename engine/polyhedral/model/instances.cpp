@@ -1,6 +1,7 @@
 #include "engine/polyhedral/model/instances.h"
 
 #include "engine/polyhedral/model/array_names.h"
+#include "engine/polyhedral/model/assumptions.h"
 #include "engine/trace/words.h"
 
 #include <isl/ilp.h>
@@ -171,6 +172,11 @@ void showAt(ScopView& view, const Sizes& sizes, int largestRequestedSize) {
   view.shownSizes = view.parameters.at(sizes);
   region.assumptionsHold = !view.validSizes.intersect(view.shownSizes).is_empty();
   region.hasRelatedSizes = view.scop.getNumParams() > view.parameters.variables().size();
+  for (const polly::ScopStmt& statement : view.scop)
+    for (const polly::MemoryAccess* access : statement)
+      if (access->isWrite() && access->isOriginalArrayKind() &&
+          wrapsEarly(*access->getAccessInstruction(), *view.scop.getSE()))
+        region.wrappingWrite = view.names.access(*access->getAccessInstruction()).text;
   region.sizes.clear();
   for (const std::string& name : view.parameters.variables())
     region.sizes.emplace_back(name, sizes.at(name));

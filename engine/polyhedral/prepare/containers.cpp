@@ -6,11 +6,87 @@
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 
 namespace passwalk::polyhedral {
 namespace {
+
+/// The `v.size()`, or the `(int)v.size()`, that is made from this difference of pointers.
+llvm::Instruction* sizeFrom(llvm::Instruction& difference) {
+  llvm::Instruction* size = &difference;
+  for (const unsigned step : {llvm::Instruction::SDiv + 0U, llvm::Instruction::Trunc + 0U})
+    if (size->hasOneUse() && size->user_back()->getOpcode() == step)
+      size = size->user_back();
+  return size;
+}
+
+/// The type in which the code counts the vector whose end this is. May be null.
+llvm::Type* sizeTypeOf(llvm::Function& function, const llvm::SCEV* endsPlace,
+                       llvm::ScalarEvolution& evolution) {
+  using namespace llvm::PatternMatch;
+  for (llvm::Instruction& each : llvm::instructions(function))
+    if (llvm::Value* place = nullptr;
+        match(&each, m_Sub(m_PtrToInt(m_Load(m_Value(place))), m_PtrToInt(m_Value()))) &&
+        evolution.getSCEV(place) == endsPlace)
+      return sizeFrom(each)->getType();
+  return nullptr;
+}
+
+bool leadsToAccess(const llvm::Value& address) {
+  return llvm::any_of(address.users(), [&](const llvm::User* user) {
+    return llvm::getLoadStorePointerOperand(user) == &address ||
+           (llvm::isa<llvm::GetElementPtrInst>(user) && leadsToAccess(*user));
+  });
+}
+
+/// `v.back()` starts from the vector's end, and to Polly that would be another array than `v[i]`.
+void countFromStarts(llvm::Function& function, Pipeline& pipeline) {
+  auto& evolution = pipeline.get<llvm::ScalarEvolutionAnalysis>(function);
+  std::map<const llvm::SCEV*, llvm::LoadInst*> loads;
+  std::vector<llvm::GetElementPtrInst*> fromEnds;
+  for (llvm::Instruction& each : llvm::instructions(function)) {
+    if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&each); load && load->getType()->isPointerTy())
+      loads.emplace(evolution.getSCEV(load->getPointerOperand()), load);
+    auto* step = llvm::dyn_cast<llvm::GetElementPtrInst>(&each);
+    const auto* end = step ? llvm::dyn_cast<llvm::LoadInst>(step->getPointerOperand()) : nullptr;
+    if (end && end->getPointerOperand()->getName().starts_with("_M_finish") &&
+        step->getNumIndices() == 1 && leadsToAccess(*step))
+      fromEnds.push_back(step);
+  }
+  const llvm::DataLayout& layout = function.getDataLayout();
+  const auto before = -static_cast<std::int64_t>(layout.getPointerSize());
+  for (llvm::GetElementPtrInst* step : fromEnds) {
+    auto* end = llvm::cast<llvm::LoadInst>(step->getPointerOperand());
+    llvm::Type* number = layout.getIntPtrType(end->getType());
+    const auto model = loads.find(evolution.getAddExpr(
+        evolution.getSCEV(end->getPointerOperand()), evolution.getConstant(number, before, true)));
+    if (model == loads.end())
+      continue;
+    llvm::Type* counted =
+        sizeTypeOf(function, evolution.getSCEV(end->getPointerOperand()), evolution);
+    llvm::IRBuilder<> builder(end->getNextNode());
+    llvm::Instruction* start = model->second->clone();
+    if (llvm::isa<llvm::Instruction>(start->getOperand(0)) &&
+        !llvm::isa<llvm::AllocaInst>(start->getOperand(0)))
+      start->setOperand(0,
+                        builder.CreateInBoundsPtrAdd(end->getPointerOperand(),
+                                                     llvm::ConstantInt::getSigned(number, before)));
+    builder.Insert(start);
+    llvm::Type* element = step->getSourceElementType();
+    llvm::Value* size = builder.CreateSub(builder.CreatePtrToInt(end, number),
+                                          builder.CreatePtrToInt(start, number));
+    if (const std::uint64_t bytes = layout.getTypeAllocSize(element); bytes > 1)
+      size = builder.CreateExactSDiv(size, llvm::ConstantInt::get(number, bytes));
+    // So that it becomes one size with the code's own `(int)v.size()`.
+    if (counted)
+      size = builder.CreateSExt(builder.CreateTrunc(size, counted), number);
+    step->setOperand(0, builder.CreateInBoundsGEP(element, start, size));
+  }
+  if (!fromEnds.empty())
+    pipeline.forget(function);
+}
 
 /// Each `v[i]` reads `v.data()` anew, and to Polly each such pointer would be another array.
 void mergePointerLoads(llvm::Function& function, Pipeline& pipeline) {
@@ -35,15 +111,6 @@ void mergePointerLoads(llvm::Function& function, Pipeline& pipeline) {
   pipeline.forget(function);
   for (llvm::LoadInst* load : repeats)
     load->eraseFromParent();
-}
-
-/// The `v.size()`, or the `(int)v.size()`, that is made from this difference of pointers.
-llvm::Instruction* sizeFrom(llvm::Instruction& difference) {
-  llvm::Instruction* size = &difference;
-  for (const unsigned step : {llvm::Instruction::SDiv + 0U, llvm::Instruction::Trunc + 0U})
-    if (size->hasOneUse() && size->user_back()->getOpcode() == step)
-      size = size->user_back();
-  return size;
 }
 
 /// Out of as many loops as it does not change in. False if it changes in its own.
@@ -89,6 +156,7 @@ void freezeSizes(llvm::Function& function, Pipeline& pipeline) {
 } // namespace
 
 void settleContainers(llvm::Function& function, Pipeline& pipeline) {
+  countFromStarts(function, pipeline);
   mergePointerLoads(function, pipeline);
   freezeSizes(function, pipeline);
   pipeline.forget(function);

@@ -6,6 +6,7 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
 namespace passwalk::polyhedral {
@@ -130,6 +131,24 @@ bool holdsOnlyNumbers(const llvm::Type* type) {
                             : type->isIntegerTy() || type->isFloatingPointTy();
 }
 
+/// A lambda that captures only numbers, which it may change if it is `mutable`.
+bool keepsOwnNumbers(const llvm::AllocaInst& variable) {
+  return variable.getAllocatedType()->isStructTy() && holdsOnlyNumbers(variable.getAllocatedType());
+}
+
+/// After `int *p = &k`, and no other store, `p` serves as a reference.
+bool pointsToOneScalar(const llvm::AllocaInst& variable) {
+  llvm::SmallVector<const llvm::User*> others;
+  for (const llvm::User* user : variable.users())
+    if (!llvm::isa<llvm::LoadInst, llvm::LifetimeIntrinsic>(user))
+      others.push_back(user);
+  const auto* store =
+      others.size() == 1 ? llvm::dyn_cast<llvm::StoreInst>(others.front()) : nullptr;
+  const auto* target = store ? llvm::dyn_cast<llvm::AllocaInst>(store->getValueOperand()) : nullptr;
+  return target && target != &variable && target->getAllocatedType()->isSingleValueType() &&
+         !target->isArrayAllocation();
+}
+
 /// Gives each member of a local struct that a later loop assigns a variable of its own, as if the
 /// user had declared it alone. Call with the other variables pinned.
 std::vector<llvm::AllocaInst*> splitOffMembers(llvm::Function& function, Pipeline& pipeline) {
@@ -200,9 +219,10 @@ std::vector<llvm::Instruction*> pinUserVariables(llvm::Function& function, Pipel
   std::vector<llvm::AllocaInst*> kept;
   for (const auto& [variable, record] : declaredVariables(function))
     if (const llvm::DILocation* call = record->getDebugLoc().getInlinedAt();
-        call ? isInUserFile(*record->getVariable()->getScope()) &&
-                   isAssignedInLoop(*variable, call, loops)
-             : !isShorthand(*record->getVariable()))
+        call                                  ? isInUserFile(*record->getVariable()->getScope()) &&
+                                                    isAssignedInLoop(*variable, call, loops)
+        : isShorthand(*record->getVariable()) ? keepsOwnNumbers(*variable)
+                                              : !pointsToOneScalar(*variable))
       kept.push_back(variable);
   return pin(function, kept);
 }

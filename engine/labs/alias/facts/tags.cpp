@@ -47,11 +47,24 @@ std::string readable(llvm::StringRef name) {
   return shown.str();
 }
 
+/// Through typedefs and qualifiers.
+bool isPointerType(const llvm::DIType* type) {
+  const auto* layer = llvm::dyn_cast_if_present<llvm::DIDerivedType>(type);
+  return layer && (layer->getTag() == llvm::dwarf::DW_TAG_pointer_type ||
+                   isPointerType(layer->getBaseType()));
+}
+
 /// In C, the tag of a `typedef struct {…} Grid` has no name. Its members' offsets may tell.
 std::string typedefFor(const llvm::MDNode& type, const llvm::Module& module) {
-  std::vector<Bytes> offsets;
-  for (unsigned index = 2; index < type.getNumOperands(); index += 2)
-    offsets.push_back(numberAt(type, index));
+  // Each member's offset, and whether it is a pointer.
+  std::vector<std::pair<Bytes, bool>> offsets;
+  for (unsigned index = 2; index < type.getNumOperands(); index += 2) {
+    const auto* member = llvm::dyn_cast<llvm::MDNode>(type.getOperand(index - 1));
+    const auto* name = member ? llvm::dyn_cast<llvm::MDString>(member->getOperand(0)) : nullptr;
+    offsets.emplace_back(numberAt(type, index),
+                         name && (name->getString().contains("pointer") ||
+                                  readable(name->getString()).ends_with('*')));
+  }
   llvm::DebugInfoFinder finder;
   finder.processModule(module);
   std::vector<std::string> names;
@@ -62,10 +75,10 @@ std::string typedefFor(const llvm::MDNode& type, const llvm::Module& module) {
                              : nullptr;
     if (!record || !record->getName().empty())
       continue;
-    std::vector<Bytes> own;
+    std::vector<std::pair<Bytes, bool>> own;
     for (const llvm::DINode* element : record->getElements())
       if (const auto* member = llvm::dyn_cast<llvm::DIDerivedType>(element))
-        own.push_back(static_cast<Bytes>(member->getOffsetInBits() / 8));
+        own.emplace_back(member->getOffsetInBits() / 8, isPointerType(member->getBaseType()));
     if (own == offsets)
       names.push_back(candidate->getName().str());
   }

@@ -221,7 +221,9 @@ Directive describe(const clang::FunctionDecl& function, const clang::OMPLoopDire
                       .loopLine = file.line(loop.getRawStmt()->IgnoreContainers()->getBeginLoc()),
                       .collapse = std::max<int>(static_cast<int>(loop.getLoopsNumber()), 1)};
   if (const auto* schedule = loop.getSingleClause<clang::OMPScheduleClause>();
-      schedule && schedule->getChunkSize())
+      // Under `guided`, the size is only the least.
+      schedule && schedule->getChunkSize() &&
+      schedule->getScheduleKind() != clang::OMPC_SCHEDULE_guided)
     if (const auto size =
             schedule->getChunkSize()->getIntegerConstantExpr(function.getASTContext()))
       directive.chunk = static_cast<int>(size->getLimitedValue(1 << 20));

@@ -117,6 +117,8 @@ struct PragmaVerdict {
   int line = 0;
   int loopLine = 0;
   int lastLine = 0;
+  /// Its schedule keeps several iterations in a row on one thread.
+  bool isInChunks = false;
   /// The gravest first.
   std::vector<SharingFinding> findings;
   /// The clauses that would end every race. May be empty.

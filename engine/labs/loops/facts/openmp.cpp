@@ -8,6 +8,7 @@
 #include "engine/labs/loops/facts/finders.h"
 #include "engine/labs/loops/facts/races.h"
 #include "engine/polyhedral/load.h"
+#include "engine/polyhedral/model/assumptions.h"
 #include "engine/polyhedral/model/modelled_copy.h"
 #include "engine/polyhedral/model/sharing.h"
 #include "engine/polyhedral/prepare/reductions.h"
@@ -30,17 +31,6 @@ struct WrittenArray {
   std::vector<llvm::Instruction*> accesses;
 };
 
-/// To LLVM, `i % 256` is a counter of 8 bits, and Polly assumes that counters do not wrap.
-bool wrapsEarly(llvm::Instruction& access, llvm::ScalarEvolution& evolution) {
-  llvm::Value* pointer = llvm::getLoadStorePointerOperand(&access);
-  return pointer && llvm::SCEVExprContains(evolution.getSCEV(pointer), [](const llvm::SCEV* part) {
-           const auto* walk = llvm::dyn_cast<llvm::SCEVAddRecExpr>(part);
-           return walk && walk->getType()->isIntegerTy() &&
-                  walk->getType()->getIntegerBitWidth() < 31 &&
-                  walk->getNoWrapFlags() == llvm::SCEV::FlagAnyWrap;
-         });
-}
-
 class Judge {
 public:
   Judge(const Directive& directive, const llvm::Loop& loop, const ModelledCopy& copy,
@@ -49,7 +39,10 @@ public:
         cells_(loop, directive.collapse, detection_.evolution()) {}
 
   PragmaVerdict run(const Program& program) {
-    verdict_ = {.line = directive_.line, .loopLine = lineOf(loop_), .lastLine = lastLineOf(loop_)};
+    verdict_ = {.line = directive_.line,
+                .loopLine = lineOf(loop_),
+                .lastLine = lastLineOf(loop_),
+                .isInChunks = directive_.chunk > 1};
     std::optional<ScopView> view;
     NamePool statementNames;
     if (polly::Scop* scop = detection_.scopOf(loop_))
@@ -191,9 +184,24 @@ private:
                                    llvm::any_of(written.accesses, [&](llvm::Instruction* each) {
                                      return wrapsEarly(*each, detection_.evolution());
                                    }));
-          return isDoubtful ? judgeSubscripts(written) : found;
+          return isDoubtful                                              ? judgeSubscripts(written)
+                 : found.kind == Kind::Disjoint && hasGuessedRows(array) ? trustRows(written, found)
+                                                                         : found;
         },
         [&] { return tieOn(view, loop, variables_, array); });
+  }
+
+  /// Polly has read `a[y * w + x]` as rows, and assumes that `x` stays below `w`.
+  bool hasGuessedRows(const polly::ScopArrayInfo& array) const {
+    return array.getNumberOfDimensions() >
+           std::max<std::size_t>(1, detection_.names.array(*array.getBasePtr()).dimensions.size());
+  }
+
+  SharingFinding trustRows(const WrittenArray& array, const SharingFinding& inModel) {
+    verdict_.trustsRows = true;
+    const SharingFinding found = judgeSubscripts(array);
+    // With a stride that is a size of its own, rows overlap only at sizes that nobody passes.
+    return found.kind == Kind::Race && found.sizes.size() <= 2 ? found : inModel;
   }
 
   void judgeWithoutModel() {

@@ -90,7 +90,7 @@ public:
     race.line = first.isWrite() ? race.first.line : race.second.line;
     race.isConditional =
         first.getStatement()->isRegionStmt() || second.getStatement()->isRegionStmt();
-    const Coordinates cell = pointOf(pair.domain().apply(view_.accessInUserTerms(first)));
+    const Coordinates cell = pointOf(cellOfBoth(first, second, pair));
     race.name = view_.region.arrays[view_.arrayIndex(first)].name;
     race.cell = MarkSet{.name = race.name,
                         .axes = std::vector<std::string>(cell.size()),
@@ -104,12 +104,24 @@ public:
                                  .eq_set(view_.parameters.variable(size, line))
                                  .intersect_params(pair.domain().params())
                                  .project_out_all_params();
-      if (isBounded(value))
+      // A range-for counts its vector in a size of its own.
+      const auto spellsAlike = [&](const std::string& other) {
+        return view_.region.spelled(other) == view_.region.spelled(size);
+      };
+      if (isBounded(value) && llvm::count_if(view_.parameters.variables(), spellsAlike) == 1)
         race.sizes.push_back(say("{} = {}", view_.region.spelled(size), pointOf(value).front()));
     }
   }
 
 private:
+  /// Two blocks may share only a few of their cells.
+  isl::set cellOfBoth(const polly::MemoryAccess& first, const polly::MemoryAccess& second,
+                      const isl::map& pair) const {
+    const isl::set own = pair.domain().apply(view_.accessInUserTerms(first));
+    const isl::set other = pair.range().apply(view_.accessInUserTerms(second));
+    return own.has_equal_space(other) && !own.is_disjoint(other) ? own.intersect(other) : own;
+  }
+
   RacingAccess side(const polly::MemoryAccess& access, const isl::set& run) const {
     const Statement& statement =
         view_.region.statements[view_.statementIndex(access.getStatement()->getDomainId())];

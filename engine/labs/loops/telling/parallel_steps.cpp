@@ -220,6 +220,15 @@ ChecklistItem itemFor(const Region& region, int index, const std::string& entity
 std::string threadsNeed(const Region& region, int index) {
   const Loop& loop = region.loops[index];
   const std::string clauses = clauseWords(region, index);
+  if (!region.wrappingWrite.empty())
+    return say(" But Polly assumes that the subscript of {} never comes round. At sizes where it "
+               "does, iterations may meet.",
+               snippet(region.wrappingWrite));
+  if (!region.sharing.empty())
+    for (const polyhedral::Tie& tie : region.sharing[index].ties)
+      if (tie.kind == polyhedral::Tie::Kind::Carried && tie.array < 0)
+        return say(" As written, though, threads would share {}, and no clause helps.",
+                   snippet(tie.name));
   return clauses.empty()
              ? ""
              : say(" As written, {} still needs {} under OpenMP{}.", nameOf(region, loop), clauses,

@@ -3,8 +3,10 @@
 #include "engine/labs/motion/facts/finders.h"
 #include "engine/source/edits/hoisting.h"
 
+#include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Instructions.h>
 
 namespace passwalk::motion {
@@ -32,6 +34,23 @@ std::optional<std::int64_t> stepsToCell(Loaded& loaded, const llvm::Loop& loop,
   return mostTrips > 0 && steps >= mostTrips ? std::nullopt : std::optional(steps);
 }
 
+/// As two members of a union do.
+bool sharesBytes(Loaded& loaded, const llvm::Instruction& access, const llvm::Instruction& other) {
+  const auto first = llvm::MemoryLocation::getOrNone(&access);
+  const auto second = llvm::MemoryLocation::getOrNone(&other);
+  if (!first || !second || other.isVolatile() || other.isAtomic())
+    return false;
+  const llvm::AliasResult answer = loaded.get<llvm::AAManager>().alias(*first, *second);
+  return answer == llvm::AliasResult::PartialAlias ||
+         (answer == llvm::AliasResult::MustAlias && first->Size != second->Size);
+}
+
+/// As `s[i] = 0` does beside `strlen(s)`.
+bool writesIntoArgument(const llvm::Instruction& call, const llvm::Instruction& store) {
+  return llvm::isa<llvm::CallBase>(call) && llvm::isa<llvm::StoreInst>(store) &&
+         llvm::is_contained(call.operand_values(), llvm::getUnderlyingObject(store.getOperand(1)));
+}
+
 bool onlyReads(const llvm::Loop& loop) {
   return llvm::all_of(loop.blocks(), [](const llvm::BasicBlock* block) {
     return llvm::none_of(*block, [](const llvm::Instruction& each) {
@@ -46,6 +65,17 @@ void addMeeting(Conditions& found, Loaded& loaded, const llvm::Loop& loop,
                 llvm::Instruction& access, const std::vector<llvm::Instruction*>& suspects,
                 const Recall& recall) {
   std::vector<Work>& culprits = found.writers.empty() ? found.readers : found.writers;
+  for (llvm::Instruction* suspect : suspects) {
+    const bool overlaps = sharesBytes(loaded, access, *suspect);
+    if (const auto certain = overlaps || writesIntoArgument(access, *suspect)
+                                 ? llvm::find(culprits, recall(*suspect))
+                                 : culprits.end();
+        certain != culprits.end()) {
+      found.overlaps = overlaps;
+      std::rotate(culprits.begin(), certain, certain + 1);
+      return;
+    }
+  }
   for (llvm::Instruction* suspect : suspects) {
     const std::optional<std::int64_t> steps = stepsToCell(loaded, loop, access, *suspect);
     const auto culprit = steps ? llvm::find(culprits, recall(*suspect)) : culprits.end();

@@ -69,6 +69,8 @@ struct Conditions {
   /// cell; or that the only one moves away from it.
   std::optional<std::int64_t> meetsIn;
   bool neverMeets = false;
+  /// The first of those certainly shares bytes with it.
+  bool overlaps = false;
   /// The loop's writes that alias analysis rules out.
   std::vector<Work> harmless;
   /// It runs whenever the loop is entered.

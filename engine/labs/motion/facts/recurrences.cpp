@@ -35,7 +35,21 @@ void addTerms(Recurrence& found, const llvm::SCEVAddRecExpr& walk, Loaded& loade
 /// A variable that the loop carries, or arithmetic or an address that is a recurrence.
 void addUpdate(Recurrence& found, llvm::Instruction& next, const Describer& describer) {
   found.work.line = userLine(next);
-  found.update = llvm::isa<llvm::PHINode>(next) ? "" : describer.work(next).text;
+  // After `if (c) x *= 3; x++`, the `x` of the last step is not the one that the trip began with.
+  const auto isChoice = [&](const llvm::Value* value) {
+    const auto* merge = llvm::dyn_cast<llvm::PHINode>(value);
+    return (llvm::isa<llvm::SelectInst>(value) ||
+            (merge && !llvm::is_contained(merge->incoming_values(), &next))) &&
+           describer.names.variable(*value) == found.work.text;
+  };
+  const auto restsOnChoice = [&](const llvm::Value* value) {
+    const auto* step = llvm::dyn_cast<llvm::BinaryOperator>(value);
+    return isChoice(value) || (step && llvm::any_of(step->operand_values(), isChoice));
+  };
+  found.update =
+      llvm::isa<llvm::PHINode>(next) || llvm::any_of(next.operand_values(), restsOnChoice)
+          ? ""
+          : describer.work(next).text;
   if (const auto* narrow = llvm::isa<llvm::SExtInst, llvm::ZExtInst>(next)
                                ? llvm::dyn_cast<llvm::TruncInst>(next.getOperand(0))
                                : nullptr)

@@ -23,7 +23,9 @@ std::string memoryReason(const Story& story, const Kept& kept, Cause cause) {
         mentionAt(story, *kept.conditions.otherRead));
   const Work& culprit = *kept.culprit();
   const std::string who =
-      (culprit.isAccess() || source::isPhrase(culprit.text) ? "" : "the call ") +
+      (culprit.isAccess() || source::isPhrase(culprit.text) || !culprit.text.ends_with(')')
+           ? ""
+           : "the call ") +
       mentionAt(story, culprit);
   if (cause == Cause::Errno)
     return say("it may set `errno`, which is a write to memory, and {} may touch the same bytes",
@@ -44,6 +46,8 @@ std::string memoryReason(const Story& story, const Kept& kept, Cause cause) {
     return say("{} really gets to this cell, in {}", who,
                *iteration == 1 ? "the first iteration"
                                : say("iteration {} if the loop runs that long", *iteration));
+  if (kept.conditions.overlaps)
+    return say("{} really shares bytes with it", who);
   if (kept.conditions.neverMeets)
     return say("{} only moves away from this cell, but alias analysis does not follow the loop's "
                "counter that far",

@@ -101,9 +101,11 @@ bool isLaneMask(const ViewReader& reader, llvm::Register held) {
 
 /// The values that went into one range.
 struct Contents {
-  /// The one that it holds for longest, and the longest-held that has a name. Either may be null.
+  /// The longest-held phi, and the longest-held of the values with the best names. Either may be
+  /// null.
   const ValueName* main = nullptr;
   const ValueName* named = nullptr;
+  std::tuple<bool, bool, double> rank;
   /// The main one changes from trip to trip, so the name of its first value would mislead.
   bool isMerged = false;
 };
@@ -122,9 +124,10 @@ std::vector<Contents> contentsOf(Allocation& allocation, const std::vector<llvm:
       llvm::append_range(holds, value->words.empty() ? std::vector{value->name} : value->words);
       holds = distinctNames(holds);
     }
-    if (value && (!each.named || fitsLabel(value) ||
-                  (!source::hasPhrase(value->name) && !fitsLabel(each.named))))
-      each.named = value;
+    const std::tuple rank(fitsLabel(value), value && !source::hasPhrase(value->name),
+                          lengthOf(piece));
+    if (value && rank >= each.rank)
+      std::tie(each.named, each.rank) = std::pair(value, rank);
     each.isMerged |= piece.isMerged;
     if (value && piece.isMerged && lengthOf(piece) > longest[piece.range])
       std::tie(each.main, longest[piece.range]) = std::pair(value, lengthOf(piece));
