@@ -69,4 +69,9 @@ std::string Names::call(const llvm::CallBase& call) const {
   return Speller(*index_, Style::Variables).call(call);
 }
 
+std::optional<std::string> Names::outermostCallee(const llvm::CallBase& call) const {
+  const CallSite* outer = callInto(*index_, call.getDebugLoc().get());
+  return outer && !outer->callee.empty() ? std::optional(outer->callee) : std::nullopt;
+}
+
 } // namespace passwalk::source

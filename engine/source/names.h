@@ -63,6 +63,8 @@ public:
   bool isUnsigned(const llvm::Value& value) const;
   /// `f(&x, n)`. For a call that the library makes, the user's call that leads to it.
   std::string call(const llvm::CallBase& call) const;
+  /// For a call that the library makes, the function that the user called: `sort`.
+  std::optional<std::string> outermostCallee(const llvm::CallBase& call) const;
 
   Loop loop(const llvm::Loop& loop) const;
   /// The user's call in `outer` from which `inner` was inlined, if it was.

@@ -1362,6 +1362,13 @@ inline const std::map<std::string, Claim> claims{
         for (int i = 0; i < n - 1; i++) a[i] /= a.back();
       })",
       "No two iterations", "on another thread", "-fopenmp"}},
+    {"a sort goes by its own name",
+     {"loops", "a.cpp", R"(#include <algorithm>
+      void f(int **rows, int n, int m) {
+      #pragma omp parallel for
+        for (int i = 0; i < n; i++) std::sort(rows[i], rows[i] + m);
+      })",
+      "the call to `sort`", "the call to `__", "-fopenmp"}},
 };
 
 } // namespace passwalk::test

@@ -235,9 +235,12 @@ private:
     };
     std::set<std::string> callees;
     for (const llvm::CallBase* call : cells_.calls)
-      if (const auto finding = judgeCall(*call, isOwn);
-          finding && callees.insert(finding->name).second)
-        add(*finding);
+      if (std::optional<SharingFinding> finding = judgeCall(*call, isOwn)) {
+        if (finding->kind == Kind::UnknownCall)
+          finding->name = detection_.names.outermostCallee(*call).value_or(finding->name);
+        if (callees.insert(finding->name).second)
+          add(*finding);
+      }
   }
 
   SharingFinding judgeSubscripts(const WrittenArray& array) {

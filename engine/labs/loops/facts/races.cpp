@@ -108,7 +108,8 @@ public:
       const auto spellsAlike = [&](const std::string& other) {
         return view_.region.spelled(other) == view_.region.spelled(size);
       };
-      if (isBounded(value) && llvm::count_if(view_.parameters.variables(), spellsAlike) == 1)
+      if (isBounded(value) && !view_.region.spelled(size).ends_with(".data()") &&
+          llvm::count_if(view_.parameters.variables(), spellsAlike) == 1)
         race.sizes.push_back(say("{} = {}", view_.region.spelled(size), pointOf(value).front()));
     }
   }
