@@ -5,6 +5,7 @@
 namespace llvm {
 class Function;
 class Instruction;
+class Value;
 } // namespace llvm
 
 namespace passwalk::source {
@@ -13,5 +14,8 @@ namespace passwalk::source {
 std::string bareName(const llvm::Function& function);
 /// C's sign for arithmetic or a comparison, whatever the type: `/` for `sdiv`.
 std::string symbolOf(const llvm::Instruction& instruction);
+/// The `x` of `(x << 16) >> 16`, which is how LLVM cuts an `int` to a `short`; likewise for a
+/// `char`. Null for anything else.
+const llvm::Value* narrowedIn(const llvm::Value& value);
 
 } // namespace passwalk::source

@@ -142,6 +142,16 @@ std::string symbolOf(const Instruction& instruction) {
   return name;
 }
 
+const llvm::Value* narrowedIn(const llvm::Value& value) {
+  using namespace llvm::PatternMatch;
+  const llvm::Value* whole = nullptr;
+  for (const unsigned shift : {16, 24})
+    if (value.getType()->isIntegerTy(32) &&
+        match(&value, m_AShr(m_Shl(m_Value(whole), m_SpecificInt(shift)), m_SpecificInt(shift))))
+      return whole;
+  return nullptr;
+}
+
 int lineBehind(const llvm::Value& value, int depth) {
   const auto* instruction = dyn_cast<Instruction>(&value);
   if (!instruction || depth == 0)
@@ -309,6 +319,9 @@ std::string Speller::arithmetic(const Instruction& instruction, int depth) {
     return "!" + bracketed(value(*instruction.getOperand(0), depth));
   if (match(&instruction, m_Neg(m_Value())))
     return "-" + bracketed(value(*instruction.getOperand(1), depth));
+  if (const llvm::Value* whole = index_.hasSource() ? narrowedIn(instruction) : nullptr)
+    return say("({}){}", match(instruction.getOperand(1), m_SpecificInt(16)) ? "short" : "char",
+               bracketed(value(*whole, depth)));
   const bool isConversion =
       match(&instruction,
             m_CombineOr(m_AShr(m_Shl(m_Value(), m_SpecificInt(32)), m_SpecificInt(32)),

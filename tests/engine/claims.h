@@ -1369,6 +1369,27 @@ inline const std::map<std::string, Claim> claims{
         for (int i = 0; i < n; i++) std::sort(rows[i], rows[i] + m);
       })",
       "the call to `sort`", "the call to `__", "-fopenmp"}},
+    {"a maximum in a short is cut, not shifted",
+     {"vectorize", "a.c", R"(short f(const int *a, int n) {
+        short m = 0;
+        for (int i = 0; i < n; i++) if (a[i] > m) m = a[i];
+        return m;
+      })",
+      "`m` is narrower", "<< 16"}},
+    {"the place of a minimum hangs on the minimum",
+     {"vectorize", "a.c", R"(int f(const float *a, int n) {
+        float m = a[0];
+        int at = 0;
+        for (int i = 0; i < n; i++) if (a[i] < m) { m = a[i]; at = i; }
+        return at;
+      })",
+      "by the running value of another variable", "integer counter"}},
+    {"a limit beside its array is copied",
+     {"vectorize", "a.cpp", R"(struct Clamp { int v[64], limit; void f(int n); };
+      void Clamp::f(int n) {
+        for (int i = 0; i < n; i++) if (v[i] > limit) v[i] = limit;
+      })",
+      "the loop is vectorized", "changes that we tried helped"}},
 };
 
 } // namespace passwalk::test

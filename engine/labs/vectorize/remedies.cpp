@@ -127,7 +127,8 @@ private:
     case Cause::UnknownDistance:
       if (obstacle.kind == Obstacle::Kind::PackedBits)
         return;
-      rewrite({Way::SplitRange, Way::KeepInLocal, Way::WidenCounter, Way::Peel});
+      rewrite(
+          {Way::SplitRange, Way::KeepInLocal, Way::CopyInvariants, Way::WidenCounter, Way::Peel});
       break;
     default:
       break;

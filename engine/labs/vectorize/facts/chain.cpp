@@ -2,6 +2,7 @@
 
 #include "engine/frontend/lines.h"
 #include "engine/labs/vectorize/facts/analysis.h"
+#include "engine/source/bare_name.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -46,7 +47,15 @@ Instructions cycleOf(const llvm::PHINode& phi, const llvm::Loop& loop) {
   return cycle;
 }
 
+/// The first of the two shifts that make a `short` or a `char` of an `int`.
+bool startsCut(const Instruction& operation) {
+  return operation.getOpcode() == Instruction::Shl && operation.hasOneUse() &&
+         source::narrowedIn(*operation.user_back());
+}
+
 std::string linkText(const Instruction& instruction, const source::Names& names) {
+  if (startsCut(instruction))
+    return "drop the upper bits";
   const auto* merge = llvm::dyn_cast<llvm::PHINode>(&instruction);
   if (!merge)
     return names.formula(instruction);
@@ -146,6 +155,8 @@ Breakage faultOf(const Link& link, const Instruction& operation, const Instructi
   if (llvm::isa<llvm::FPExtInst>(operation) &&
       operation.getOperand(0)->getType() == cycle.front()->getType())
     return Breakage::Widened;
+  if (startsCut(operation))
+    return Breakage::Narrowed;
   const std::optional<std::string> own = familyOf(link);
   // `x - s` flips the sign of all that came before, and `s * x + y` scales it.
   if (!own || (link.opcode.ends_with("sub") && !isMember(operation.getOperand(0))))
@@ -193,6 +204,19 @@ void blameGuardedFloats(PhiChain& chain, const Instructions& cycle) {
   chain.brokenLink = static_cast<int>(exact - cycle.begin()) + 1;
 }
 
+/// As the place of a minimum is chosen by the test that also chooses the minimum.
+bool testsOtherChoice(const Instruction& choice, const Instruction& phi) {
+  const auto* test = llvm::isa<llvm::SelectInst>(choice)
+                         ? llvm::dyn_cast<llvm::CmpInst>(choice.getOperand(0))
+                         : nullptr;
+  return test && llvm::any_of(test->operand_values(), [&](const llvm::Value* side) {
+           const auto* other = llvm::dyn_cast<llvm::PHINode>(side);
+           return other && other != &phi && other->getParent() == phi.getParent() &&
+                  llvm::any_of(other->incoming_values(),
+                               llvm::IsaPred<llvm::SelectInst, llvm::CallInst>);
+         });
+}
+
 void findBreak(PhiChain& chain, const Instructions& cycle) {
   if (chain.last < 0) {
     const bool branches =
@@ -228,6 +252,9 @@ void findBreak(PhiChain& chain, const Instructions& cycle) {
   }
   if (chain.brokenLink < 0)
     blameChoice(chain);
+  if (chain.breakage == Breakage::Replaced &&
+      testsOtherChoice(*cycle[chain.brokenLink - 1], *cycle.front()))
+    chain.breakage = Breakage::ChosenByOther;
   if (chain.brokenLink < 0)
     blameGuardedFloats(chain, cycle);
 }

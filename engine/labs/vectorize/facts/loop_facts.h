@@ -37,13 +37,17 @@ enum class Breakage {
   Truncated,
   /// Between two kinds of float.
   Widened,
+  /// An integer that is cut back to a narrower type.
+  Narrowed,
   MixedOperations,
   UsedTwice,
   UsedInside,
   /// It stands for a cell of memory, which only some iterations write.
   GuardedStore,
   EarlyValueUsedAfter,
-  Replaced
+  Replaced,
+  /// It is replaced or kept by a test of another value that the loop carries.
+  ChosenByOther
 };
 
 struct PhiChain {

@@ -13,6 +13,11 @@ Refusal explainConversion(Breakage breakage, const std::string& name) {
                 "result back",
                 name),
             "What is cut off depends on the order, so the steps cannot be regrouped."};
+  if (breakage == Breakage::Narrowed)
+    return {
+        say("{} is narrower than the values that it meets, so each iteration cuts the result back",
+            name),
+        "Here LLVM cannot follow a reduction through that cut."};
   return {say("Each iteration widens {} to a more precise type, and rounds the result back", name),
           "LLVM follows no reduction through that. One `double` operand, such as `0.5` for `0.5f`, "
           "is enough to cause it."};
@@ -59,6 +64,7 @@ Refusal explainCarrying(const Phi& phi) {
             "or maximum."};
   case Breakage::Truncated:
   case Breakage::Widened:
+  case Breakage::Narrowed:
     return explainConversion(chain.breakage, name);
   case Breakage::MixedOperations:
     return {say("{} mixes two kinds of operation, so each iteration really needs {} from the one "
@@ -91,6 +97,10 @@ Refusal explainCarrying(const Phi& phi) {
                 link, name),
             "It can only if the new value is always the same, or is an integer counter that "
             "provably moves one way and never wraps."};
+  case Breakage::ChosenByOther:
+    return {say("{} chooses {} by the running value of another variable", link, name),
+            "A lane would know that value only for its own share, and LLVM does not put the two "
+            "back together here."};
   case Breakage::Unknown:
     break;
   }
