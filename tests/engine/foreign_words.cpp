@@ -83,7 +83,15 @@ QStringList shownTexts(const Trace& trace) {
 } // namespace
 
 QStringList foreignWords(const Trace& trace, const std::string& source) {
-  const QSet<QString> written = wordsIn(QString::fromStdString(source));
+  QSet<QString> written = wordsIn(QString::fromStdString(source));
+  // An offered edit is shown, with the variables that it declares.
+  static const QRegularExpression declared(R"(\b(local_\w+) =)");
+  for (const Step& step : trace.steps)
+    for (const Offer& offer : step.offers)
+      for (const Edit& edit : offer.action.edits)
+        for (const QRegularExpressionMatch& match :
+             declared.globalMatch(QString::fromStdString(edit.text)))
+          written.insert(match.captured(1));
   QMap<QString, QString> found;
   for (const QString& shown : shownTexts(trace))
     for (const QString text = withoutTools(shown);

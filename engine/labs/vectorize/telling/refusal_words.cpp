@@ -23,6 +23,18 @@ Refusal explainConversion(Breakage breakage, const std::string& name) {
           "is enough to cause it."};
 }
 
+Refusal explainChoice(Breakage breakage, const std::string& link, const std::string& name) {
+  if (breakage == Breakage::ChosenByOther)
+    return {say("{} chooses {} by the running value of another variable", link, name),
+            "A lane would know that value only for its own share, and LLVM does not put the two "
+            "back together here."};
+  return {say("{} may throw {} away for another value, and afterwards LLVM could not tell which "
+              "lane did so last",
+              link, name),
+          "It can only if the new value is always the same, or is an integer counter that provably "
+          "moves one way and never wraps."};
+}
+
 Refusal explainCarrying(const Phi& phi) {
   const PhiChain& chain = phi.chain;
   const std::string name = quoted(phi.name);
@@ -92,15 +104,8 @@ Refusal explainCarrying(const Phi& phi) {
             name),
         "Only the finished value of a reduction may leave the loop."};
   case Breakage::Replaced:
-    return {say("{} may throw {} away for another value, and afterwards LLVM could not tell which "
-                "lane did so last",
-                link, name),
-            "It can only if the new value is always the same, or is an integer counter that "
-            "provably moves one way and never wraps."};
   case Breakage::ChosenByOther:
-    return {say("{} chooses {} by the running value of another variable", link, name),
-            "A lane would know that value only for its own share, and LLVM does not put the two "
-            "back together here."};
+    return explainChoice(chain.breakage, link, name);
   case Breakage::Unknown:
     break;
   }
