@@ -51,6 +51,18 @@ int f(int n) {
 inline const char* const plainSum =
     "void f(float *a, const float *b, int n) { for (int i = 0; i < n; i++) a[i] += b[i]; }";
 
+inline const char* const removeKey =
+    R"(struct node { int key; struct node *next; }; void free(void *);
+      struct node *f(struct node *head, int key) {
+        struct node **link = &head;
+        while (*link) {
+          struct node *cur = *link;
+          if (cur->key == key) { *link = cur->next; free(cur); }
+          else link = &cur->next;
+        }
+        return head;
+      })";
+
 struct Claim {
   std::string lab;
   std::string path;
@@ -1139,29 +1151,8 @@ inline const std::map<std::string, Claim> claims{
       })",
       "`restrict` is your promise", "in vain"}},
     {"advice against unrolling is no unrolling",
-     {"registers", "a.c", R"(struct node { int key; struct node *next; }; void free(void *);
-      struct node *f(struct node *head, int key) {
-        struct node **link = &head;
-        while (*link) {
-          struct node *cur = *link;
-          if (cur->key == key) { *link = cur->next; free(cur); }
-          else link = &cur->next;
-        }
-        return head;
-      })",
-      "That is its live range", "has unrolled"}},
-    {"a list goes by the parameter that holds it",
-     {"ssa", "a.c", R"(struct node { int key; struct node *next; }; void free(void *);
-      struct node *f(struct node *head, int key) {
-        struct node **link = &head;
-        while (*link) {
-          struct node *cur = *link;
-          if (cur->key == key) { *link = cur->next; free(cur); }
-          else link = &cur->next;
-        }
-        return head;
-      })",
-      "`&head", "`&cur"}},
+     {"registers", "a.c", removeKey, "That is its live range", "has unrolled"}},
+    {"a list goes by the parameter that holds it", {"ssa", "a.c", removeKey, "`&head", "`&cur"}},
     {"a sum that nothing starts is pointed out",
      {"dataflow", "a.c", R"(int f(int *a, int n) {
         int sum;
