@@ -18,6 +18,7 @@ add_library(passwalk_client STATIC
   client/moved_lines.cpp
   compare/line_link.cpp
   compare/parting.cpp
+  compare/renaming.cpp
   compare/summary.cpp
   compare/summary_trace.cpp
   compare/variant.cpp

@@ -25,12 +25,13 @@ std::string summaryText(const Summary& summary) {
               ? say("No verdict differs, of {}.\n", summary.agreeing)
               : say("Verdicts that differ, {} of {}:\n", summary.differing.size(),
                     summary.differing.size() + summary.agreeing);
-  const auto line = [](const char* version, const std::optional<Ruling>& ruling) {
-    return say("    {}: {}{}\n", version, ruling ? ruling->says : "not there",
+  const auto line = [](const char* version, const std::optional<Ruling>& ruling,
+                       const std::optional<Ruling>& other) {
+    return say("    {}: {}{}\n", version, ruling ? ruling->says : other->otherwise,
                ruling && !ruling->why.empty() ? say(" ({})", ruling->why) : "");
   };
   for (const RulingPair& pair : summary.differing)
-    text += say("  {}\n{}{}", pair.subject(), line("A", pair.a), line("B", pair.b));
+    text += say("  {}\n{}{}", pair.subject(), line("A", pair.a, pair.b), line("B", pair.b, pair.a));
   return text + say("\nPasses: {}\nOutput: {}\n", summary.parting->text, summary.outputText());
 }
 

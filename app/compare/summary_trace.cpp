@@ -23,9 +23,10 @@ Scene verdictScene(const Summary& summary) {
   Table table{.headings = {"", "A", "B"}};
   for (const RulingPair& pair : summary.differing)
     if (table.rows.size() < mostRows)
-      table.rows.push_back({{cellOf(pair.subject()), pair.a ? cellOf(pair.a->says) : "not there",
-                             pair.b ? cellOf(pair.b->says) : "not there"},
-                            pair.a && pair.a->line > 0 ? lineEntity(pair.a->line) : ""});
+      table.rows.push_back(
+          {{cellOf(pair.subject()), pair.a ? cellOf(pair.a->says) : pair.b->otherwise,
+            pair.b ? cellOf(pair.b->says) : pair.a->otherwise},
+           pair.a && pair.a->line > 0 ? lineEntity(pair.a->line) : ""});
   const std::size_t count = summary.differing.size();
   return {"Verdicts that differ",
           count > mostRows       ? say("the first {} of {}", mostRows, count)

@@ -43,8 +43,10 @@ std::string editLabel(const std::string& before, const std::string& after) {
       lines.push_back(asText(line));
       added += origin(line) == 0 ? 1 : 0;
     }
-  const char* verb = added == std::ssize(lines) ? "added" : "edited";
-  const std::ptrdiff_t removed = std::ssize(old) - std::ssize(fresh) + added;
+  const bool areAllNew = added == std::ssize(lines);
+  const char* verb = areAllNew ? "added" : "edited";
+  // A line that is called edited stands for an old one.
+  const std::ptrdiff_t removed = std::ssize(old) - std::ssize(fresh) + (areAllNew ? added : 0);
   if (lines.empty())
     return counted(removed, "line") + " removed";
   const std::string gone = removed > 0 ? say(", {} removed", counted(removed, "line")) : "";

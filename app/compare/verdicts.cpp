@@ -1,6 +1,6 @@
 #include "app/compare/verdicts.h"
 
-#include "app/compare/line_link.h"
+#include "app/compare/renaming.h"
 #include "engine/trace/say.h"
 
 #include <nlohmann/json.hpp>
@@ -122,7 +122,7 @@ void readRegions(const Field& result, Rulings& rulings) {
 void readAliases(const Field& result, Rulings& rulings) {
   if (const Field asked = result["asked"]; asked.exists())
     rulings.push_back({"The pair that you asked about", 0, asked["answer"].text()});
-  if (const Field pass = result["pass"]; pass["changes"].exists()) {
+  for (const Field& pass : result["clients"].items()) {
     const std::vector<std::string> changes = pass["changes"].texts();
     rulings.push_back(
         {"The pass " + code(pass["name"].text()), 0,
@@ -205,6 +205,8 @@ void readMotion(const Field& result, Rulings& rulings) {
       {"reused", "replaced by a value at hand"},
       {"dropped", "dropped, since nothing uses it"},
       {"predecessor", "moved to the path that lacks it"}};
+  // The other version may well have the same work, with an operand that changes.
+  const std::string noCandidate = "no candidate for moving";
   const auto subjectOf = [](const Field& work) {
     const std::string kind = work["kind"].text();
     return (kind == "load"    ? "The load "
@@ -214,11 +216,11 @@ void readMotion(const Field& result, Rulings& rulings) {
   };
   for (const Field& work : result["moved"].items())
     if (const auto place = places.find(work["to"].text()); place != places.end())
-      rulings.push_back({subjectOf(work), work["line"].number(), place->second});
+      rulings.push_back({subjectOf(work), work["line"].number(), place->second, "", noCandidate});
   for (const Field& work : result["kept"].items())
     rulings.push_back({subjectOf(work), work["line"].number(),
                        work["loop"].exists() ? "stays in the loop" : "loaded again",
-                       work["reason"].text()});
+                       work["reason"].text(), noCandidate});
 }
 
 void readRegisters(const Field& result, Rulings& rulings) {
@@ -298,17 +300,21 @@ std::vector<RulingPair> pairRulings(const Side& a, const Side& b) {
   for (const Ruling& ruling : rulingsOf(*a.trace))
     pairs.push_back({ruling});
   std::multimap<std::string, Ruling> left;
-  for (const Ruling& ruling : rulingsOf(*b.trace))
-    left.emplace(ruling.subject, ruling);
   const LineLink link(a, b);
+  const Renaming renaming(a, b, link);
+  for (const Ruling& ruling : rulingsOf(*b.trace))
+    left.emplace(renaming.inNamesOfA(ruling.subject), ruling);
   for (const bool needsLine : {true, false})
     for (RulingPair& pair : pairs) {
       const auto [first, end] = left.equal_range(pair.a->subject);
       const auto match = std::find_if(first, end, [&](const auto& entry) {
         return !needsLine || entry.second.line == link(pair.a->line);
       });
-      if (!pair.b && match != end)
-        pair.b = left.extract(match).mapped();
+      if (pair.b || match == end)
+        continue;
+      pair.b = left.extract(match).mapped();
+      if (renaming.inNamesOfA(pair.b->says) == pair.a->says)
+        pair.b->says = pair.a->says;
     }
   std::ranges::stable_partition(pairs, [](const RulingPair& pair) { return pair.b.has_value(); });
   for (const auto& [subject, ruling] : left)

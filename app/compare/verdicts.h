@@ -15,6 +15,8 @@ struct Ruling {
   std::string says;
   /// The lab's reason, if it gives one.
   std::string why;
+  /// What is said of a version that has no such ruling.
+  std::string otherwise = "not there";
   /// It only adds to another verdict, so its absence from one version is no news.
   bool isDetail = false;
 };

@@ -30,6 +30,7 @@ LoopVerdict locate(const llvm::Loop& loop) {
   const llvm::DILocation* place = userLocation(loop.getStartLoc().get());
   if (!place)
     return verdict;
+  verdict.origin = place->getScope()->getSubprogram()->getLinkageName();
   verdict.buildsOrDestroys = buildsOrDestroys(loop.getStartLoc().get());
   verdict.knowsItsStart = loop.getLoopID() != nullptr;
   verdict.line = static_cast<int>(place->getLine());
@@ -105,6 +106,7 @@ private:
     else
       return;
     verdicts.push_back(current_);
+    verdicts.back().remarks = {remark};
   }
 
   RemarkLog log_;

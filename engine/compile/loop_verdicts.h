@@ -13,6 +13,9 @@ struct LoopVerdict {
 
   /// The symbol of the function in which this copy lies.
   std::string symbol;
+  /// The symbol of the user's function that it was written in, which tells a template's instances
+  /// apart.
+  std::string origin;
   /// Where the loop starts in the user's file. For a library's loop, the user's call.
   int line = 0;
   int column = 0;
@@ -26,7 +29,7 @@ struct LoopVerdict {
   int width = 1;
   bool isScalable = false;
   int interleave = 1;
-  /// The vectorizer's, in order.
+  /// The vectorizer's, in order, or that of the pass that removed it.
   std::vector<Remark> remarks;
 };
 

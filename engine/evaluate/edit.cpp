@@ -62,6 +62,23 @@ Agreement compareAtCall(Sample& sample, Machine& before, Machine& after) {
   return agreement;
 }
 
+/// A class may keep `w * h` elements in a vector, which the sample knows nothing of. An edit that
+/// goes by `size()` then differs through no fault of its own.
+void excuseOverrun(Agreement& agreement, Sample& sample, Machine& before, Machine& after) {
+  for (int id = 0; id < sample.objectCount() && agreement.firstDifference; ++id) {
+    const Object& object = sample.object(id);
+    const auto overruns = [&](Machine& machine) {
+      return object.sizedBytes &&
+             llvm::any_of(machine.memory().writtenLeaves(id),
+                          [&](std::int64_t offset) { return offset >= *object.sizedBytes; });
+    };
+    if (overruns(before) && !overruns(after))
+      agreement = {.reason = say("the original writes past the end of {}, whose size our sample "
+                                 "does not tie to the loop's bounds",
+                                 code(object.label))};
+  }
+}
+
 } // namespace
 
 EditAgreement compareEdit(const llvm::Function& original, const llvm::Function& edited,
@@ -88,6 +105,7 @@ EditAgreement compareEdit(const llvm::Function& original, const llvm::Function& 
     after.run(/*needsResults=*/true);
     result.agreement =
         after.stop() ? stopped(*after.stop(), false) : compareAtCall(sample, before, after);
+    excuseOverrun(result.agreement, sample, before, after);
     result.containers = sample.containers();
     if (const int id = after.memory().overrun(); id >= 0)
       result.overranScratch = !isResult(sample, id, before, after);

@@ -53,6 +53,8 @@ struct Inputs {
   std::int64_t defaultNumber = 8;
   /// Integers that the original gets from a load of sample data, or from a call that is left out.
   std::map<const llvm::Value*, std::int64_t> fetched;
+  /// For the calls of `malloc` that a transform has added.
+  std::map<const llvm::Value*, std::string> blockNames;
   /// The first cells of an array, in memory order, or the value of a floating-point parameter.
   std::map<std::string, std::vector<double>> data;
   std::map<std::string, Overlap> overlaps;

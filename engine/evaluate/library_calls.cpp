@@ -90,11 +90,16 @@ Value Machine::allocateBlock(const llvm::CallBase& site, std::int64_t size, Memo
   const int count = ++blocksByLine_[line];
   const std::string name = say("({}block{})", count > 1 || line == 0 ? ordinal(count) + " " : "",
                                line == 0 ? "" : say(" of line {}", line));
-  const Pointee pointee = frames_.size() == 1 ? pointeeOf(site) : Pointee();
+  Pointee pointee = frames_.size() == 1 ? pointeeOf(site) : Pointee();
+  if (count > 1)
+    pointee.label.clear();
+  const auto& names = sample_.inputs().blockNames;
+  if (const auto given = names.find(&site); given != names.end())
+    pointee.label = given->second;
   const int id = sample_.add(name, {.name = name,
                                     .origin = Object::Origin::Heap,
                                     .shape = pointee.shape,
-                                    .label = count == 1 ? pointee.label : ""});
+                                    .label = pointee.label});
   memory_.create(id, size, isApproaching() ? Memory::Fill::Sampled : fill);
   return {pointer(sample_.addressOf(id), *site.getType())};
 }

@@ -201,8 +201,10 @@ std::uint64_t Sample::initialPointer(int id, const Leaf& leaf) {
            .isLone = links > 0,
            .depth = depth,
            .owner = container ? id : -1});
+  if (container)
+    objects_[target].sizedBytes = (length + int{container->isString}) * element->bytes;
   if (container && inputs_.lengthStride)
-    objects_[target].bytes = (length + int{container->isString}) * element->bytes;
+    objects_[target].bytes = objects_[target].sizedBytes;
   return addressOf(target) + (after > 0 && element ? length * element->bytes : 0);
 }
 

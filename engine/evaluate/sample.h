@@ -41,6 +41,8 @@ struct Object {
   int owner = -1;
   /// Unless it is as long as `Inputs::arrayLength`.
   std::optional<std::int64_t> bytes;
+  /// Of a container's elements, as far as its `size()` says.
+  std::optional<std::int64_t> sizedBytes;
 
   struct Use {
     /// Above 0 for subscripts.

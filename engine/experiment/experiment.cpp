@@ -1,6 +1,7 @@
 #include "engine/experiment/experiment.h"
 
 #include "engine/experiment/likeness/likeness.h"
+#include "engine/passes/crashes.h"
 #include "engine/passes/llvm_flags.h"
 #include "engine/trace/words.h"
 
@@ -53,6 +54,8 @@ std::string Trial::finding() const {
     return tested.outcome;
   case Result::DoesNotCompile:
     return "it does not compile";
+  case Result::Crashes:
+    return "LLVM crashes on it";
   case Result::ChangesOutput:
     return detail.empty() ? "it changes the output" : "it changes the output: " + detail;
   case Result::CannotRun:
@@ -116,8 +119,10 @@ Trace Experiment::aside(const Request& request, const std::function<void(Job&)>&
   LoadLog::noteLab(*load_.lab);
   Settings settings(*load_.lab, request, report);
   Job trial{request, settings, report};
-  work(trial);
+  const bool isWhole = survives([&] { work(trial); });
   report.finish();
+  if (!isWhole)
+    heard.failure = Failure{Failure::Kind::Crash};
   left_.megabytes -= static_cast<int>(log.latest().treeBytes >> 20);
   if (!log.latest().symbol.empty())
     load = log.latest();
@@ -133,6 +138,8 @@ Trial Experiment::judged(Change change) {
   Load load = load_;
   const Trace heard =
       aside(request, [&](Job& trial) { gain = judge_(trial, change.action); }, load);
+  if (heard.failure && heard.failure->kind == Failure::Kind::Crash)
+    return {std::move(change), Result::Crashes};
   if (heard.failure)
     return {std::move(change), Result::DoesNotCompile, {}, heard.failure->message};
   if (!gain)

@@ -40,7 +40,15 @@ using Judge = std::function<std::optional<Gain>(Job& trial, const Action& action
 
 /// What came of one change.
 struct Trial {
-  enum class Result { Works, DoesNotCompile, NoGain, ChangesOutput, CannotRun, OverBudget };
+  enum class Result {
+    Works,
+    DoesNotCompile,
+    Crashes,
+    NoGain,
+    ChangesOutput,
+    CannotRun,
+    OverBudget
+  };
 
   bool works() const { return result == Result::Works; }
   /// Only of a change that works.

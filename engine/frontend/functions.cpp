@@ -68,7 +68,7 @@ void labelOverloads(std::vector<UserFunction>& functions) {
     }
 }
 
-/// People write `tmax` for `tmax<float>`, and `Grid::step` for `step`.
+/// People write `tmax` for `tmax<float>`, and `Grid::step` for `geo::Grid::step`.
 const UserFunction* onlyOneCalled(const std::string& name,
                                   const std::vector<UserFunction>& functions) {
   const auto isCalledSo = [&](const UserFunction& each) {
@@ -78,8 +78,8 @@ const UserFunction* onlyOneCalled(const std::string& name,
     std::string plain = qualified;
     while (suffix.match(plain))
       plain = suffix.sub("\\1", plain);
-    return qualified == name || plain == name || qualified.starts_with(name + "<") ||
-           each.clangsName.starts_with(name + "<");
+    return qualified == name || plain == name || qualified.ends_with("::" + name) ||
+           qualified.starts_with(name + "<") || each.clangsName.starts_with(name + "<");
   };
   return std::ranges::count_if(functions, isCalledSo) == 1
              ? &*std::ranges::find_if(functions, isCalledSo)

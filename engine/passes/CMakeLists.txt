@@ -1,4 +1,5 @@
 passwalk_llvm_library(passwalk_passes
+  crashes.cpp
   errand.cpp
   exact_copy.cpp
   ir_text.cpp

@@ -90,4 +90,12 @@ std::vector<Remark> RemarkLog::take() {
   return std::exchange(remarks_, {});
 }
 
+std::string idiomCallee(const Remark& remark) {
+  if (remark.pass == "loop-idiom" && remark.kind == Remark::Kind::Passed)
+    for (const char* name : {"memset", "memcpy", "memmove", "strlen", "wcslen"})
+      if (llvm::StringRef(remark.message).contains(name))
+        return name;
+  return "";
+}
+
 } // namespace passwalk

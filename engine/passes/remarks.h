@@ -24,6 +24,9 @@ struct Remark {
   std::vector<std::pair<std::string, std::string>> arguments;
 };
 
+/// The library function with which `loop-idiom` says it has replaced a loop's work. Or empty.
+std::string idiomCallee(const Remark& remark);
+
 /// Collects a context's remarks and errors for as long as it lives. Without it, LLVM prints
 /// errors and exits.
 class RemarkLog {

@@ -14,6 +14,7 @@
 #include "engine/compile/flags/kept_flags.h"
 #include "engine/frontend/preamble/store.h"
 #include "engine/labs/registry.h"
+#include "engine/passes/crashes.h"
 #include "engine/passes/errand.h"
 #include "engine/passes/target.h"
 #include "engine/system/files.h"
@@ -62,6 +63,7 @@ int main(int argc, char** argv) {
   os::dieWithParent();
   // A source can crash LLVM at will, and must not leave a core file by that.
   os::forbidCoreFiles();
+  survivePassCrashes();
   // Passes print to standard output at times, so the trace gets a private copy of it.
   llvm::raw_fd_ostream out(os::takeOverOutput(), /*shouldClose=*/true, /*unbuffered=*/true);
 

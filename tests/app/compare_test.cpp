@@ -130,6 +130,29 @@ private Q_SLOTS:
     QCOMPARE(textOf(json["output"]["verdict"]), "same");
   }
 
+  void aRenamingChangesNoVerdict() {
+    const QString renamed = scratchFile(
+        "renamed.c", QString(counts).replace(QRegularExpression(R"(\bi\b)"), "cell").toUtf8());
+    const nlohmann::json json = compared({counts_, renamed, "--lab", "loops"});
+    QVERIFY(json["verdicts"].empty() && json["agreeing"] > 0);
+  }
+
+  void eachPassIsHeldAgainstItself() {
+    QByteArray scale = "void f(float *out, float *k, int n) {\n"
+                       "  for (int i = 0; i < n; i++) out[i] *= *k;\n}\n";
+    const QString a = scratchFile("plain.c", scale);
+    const QString b = scratchFile("promised.c", scale.replace("*out", "*restrict out"));
+    const nlohmann::json first = compared({a, b, "--lab", "alias"})["verdicts"][0];
+    QCOMPARE(textOf(first["about"]), "The pass `licm`");
+    QCOMPARE(textOf(first["b"]), "makes 1 change");
+  }
+
+  void swappedLinesAreNotRemoved() {
+    const Side a{.request = {.path = "f.c", .source = "for i\n  for j\n    for k\nend\n"}};
+    const Side b{.request = {.path = "f.c", .source = "for i\n  for k\n    for j\nend\n"}};
+    QCOMPARE(labelsOf(a, b).second, "lines 2 and 3 edited");
+  }
+
   void aLabelTellsOfRemovedLinesToo() {
     const Side a{.request = {.path = "f.c", .source = "one\ntwo\nthree\nfour\n"}};
     const Side b{.request = {.path = "f.c", .source = "ONE\ntwo\nfour\n"}};

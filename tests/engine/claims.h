@@ -1381,6 +1381,75 @@ inline const std::map<std::string, Claim> claims{
         for (int i = 0; i < n; i++) if (v[i] > limit) v[i] = limit;
       })",
       "the loop is vectorized", "changes that we tried helped"}},
+    {"a trial that crashes Polly does not end the trace",
+     {"loops", "escape.c", R"(void f(int n,int m,unsigned char **img,int *a,float b[64][64]){
+for(int y=-16;y<16;y++)
+for(int x=1;x<=32;x+=2){
+int k=0; double z=1,w=0;
+while(k<100 && z<4){z=z*z+x;k++;}
+while(k<m) k+=x+1;
+b[y][x+16]=k;
+}}
+)",
+      "No change that we tried gets the loop modelled", "approximate"}},
+    {"a later loop's start value is written in the first",
+     {"delicm", "a.c", R"(int energy(const int *restrict a) {
+  int sq[8];
+  for (int i = 0; i < 8; i++)
+    sq[i] = a[i] * a[i];
+  int e = 0;
+  for (int i = 0; i < 8; i += 2)
+    e += sq[i];
+  return e;
+}
+)",
+      "writes the start value for the second", "cannot say why"}},
+    {"a running maximum has no copy for each trip",
+     {"delicm", "a.cpp", R"(#include <algorithm>
+#include <vector>
+void rowmax(const std::vector<std::vector<int>> &g, std::vector<int> &best) {
+  for (size_t i = 0; i < g.size(); i++) {
+    int m = g[i][0];
+    for (int v : g[i]) m = std::max(m, v);
+    best[i] = m;
+  }
+}
+)",
+      "does not see the loop on line 4", "If each had its own"}},
+    {"a read with two sources finds nothing for sure",
+     {"expand", "a.c", R"(void sep(float img[restrict 6][6], float out[restrict 6][6]) {
+  float row[6];
+  for (int i = 0; i < 6; i++) {
+    for (int j = 0; j < 6; j++)
+      row[j] = img[i][j] * 2;
+    for (int j = 1; j < 5; j++)
+      out[i][j] += row[j - 1] - row[j + 1];
+  }
+}
+)",
+      "Here that fails", "finds in"}},
+    {"a struct is copied member by member",
+     {"expand", "a.cpp", R"(struct V2 { float x, y; };
+void centers(V2 (&pts)[4][4], V2 *__restrict c) {
+  for (int i = 0; i < 4; i++) {
+    V2 s = {0, 0};
+    for (int j = 0; j < 4; j++) {
+      s.x += pts[i][j].x;
+      s.y += pts[i][j].y;
+    }
+    c[i] = s;
+  }
+}
+)",
+      "Each member of a struct counts", "may be skipped"}},
+    {"a loop that becomes memset is named",
+     {"pipeline", "a.c", R"(void f(int *a, int n) { for (int i = 0; i < n; i++) a[i] = 0; })",
+      "a call of `memset`", "removed the store"}},
+    {"an unused static function is said to be kept",
+     {"overview", "a.c", R"(static void f(int *a, int n) { for (int i = 0; i < n; i++) a[i]++; }
+      static void g(int *a, int n) { for (int i = 0; i < n; i++) a[i]--; }
+      void h(int *a) { g(a, 99); })",
+      "Nothing calls `f`,", "`g`"}},
 };
 
 } // namespace passwalk::test

@@ -57,6 +57,33 @@ private Q_SLOTS:
     QCOMPARE(result["loops"][0]["reason"], "only in the copy inlined at line 7");
   }
 
+  /// `clang-22 -O2 -Rpass=loop-vectorize` reports the sum of `int`, and `strlen` is in the
+  /// assembly.
+  void aRowSpeaksOfItsOwnCode() {
+    const nlohmann::json result = test::resultOf(test::trace("overview", R"(template <class T>
+      T sum(T *a, int n) { T s = 0; for (int i = 0; i < n; i++) s += a[i]; return s; }
+      template float sum(float *, int);
+      template int sum(int *, int);
+      int length(const char *s) { int n = 0; while (s[n]) n++; return n; })",
+                                                             {}, "a.cpp"));
+    QCOMPARE(result["loops"][0]["function"], "sum<int>");
+    QCOMPARE(result["loops"][1]["reason"], "it becomes a call of `strlen`");
+  }
+
+  void aMemberIsFoundWithoutItsNamespace() {
+    const char* source = "namespace geo { struct Line { int a(); int b(); }; }\n"
+                         "int geo::Line::a() { return 1; } int geo::Line::b() { return 2; }";
+    QCOMPARE(test::trace("ssa", source, {{"function", "Line::b"}}, "a.cpp").function, "b");
+  }
+
+  void anArrayThatIsTooSmallIsNamed() {
+    const Trace trace = test::trace("expand", R"(void f(int n, int *a) {
+        for (int i = 0; i < n; i++) { int t = a[i]; a[i + n] = t; }
+      })",
+                                    {{"constants", "off"}});
+    QVERIFY(trace.findStep("run")->text.find("`t_exp[1]`") != std::string::npos);
+  }
+
   void anAlgorithmsLoopBelongsToItsCaller() {
     const nlohmann::json result = test::resultOf(test::trace("overview", R"(#include <algorithm>
       int odd(int *a, int n) { return std::count_if(a, a + n, [](int x) { return x & 1; }); }

@@ -203,6 +203,13 @@ void addContainerRows() {
       {{"for (auto i = v.begin(); i != v.end();) i = *i < 5 ? v.erase(i) : i + 1;",
         "v.erase(std::remove_if(v.begin(), v.end(), [](int x) { return x < 5; }), v.end());"}});
 
+  const Rows image({"vectorize", "image.cpp", R"(#include <vector>
+    void invert(std::vector<int>& px, int w, int h) {
+      for (int i = 0; i < w * h; i++) px[i] = 255 - px[i];
+    })"});
+  image.notRun("the size may be the product", {{"w * h", "px.size()"}}, "past the end");
+  image.different("a row is left out", {{"w * h", "w * (h - 1)"}}, "px");
+
   const Rows stars({"ssa", "stars.cpp", R"(#include <string>
     std::string stars(std::string s) {
       std::string r;

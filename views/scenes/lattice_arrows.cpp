@@ -168,19 +168,24 @@ QString paintArrows(Canvas& canvas, const PlacedLayers& layers, double unit,
     if (!anyPicked || isPicked(id))
       sets.push_back(arrowsInView(canvas.trace.links.at(id), layers, canvas.visible(), elsewhere));
   std::erase_if(sets, [](const std::vector<Arrow>& set) { return set.empty(); });
+  const auto isFaint = [](const std::vector<Arrow>& set) { return set.front().links->isFaint; };
   std::size_t total = 0;
   std::size_t crossing = 0;
+  std::size_t strongCrossing = 0;
   for (const std::vector<Arrow>& set : sets) {
     total += set.size();
     crossing += set.front().crossesPanels() ? set.size() : 0;
+    strongCrossing += set.front().crossesPanels() && !isFaint(set) ? set.size() : 0;
   }
   if (total > limits.most || unit < limits.smallestUnit)
     sets.clear();
   if (crossing > mostArrowsBetweenPanels && !anyPicked)
-    std::erase_if(sets, [](const std::vector<Arrow>& set) { return set.front().crossesPanels(); });
+    std::erase_if(sets, [&](const std::vector<Arrow>& set) {
+      return set.front().crossesPanels() &&
+             (isFaint(set) || strongCrossing > mostArrowsBetweenPanels);
+    });
 
   // Beside faint arrows, the others are the ones that matter.
-  const auto isFaint = [](const std::vector<Arrow>& set) { return set.front().links->isFaint; };
   const bool stresses = anyPicked || std::ranges::any_of(sets, isFaint);
   std::ranges::stable_partition(sets, isFaint);
   std::size_t drawn = 0;

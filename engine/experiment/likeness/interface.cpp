@@ -191,15 +191,16 @@ std::optional<GroupSize> requiredSize(const llvm::Function& function) {
 std::optional<std::string> obstacleBetween(const llvm::Function& original,
                                            const llvm::Function& edited) {
   const std::string name = code(functionName(edited));
+  const char* differs = functionName(original) == functionName(edited) ? "has changed" : "differs";
   if (original.arg_size() != edited.arg_size())
-    return say("the signature of {} has changed: it has {} instead of {}", name,
+    return say("the signature of {} {}: it has {} instead of {}", name, differs,
                counted(static_cast<std::int64_t>(edited.arg_size()), "parameter"),
                original.arg_size());
   if (outline(*original.getReturnType()) != outline(*edited.getReturnType()))
-    return say("the signature of {} has changed: it returns another type", name);
+    return say("the signature of {} {}: it returns another type", name, differs);
   for (const auto [before, after] : llvm::zip(original.args(), edited.args()))
     if (!isAlike(before, after))
-      return say("the signature of {} has changed: {} has another type", name,
+      return say("the signature of {} {}: {} has another type", name, differs,
                  code(evaluate::inputName(after)));
   if (original.getDataLayout() != edited.getDataLayout())
     return "the target has changed";

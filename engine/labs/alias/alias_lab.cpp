@@ -162,6 +162,7 @@ private:
     ClientRun& run = chooseClient(story_, runs);
     job_.report.phase(say("running {} without some of its answers", run.client->name));
     passes().findDecisive(run);
+    result_.add(runs);
     result_.add(run);
     job_.report.file("before.ll", passes().input());
     tellClient(story_, runs, run,

@@ -25,7 +25,9 @@ void tellRegion(const Subject& subject, FunctionModel& model, ScopView& view,
   if (!subject.usesIrNames)
     nameScalars(view, storage, promotion.copies);
   Story story(subject, view.region, storage, "delicm");
+  const std::optional<LeftOutLoop> around = model.loopAround(view);
   if (!tellScalars(story, promotion)) {
+    noteLoopAround(subject, "origin", around);
     if (promotion.ran && !subject.options.scalarsInMemory)
       addFix(subject, "origin", tryRestrictForLicm(subject.job, subject.program, subject.mainLine),
              "LICM would make one, if it knew that the arrays do not overlap.");
@@ -49,6 +51,8 @@ void tellRegion(const Subject& subject, FunctionModel& model, ScopView& view,
   addFindings(result, story, findings);
   report.result(result);
   tellStores(story, findings);
+  if (rewrites.empty())
+    noteLoopAround(subject, "stores", around);
   tellFates(story, findings);
   if (!rewrites.empty())
     tellRewrites(story, rewrites, refreshAccesses(view));

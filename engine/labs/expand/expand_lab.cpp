@@ -41,6 +41,7 @@ void tellRegion(const Subject& subject, FunctionModel& model, ScopView& view,
   const int focus = settleFocus(story, expansion);
   tellReuse(story, expansion, focus);
   tellConditions(story, expansion);
+  noteLoopAround(subject, "arrays", model.loopAround(view));
 
   report.phase("computing the new dependences");
   const Snapshot after(report, snapshot(view), "after:");

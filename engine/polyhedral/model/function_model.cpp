@@ -150,6 +150,15 @@ std::optional<LeftOutLoop> FunctionModel::loopToExplain() const {
   return LeftOutLoop{detection->rejection(*loop), lineOf(*loop), lastLineOf(*loop)};
 }
 
+std::optional<LeftOutLoop> FunctionModel::loopAround(const ScopView& view) const {
+  const llvm::Loop* loop = detection->loops.getLoopFor(view.scop.getEntry());
+  while (loop && view.scop.contains(loop))
+    loop = loop->getParentLoop();
+  if (!loop || lineOf(*loop) <= 0)
+    return std::nullopt;
+  return LeftOutLoop{detection->rejection(*loop), lineOf(*loop), lastLineOf(*loop)};
+}
+
 std::vector<int> FunctionModel::loopLines() const {
   std::vector<int> lines;
   for (const llvm::Loop* loop : detection->loops.getLoopsInPreorder())

@@ -30,6 +30,8 @@ public:
   const llvm::Loop* loopAtRequestedLine() const;
   /// That loop if Polly models no part of it, or the first loop if there is no region at all.
   std::optional<LeftOutLoop> loopToExplain() const;
+  /// The innermost of the user's loops that holds the whole region, but is no part of it.
+  std::optional<LeftOutLoop> loopAround(const ScopView& view) const;
   /// Where the function's loops start.
   std::vector<int> loopLines() const;
 

@@ -10,4 +10,8 @@ namespace passwalk::storage {
 bool explainMissingRegion(const polyhedral::Subject& subject,
                           const polyhedral::FunctionModel& model, const polyhedral::ScopView* view);
 
+/// Adds to the step `id`, which was told, that Polly leaves out the loop around the region.
+void noteLoopAround(const polyhedral::Subject& subject, const std::string& id,
+                    const std::optional<polyhedral::LeftOutLoop>& loop);
+
 } // namespace passwalk::storage

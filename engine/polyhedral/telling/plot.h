@@ -43,10 +43,18 @@ struct Viewpoint {
 /// The option that moves the slice along this axis.
 std::string sliceOption(std::string axis);
 
-/// Settles `slice.*`, and with `axesAreOptions`, `rows` and `columns`. By default the two innermost
-/// loops are the axes, and each slice is one with many points.
+enum class Axes {
+  /// The two innermost loops, with no option.
+  Fixed,
+  /// The same, unless `rows` and `columns` say otherwise.
+  Innermost,
+  /// By default the rows are the innermost loop around the whole nest's statements.
+  AroundAll
+};
+
+/// Settles `slice.*`, `rows` and `columns`. By default each slice is one with many points.
 Viewpoint settleViewpoint(const std::vector<PlottedStatement>& statements, Settings& settings,
-                          bool axesAreOptions = true);
+                          Axes choice = Axes::Innermost);
 
 enum class Outline { None, Hulls, Tiles };
 Lattice plot(const std::vector<PlottedStatement>& statements, const Viewpoint& viewpoint,

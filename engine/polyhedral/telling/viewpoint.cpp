@@ -23,19 +23,30 @@ std::map<int, const PlottedStatement*> deepestOfNests(const Statements& statemen
   return deepest;
 }
 
+/// How many loops stand around every statement of the nest of `deepest`.
+std::size_t sharedDepth(const Statements& statements, const PlottedStatement& deepest) {
+  std::size_t depth = deepest.loops.size();
+  for (const PlottedStatement& statement : statements)
+    if (const std::size_t shared =
+            std::ranges::mismatch(statement.loops, deepest.loops).in1 - statement.loops.begin())
+      depth = std::min(depth, shared);
+  return depth;
+}
+
+/// By default, the loop at `rowDepth` and the next.
 std::pair<std::string, std::string> settleAxes(const PlottedStatement& deepest,
-                                               Settings& settings) {
+                                               std::size_t rowDepth, Settings& settings) {
   const std::vector<std::string>& axes = deepest.axes;
   std::vector<Choice> choices;
   choices.reserve(axes.size());
   for (const std::string& axis : axes)
     choices.push_back({axis});
-  const std::string& inner = axes.back();
-  const std::string& next = axes[axes.size() - 2];
+  const std::string& inner = axes[rowDepth + 1];
+  const std::string& next = axes[rowDepth];
   const std::string rows =
       settings.settle("rows", settings.requested("columns") == next ? inner : next, choices);
   std::erase_if(choices, [&](const Choice& choice) { return choice.value == rows; });
-  return {rows, settings.settle("columns", choices.back().value, choices)};
+  return {rows, settings.settle("columns", rows == inner ? next : inner, choices)};
 }
 
 std::pair<int, int> depthsIn(const PlottedStatement& deepest, const std::string& rows,
@@ -120,13 +131,16 @@ std::string sliceOption(std::string axis) {
   return "slice." + axis;
 }
 
-Viewpoint settleViewpoint(const Statements& statements, Settings& settings, bool axesAreOptions) {
+Viewpoint settleViewpoint(const Statements& statements, Settings& settings, Axes choice) {
   Viewpoint viewpoint;
   const auto depthOf = [](const PlottedStatement& statement) { return statement.loops.size(); };
   const auto deepest = std::ranges::max_element(statements, {}, depthOf);
   std::pair<std::string, std::string> axes;
-  if (axesAreOptions && deepest != statements.end() && depthOf(*deepest) > 2) {
-    axes = settleAxes(*deepest, settings);
+  if (choice != Axes::Fixed && deepest != statements.end() && depthOf(*deepest) > 2) {
+    std::size_t rowDepth = depthOf(*deepest) - 2;
+    if (choice == Axes::AroundAll)
+      rowDepth = std::min(rowDepth, sharedDepth(statements, *deepest) - 1);
+    axes = settleAxes(*deepest, rowDepth, settings);
     viewpoint.controls = {"rows", "columns"};
   }
   for (const auto& [nest, statement] : deepestOfNests(statements))

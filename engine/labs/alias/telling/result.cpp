@@ -95,6 +95,12 @@ void Result::add(const Scan& scan) {
   json_["range"] = {{"function", scan.function}, {"result", scan.found}};
 }
 
+void Result::add(const std::vector<ClientRun>& runs) {
+  for (const ClientRun& run : runs)
+    json_["clients"].push_back(
+        {{"name", run.client->option}, {"changes", changesBetween(run.before, run.after)}});
+}
+
 void Result::add(const ClientRun& run) {
   json queries = json::array();
   for (const Asked& asked : run.asked)

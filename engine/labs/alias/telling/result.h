@@ -16,6 +16,8 @@ public:
   void add(const AliasMatrix& matrix);
   void add(const EffectMatrix& matrix);
   void add(const Scan& scan);
+  void add(const std::vector<ClientRun>& runs);
+  /// The one that is followed.
   void add(const ClientRun& run);
   void add(const Asked& forced, bool changesResult);
   /// The first that disagrees, if any does.

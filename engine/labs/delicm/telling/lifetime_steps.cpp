@@ -106,8 +106,8 @@ public:
     if (labelOf(region_, old.reads.back()) == writer)
       return say("`{}` reads the old `{}` just as it overwrites it, so the cell is never unused.",
                  writer, cell);
-    return say("`{}` is last read by `{}`, and is unused only from then until `{}` overwrites it.",
-               cell, labelOf(region_, old.reads.back()), writer);
+    return say("`{}` is last read by `{}`, and is unused from then until `{}` overwrites it.", cell,
+               labelOf(region_, old.reads.back()), writer);
   }
 
   Timeline timeline;

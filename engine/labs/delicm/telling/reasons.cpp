@@ -108,7 +108,8 @@ void tellStores(const Story& story, const Findings& findings) {
   step.text = say("Just before a store, the cell's old value is seldom needed, so a scalar could "
                   "borrow the cell for free. DeLICM tries each store to an array in turn. {}",
                   usable == 0 ? "Here none qualifies, so every scalar stays where it is."
-                              : say("Here {} can lend cells.", counted(usable, "store")));
+                              : say("Here {} may lend cells, if they turn out to be unused.",
+                                    counted(usable, "store")));
   const int onlyLine = findings.stores.size() == 1 ? findings.stores.front().line : 0;
   step.columns = {{{story.sourceScene(onlyLine, usable > 0 ? Tone::Green : Tone::Red),
                     story.report().scene({.content = list})}}};

@@ -138,10 +138,8 @@ void tellRewrites(const Story& story, const std::vector<Rewrite>& rewrites, cons
             .columns = rewriteColumns(story, rewrites, moved),
             .raw = story.rawRewrites(rewrites)};
   if (!partial.empty())
-    step.text +=
-        say(" “Only when” names the runs of `{}` that still make that write; nothing would "
-            "read what the others write.",
-            story.region().statements[partial.front().statement].name);
+    step.text += " “Only when” names the runs that still make that write; nothing would read what "
+                 "the others write.";
   story.subject.tell(step);
   if (!partial.empty())
     tellPartial(story, partial);

@@ -141,9 +141,10 @@ void tellChain(const Story& story) {
   story.subject.tell(
       {.id = "chain",
        .title = "The chain of scalars",
-       .text = say("Each box is a statement, and each arrow a value on its way through a scalar. "
-                   "{}DeLICM will follow this chain backwards, starting from a store to an array.",
-                   phiWords),
+       .text =
+           say("Each box is a statement, and each arrow a value on its way through a scalar. "
+               "{}DeLICM will follow this chain backwards, starting from a store to an array.{}",
+               phiWords, story.earlyStartWords()),
        .evidence = Evidence::Observed,
        .columns = {{{story.report().scene({.content = layOut(graph)})}}},
        .raw = story.subject.raw("command", Syntax::Plain, "Scalar accesses are marked [Scalar: 1].",

@@ -50,7 +50,13 @@ std::vector<int> sharingLoops(const Story& story, int scalar) {
         loops = loops.value_or(statement.loops);
         loops->erase(std::ranges::mismatch(*loops, statement.loops).in1, loops->end());
       }
-  return loops.value_or(std::vector<int>{});
+  if (!loops)
+    return {};
+  // Iterations that hand the variable on could not each have their own.
+  for (const Dependence& each : story.region().dependences.all)
+    if (!isReuse(each) && holdsSameVariable(story, each.array, scalar))
+      loops->erase(std::ranges::find(*loops, each.carrier), loops->end());
+  return *loops;
 }
 
 Lanes sharingPicture(const Story& story, int scalar, const Region& now) {

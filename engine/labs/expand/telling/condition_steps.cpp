@@ -18,6 +18,7 @@ using namespace storage;
 struct Usage {
   int writes = 0;
   bool isUncertain = false;
+  bool hasMembers = false;
   /// Some subscript is not affine.
   bool touchesAnyCell = false;
   /// The most statements that one statement takes values from.
@@ -27,7 +28,7 @@ struct Usage {
 };
 
 Usage usageOf(const Region& region, int array) {
-  Usage usage;
+  Usage usage{.hasMembers = !region.arrays[array].memberCells.empty()};
   for (const Statement& statement : region.statements)
     for (const Access& access : statement.accesses) {
       usage.writes += access.array == array && access.writes;
@@ -77,11 +78,14 @@ std::vector<Condition> conditionsFor(Kind kind, const Usage& usage) {
   return {{"The loops write to it", "has 0 write", "There is no write to give new cells to.",
            usage.writes > 0},
           {"Only one place writes to it", "more than 1 write",
-           "The new array is shaped after the loops around a single write.", usage.writes <= 1,
-           counted(usage.writes, "write")},
+           say("The new array is shaped after the loops around a single write.{}",
+               usage.hasMembers ? " Each member of a struct counts as a write of its own." : ""),
+           usage.writes <= 1, counted(usage.writes, "write")},
           {"The write always happens", "maywrite",
            say("{} no one knows which cell holds the latest value.",
-               usage.touchesAnyCell ? anyCell + ", so" : "If a write may be skipped,"),
+               usage.touchesAnyCell ? anyCell + ", so"
+                                    : "Under a condition that it cannot follow, Polly takes each "
+                                      "write to be one that may be skipped, so"),
            !usage.isUncertain},
           {"No statement reads what it has just written", "read after write",
            "Polly sees dependences between statements only, not inside one."},

@@ -98,14 +98,20 @@ void tellRedirection(const Story& story, const Expansion& expansion, const Snaps
   const auto used = std::ranges::find_if(lives.rbegin(), lives.rend(), [](const Life& life) {
     return life.write && !life.reads.empty();
   });
-  if (used == lives.rend()) {
+  if (std::ranges::any_of(expansion.rewrites, [&](const Rewrite& each) {
+        return each.isAmbiguous && each.oldArray == decision.array;
+      })) {
+    step.text += " Here that fails: where one statement reads several cells, the pass gives each "
+                 "read the cells of them all.";
+  } else if (used == lives.rend()) {
     if (std::ranges::none_of(expansion.rewrites, [&](const Rewrite& each) {
           return !each.writes && each.oldArray == decision.array;
         }))
       step.text += " Here nothing in the loops reads it.";
   } else {
     step.example =
-        say("So `{}` finds in `{}` what `{}` wrote.", labelOf(after.region, used->reads.front()),
+        say("So `{}` {} in `{}` what `{}` wrote.", labelOf(after.region, used->reads.front()),
+            expansion.hasOpenBounds ? "should find" : "finds",
             cellLabel(after.region.arrays[decision.expanded], used->cell),
             labelOf(after.region, *used->write));
     step.invitation = "Click a point to see its cell.";
@@ -184,10 +190,15 @@ void tellPrice(const Story& story, const Expansion& expansion, const Snapshot& a
       {.id = "price",
        .title = "The price in memory",
        .text =
-           say("Expansion costs {} on the heap.{} That grows with the number of iterations, "
-               "not with the data: double both bounds of two nested loops, and their array "
-               "takes four times as much. DeLICM, by contrast, borrows cells that already exist.",
-               counted(total, "byte"), story.subject.sizesNote()),
+           say("Expansion costs {} on the heap.{} {} DeLICM, by contrast, borrows cells that "
+               "already exist.",
+               counted(total, "byte"), story.subject.sizesNote(),
+               expansion.hasOpenBounds
+                   ? "It should take a cell for each iteration, but the pass cannot count them "
+                     "where a bound is no constant."
+                   : "That grows with the number of iterations, "
+                     "not with the data: double both bounds of two nested loops, and their array "
+                     "takes four times as much."),
        .evidence = Evidence::Observed,
        .group = outcomeGroup,
        .columns = {

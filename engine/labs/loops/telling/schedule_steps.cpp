@@ -170,7 +170,7 @@ int settleTileSize(const Story& story) {
 void tellSchedule(const Story& story, const NewSchedule& schedule) {
   Report& report = story.report();
   const std::vector<PlottedStatement> moved = movedStatements(story, schedule);
-  const Viewpoint viewpoint = settleViewpoint(moved, story.subject.settings, false);
+  const Viewpoint viewpoint = settleViewpoint(moved, story.subject.settings, Axes::Fixed);
   const std::string changes = describeChanges(story, schedule);
   const std::size_t tiles = countTiles(moved);
   const RawText raw = story.raw("isl schedule", schedule.raw, "opt-isl", "-polly-print-opt-isl");

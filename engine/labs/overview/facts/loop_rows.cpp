@@ -91,6 +91,12 @@ bool LoopRow::isVectorized() const {
   return tellingCopy() && tellingCopy()->fate == Fate::Vectorized;
 }
 
+bool LoopRow::hasInstances() const {
+  return copies && std::ranges::any_of(*copies, [&](const LoopVerdict& copy) {
+           return copy.origin != copies->front().origin;
+         });
+}
+
 std::vector<LoopRow> findLoops(const WholeFile& file) {
   std::vector<LoopRow> rows;
   // An OpenCL kernel's loops are in a body of the same name, which `file.functions` leaves out.
@@ -114,6 +120,9 @@ void addVectorizerVerdicts(WholeFile& file) {
   std::vector<LoopRow>& rows = file.rows.loops;
   for (LoopRow& row : rows)
     row.copies.emplace();
+  std::map<std::string, std::string> names;
+  for (const UserFunction& each : file.functions)
+    names[each.function->getName().str()] = each.name;
   std::vector<LoopVerdict> verdicts = judgeLoops(program);
   std::ranges::stable_partition(verdicts, [&](const LoopVerdict& verdict) {
     return findRow(rows, verdict.line, verdict.column) != nullptr;
@@ -137,6 +146,11 @@ void addVectorizerVerdicts(WholeFile& file) {
     if (row)
       row->copies->push_back(std::move(verdict));
   }
+  // Of a template's instances, the row names the one whose verdict it shows.
+  for (LoopRow& row : rows)
+    if (const LoopVerdict* copy = row.tellingCopy();
+        copy && row.hasInstances() && names.contains(copy->origin))
+      row.function = names.at(copy->origin);
 }
 
 } // namespace passwalk::overview

@@ -32,6 +32,8 @@ struct LoopRow {
   /// The widest vectorized copy, or else the one that says most. Null if there is none.
   const LoopVerdict* tellingCopy() const;
   bool isVectorized() const;
+  /// Its copies come from several instances of a template.
+  bool hasInstances() const;
 };
 
 struct KernelRow {

@@ -5,6 +5,9 @@
 #include "engine/frontend/opencl.h"
 #include "engine/gpu/gpu_source.h"
 #include "engine/gpu/sample_macros.h"
+#include "engine/trace/say.h"
+
+#include <llvm/IR/Module.h>
 
 namespace passwalk::overview {
 namespace {
@@ -40,6 +43,21 @@ void settleBusiest(Job& job, const WholeFile& file) {
     LoadLog::noteFunction(*found->function);
 }
 
+/// After a space. Such a function is ours to keep; see `keepUnusedFunctions`.
+std::string uncalledSentence(const WholeFile& file) {
+  llvm::SmallVector<llvm::GlobalValue*> kept;
+  llvm::collectUsedGlobalVariables(*file.program.module, kept, /*CompilerUsed=*/true);
+  std::vector<std::string> names;
+  for (const UserFunction& each : file.functions)
+    if (each.function->hasLocalLinkage() && each.function->hasOneUse() &&
+        llvm::is_contained(kept, each.function) &&
+        std::ranges::count(file.rows.loops, each.name, &LoopRow::function) > 0)
+      names.push_back(code(each.name));
+  return names.empty() ? ""
+                       : say(" Nothing calls {}, so a real compile may leave that code out.",
+                             listed(names, 3));
+}
+
 } // namespace
 
 std::optional<WholeFile> loadWholeFile(Job& job) {
@@ -57,7 +75,7 @@ std::optional<WholeFile> loadWholeFile(Job& job) {
   }
   file->isForGpu |= !file->rows.kernels.empty();
   file->rows.loops = findLoops(*file);
-  file->rows.caveat = samplesSentence(program) + leftOutSentence(program);
+  file->rows.caveat = samplesSentence(program) + leftOutSentence(program) + uncalledSentence(*file);
   settleBusiest(job, *file);
   return job.report.failed() ? std::nullopt : std::move(file);
 }

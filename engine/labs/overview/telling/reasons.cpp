@@ -73,7 +73,9 @@ std::string vectorWords(const LoopRow& row) {
 
 std::string reasonWords(const LoopRow& row) {
   const LoopVerdict* copy = row.tellingCopy();
-  if (row.holdsLoops && !row.isVectorized() && row.model && !row.model->reason.empty())
+  const bool wasJudged = copy && copy->fate <= Fate::Scalar;
+  if (row.holdsLoops && !wasJudged && row.model && !row.model->reason.empty() &&
+      row.model->reason != "parallel")
     return row.model->reason;
   if (!copy)
     return "no such loop reaches the vectorizer";
@@ -82,8 +84,15 @@ std::string reasonWords(const LoopRow& row) {
   const bool hasOwnCopy = std::ranges::any_of(*row.copies, [&](const LoopVerdict& each) {
     return each.callLines.size() < copy->callLines.size();
   });
+  const auto isUnvectorizedInstance = [&](const LoopVerdict& each) {
+    return std::ranges::none_of(*row.copies, [&](const LoopVerdict& other) {
+      return other.origin == each.origin && other.fate == Fate::Vectorized;
+    });
+  };
   switch (copy->fate) {
   case Fate::Vectorized:
+    if (std::ranges::any_of(*row.copies, isUnvectorizedInstance))
+      return "in this instance of the template, but not in all";
     if (hasOwnCopy && vectorized == 1)
       return say("only in the copy inlined at line {}", copy->callLines.back());
     return scalar > 0 ? say("vectorized in {} of {} copies", vectorized, vectorized + scalar)
@@ -95,7 +104,9 @@ std::string reasonWords(const LoopRow& row) {
   case Fate::Unrolled:
     return "it is unrolled before the vectorizer";
   case Fate::LibraryCall:
-    return "it becomes a call such as `memset` or `memcpy`";
+    if (const std::string callee = idiomCallee(copy->remarks.front()); !callee.empty())
+      return say("it becomes a call of `{}`", callee);
+    return "LLVM knows its idiom, and replaces it";
   case Fate::Deleted:
     return "it is removed before the vectorizer";
   }

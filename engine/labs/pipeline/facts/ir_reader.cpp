@@ -5,6 +5,7 @@
 #include "engine/trace/words.h"
 
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -102,6 +103,11 @@ std::string quoteOf(const source::Names& names, const llvm::Instruction& instruc
   if (kind == Kind::Variable)
     return instruction.getName().starts_with("result.ptr") ? "" : names.place(instruction);
   if (userLine(instruction) == 0 || instruction.getType()->isVectorTy())
+    return "";
+  // How a container grows and shrinks is nothing that the user wrote.
+  const llvm::DISubprogram* callee = libraryCallee(instruction.getDebugLoc().get());
+  if (kind != Kind::Call && (buildsOrDestroys(instruction.getDebugLoc().get()) ||
+                             (callee && callee->getName().contains("_back"))))
     return "";
   if (kind == Kind::Load || kind == Kind::Store) {
     const source::Access access = names.access(instruction);

@@ -179,6 +179,9 @@ private:
       else if (remark.name == "FullyUnrolled")
         addOnce(clauses, say("replaced {} by {} copies of its body", loop,
                              argumentOf(remark, "UnrollCount")));
+      else if (const std::string callee = idiomCallee(remark); !callee.empty())
+        addOnce(clauses,
+                say("gave work of a loop to a call of `{}`{}", callee, onLine(remark.line)));
       else if (remark.name == "PartialUnrolled")
         addOnce(clauses, say("unrolled {}{} by {}",
                              sparesVectorLoop(remark.line) ? "the scalar remainder of " : "", loop,

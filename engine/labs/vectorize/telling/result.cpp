@@ -23,7 +23,10 @@ nlohmann::json loopResult(const LoopFacts& loop, const Outcome& outcome,
   std::vector<std::string> reasons;
   if (!outcome.isVectorized())
     for (const Refusal& refusal : explainRemarks(loop, outcome, {}))
-      reasons.push_back(refusal.text);
+      reasons.push_back(refusal.cause == Cause::Size
+                            ? say("{}. {}", refusal.text,
+                                  refusal.explanation.substr(0, refusal.explanation.rfind('.')))
+                            : refusal.text);
   if (!outcome.isVectorized() && reasons.empty())
     reasons.emplace_back(outcome.transformed ? "The loop was only interleaved"
                                              : "LLVM gave no reason");

@@ -100,13 +100,16 @@ evaluate::Agreement generateAndCompare(Report& report, FunctionModel& model, Sco
     if (!array->getBasePtr() && array->getNumberOfDimensions() == 0)
       return {.reason = "Polly's code generator would crash on a new array without dimensions"};
   llvm::Function& function = view.scop.getFunction();
-  const evaluate::Inputs inputs = inputsAtShownSizes(view);
+  evaluate::Inputs inputs = inputsAtShownSizes(view);
   GeneratedRun run(view);
   if (!run.generate(model, *view.latestDependences))
     return {.reason = "Polly generates no code for this region"};
   report.file(generatedFile, moduleText(*function.getParent(), &function));
 
   report.phase("running both versions");
+  for (const polly::ScopArrayInfo* array : view.scop.arrays())
+    if (array->isOnHeap())
+      inputs.blockNames[array->getBasePtr()] = view.region.arrays[view.arrayIndex(array)].name;
   printOutgoingNumbers(run.original());
   printOutgoingNumbers(function);
   return run.compare(inputs);

@@ -56,6 +56,12 @@ int loopStartedBy(const Story& story, const Statement& statement) {
   return loop;
 }
 
+/// The statement is in a loop that has ended before `loop` begins.
+bool startsLaterLoop(const Region& region, const Statement& statement, int loop) {
+  return !statement.loops.empty() &&
+         region.loops[statement.loops.back()].depth >= region.loops[loop].depth;
+}
+
 /// The statements of one line, except those that the line labels itself.
 std::string statementsOn(const Story& story, const ListingLine& line) {
   std::vector<std::string> names;
@@ -89,7 +95,8 @@ Story::Story(const Subject& subject, const Region& region, std::vector<Storage> 
              std::string pass)
     : subject(subject), before(subject.report, region, ""), storage(std::move(storage)),
       pass(std::move(pass)), plotted(plottedStatements(region)),
-      viewpoint(settleViewpoint(plotted, subject.settings)) {
+      viewpoint(settleViewpoint(plotted, subject.settings,
+                                this->pass == "delicm" ? Axes::AroundAll : Axes::Innermost)) {
   reportStatements(report(), region);
 }
 
@@ -115,7 +122,22 @@ std::string Story::role(int scalar) const {
 
 std::string Story::placeOf(const Statement& statement) const {
   const int loop = loopStartedBy(*this, statement);
-  return loop < 0 ? say("line {}", statement.line) : "before loop " + region().loops[loop].iterator;
+  if (loop < 0)
+    return say("line {}", statement.line);
+  return startsLaterLoop(region(), statement, loop)
+             ? say("for the loop on line {}", region().loops[loop].line)
+             : "before loop " + region().loops[loop].iterator;
+}
+
+std::string Story::earlyStartWords() const {
+  for (const Statement& statement : region().statements)
+    if (const int loop = loopStartedBy(*this, statement);
+        loop >= 0 && startsLaterLoop(region(), statement, loop))
+      return say(" No block lies between the loops on lines {} and {}, so `{}` writes the start "
+                 "value for the second in every trip of the first.",
+                 region().loops[statement.loops.back()].line, region().loops[loop].line,
+                 statement.name);
+  return "";
 }
 
 std::string Story::sourceScene(int line, Tone tone) const {

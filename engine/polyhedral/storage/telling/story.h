@@ -49,6 +49,8 @@ struct Story {
   std::string role(int scalar) const;
   /// "line 5", or "before loop k" for a statement that only starts that loop's phis.
   std::string placeOf(const polyhedral::Statement& statement) const;
+  /// A sentence, with a space before it, if one loop gives the next one's phi its first value.
+  std::string earlyStartWords() const;
   /// The region's lines and the names of their statements, with `line` tinted.
   std::string sourceScene(int line = 0, Tone tone = Tone::Orange) const;
   /// A scene of so many rows, under the source if there is room for both.

@@ -94,7 +94,7 @@ Drawing::Drawing(const PlayedNest& played, const Arrangement& arrangement,
     played.subject.report.marks(statement.places,
                                 markSet(statement.name, statement.axes, statement.points));
   }
-  viewpoint = settleViewpoint(statements, played.subject.settings, false);
+  viewpoint = settleViewpoint(statements, played.subject.settings, Axes::Fixed);
 }
 
 void Drawing::takeOwnMarks(std::vector<int> Placement::* ranks) {
