@@ -1450,6 +1450,10 @@ void centers(V2 (&pts)[4][4], V2 *__restrict c) {
       static void g(int *a, int n) { for (int i = 0; i < n; i++) a[i]--; }
       void h(int *a) { g(a, 99); })",
       "Nothing calls `f`,", "`g`"}},
+    {"a store down a column pays for its addresses",
+     {"vectorize", "a.c", R"(float g[99][40];
+      void f(float *restrict b, int n) { for (int i = 0; i < n; i++) g[i][0] = b[i]; })",
+      "An element costs 4 in the scalar loop", "its own sums"}},
 };
 
 } // namespace passwalk::test

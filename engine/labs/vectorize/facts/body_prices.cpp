@@ -52,18 +52,21 @@ double rarityOf(const llvm::BasicBlock& block, const llvm::Loop& loop, Pipeline&
   return std::max(std::round(of(loop.getHeader()) / of(&block)), 1.0);
 }
 
+/// Moving all lanes in or out is priced as a whole, which can be less than the sum.
+double priceOfOneLane(llvm::FixedVectorType& type, bool inserts, const Tables& tables) {
+  const llvm::APInt all = llvm::APInt::getAllOnes(type.getNumElements());
+  return number(tables.getScalarizationOverhead(&type, all, inserts, !inserts, throughput)) /
+         type.getNumElements();
+}
+
 /// Addresses are paid for with the access that uses them.
 double listPrice(const Instruction& instruction, const Tables& tables) {
   if (llvm::isa<llvm::GetElementPtrInst, llvm::PHINode>(instruction))
     return 0;
-  // Moving all lanes in or out is priced as a whole, which can be less than the sum.
   const bool inserts = llvm::isa<llvm::InsertElementInst>(instruction);
   if (inserts || llvm::isa<llvm::ExtractElementInst>(instruction))
     if (auto* type = llvm::dyn_cast<llvm::FixedVectorType>(instruction.getOperand(0)->getType()))
-      return number(tables.getScalarizationOverhead(type,
-                                                    llvm::APInt::getAllOnes(type->getNumElements()),
-                                                    inserts, !inserts, throughput)) /
-             type->getNumElements();
+      return priceOfOneLane(*type, inserts, tables);
   const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
   if (call && !llvm::isa<llvm::IntrinsicInst>(call))
     return number(tables.getCallInstrCost(nullptr, call->getType(),
@@ -229,6 +232,22 @@ private:
         llvm::isa<llvm::SCEVAddRecExpr>(address) ? address : nullptr, throughput));
   }
 
+  /// The pass charges for taking each address out of a vector, even where it builds none.
+  double priceOfTakingAddress(const MemoryOperands& access) const {
+    const bool isCharged = access.writes ? !tables_.supportsEfficientVectorElementLoadStore()
+                                         : tables_.prefersVectorizedAddressing();
+    if (!isCharged || llvm::isa<llvm::ExtractElementInst>(access.pointer))
+      return 0;
+    return priceOfOneLane(*llvm::FixedVectorType::get(access.pointer->getType(), width_), false,
+                          tables_);
+  }
+
+  /// Such a load is guarded only because it has joined the one guarded instruction that uses it.
+  bool couldBeGathered(const Instruction& load) const {
+    return tables_.isLegalMaskedGather(llvm::FixedVectorType::get(load.getType(), width_),
+                                       llvm::getLoadStoreAlignment(&load));
+  }
+
   Price priceOfAccess(const Instruction& instruction, const Instruction& origin) const {
     const MemoryOperands access = *memoryOperands(instruction);
     const double listed = listPrice(instruction, tables_);
@@ -240,11 +259,13 @@ private:
       return {&origin, listed + address, Manner::Gather};
     if (factorOf(access) == 1)
       return {&origin, listed, access.mask ? Manner::Masked : Manner::Plain};
-    if (isGuarded(instruction) && (!access.writes || guardedStores_ > width_))
+    if (isGuarded(instruction) &&
+        (access.writes ? guardedStores_ > width_ : !couldBeGathered(origin)))
       return {&origin, prohibitiveCost / width_, Manner::RuledOut};
     if (scalarCopies_.at(&origin) < width_)
       return {&origin, listed + address};
-    return {&origin, listed + priceOfLaneAddress(origin), Manner::LaneByLane};
+    return {&origin, listed + priceOfLaneAddress(origin) + priceOfTakingAddress(access),
+            Manner::LaneByLane};
   }
 
   Price plainPriceOf(const Instruction& instruction) const {
