@@ -1381,17 +1381,6 @@ inline const std::map<std::string, Claim> claims{
         for (int i = 0; i < n; i++) if (v[i] > limit) v[i] = limit;
       })",
       "the loop is vectorized", "changes that we tried helped"}},
-    {"a trial that crashes Polly does not end the trace",
-     {"loops", "escape.c", R"(void f(int n,int m,unsigned char **img,int *a,float b[64][64]){
-for(int y=-16;y<16;y++)
-for(int x=1;x<=32;x+=2){
-int k=0; double z=1,w=0;
-while(k<100 && z<4){z=z*z+x;k++;}
-while(k<m) k+=x+1;
-b[y][x+16]=k;
-}}
-)",
-      "No change that we tried gets the loop modelled", "approximate"}},
     {"a later loop's start value is written in the first",
      {"delicm", "a.c", R"(int energy(const int *restrict a) {
   int sq[8];
@@ -1454,6 +1443,19 @@ void centers(V2 (&pts)[4][4], V2 *__restrict c) {
      {"vectorize", "a.c", R"(float g[99][40];
       void f(float *restrict b, int n) { for (int i = 0; i < n; i++) g[i][0] = b[i]; })",
       "An element costs 4 in the scalar loop", "its own sums"}},
+    {"Polly aborts in a trial and in judging the pragma, and the trace goes on",
+     {"loops", "escape.c", R"(void f(int m, float b[64][64]) {
+        #pragma omp parallel for
+        for (int y = 0; y < 16; y++)
+          for (int x = 1; x <= 32; x += 2) {
+            int k = 0;
+            double z = 1;
+            while (k < 100 && z < 4) { z = z * z + x; k++; }
+            while (k < m) k += x + 1;
+            b[y][x] = k;
+          }
+      })",
+      "No two iterations touch a shared cell", "approximate"}},
 };
 
 } // namespace passwalk::test

@@ -7,6 +7,7 @@
 #include "engine/labs/loops/facts/clauses.h"
 #include "engine/labs/loops/facts/finders.h"
 #include "engine/labs/loops/facts/races.h"
+#include "engine/passes/crashes.h"
 #include "engine/polyhedral/load.h"
 #include "engine/polyhedral/model/assumptions.h"
 #include "engine/polyhedral/model/modelled_copy.h"
@@ -436,9 +437,9 @@ private:
 };
 
 std::vector<PragmaVerdict> judgeAll(const std::vector<Directive>& directives,
-                                    const Program& program, llvm::Function& function) {
-  const KeptFlags kept;
-  const PollyOptions options = applyDefaultOptions(program, /*approximates=*/true);
+                                    const Program& program, llvm::Function& function,
+                                    bool approximates) {
+  const PollyOptions options = applyDefaultOptions(program, approximates);
   // The pragma itself promises that the arrays are apart.
   applyFlags({{"polly-ignore-aliasing", "true"}, {"polly-use-runtime-alias-checks", "false"}});
   const ModelledCopy copy(function, source::Names(program), options);
@@ -462,11 +463,18 @@ std::vector<PragmaVerdict> judgeParallelLoops(const Job& job, const llvm::Functi
   const std::optional<Program> parsed = loadAside(job, withPragmas);
   const std::vector<Directive> directives =
       parsed ? directivesIn(*parsed) : std::vector<Directive>{};
-  // Smaller sizes could hide a race, and `simd` would rewrite the loops.
-  const std::optional<Program> program =
-      directives.empty() ? std::nullopt : loadAside(job, compileOptions());
-  llvm::Function* same = program ? program->module->getFunction(function.getName()) : nullptr;
-  return same ? judgeAll(directives, *program, *same) : std::vector<PragmaVerdict>{};
+  std::vector<PragmaVerdict> verdicts;
+  const auto judge = [&](bool approximates) {
+    // Smaller sizes could hide a race, and `simd` would rewrite the loops.
+    const std::optional<Program> program = loadAside(job, compileOptions());
+    if (llvm::Function* same = program ? program->module->getFunction(function.getName()) : nullptr)
+      verdicts = judgeAll(directives, *program, *same, approximates);
+  };
+  // Polly aborts on some inner loops that it approximates.
+  for (const bool approximates : {true, false})
+    if (const KeptFlags kept; directives.empty() || survives([&] { judge(approximates); }))
+      break;
+  return verdicts;
 }
 
 } // namespace passwalk::loops
