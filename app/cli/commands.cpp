@@ -29,6 +29,16 @@ std::shared_ptr<const Trace> traceFile(const Arguments& arguments, EngineClient&
   return trace;
 }
 
+/// Beside `-p`, `--flags` only adds to the build's command.
+Trace withFlagsBesideBuild(Trace trace, const Request& request, const Arguments& arguments) {
+  for (Step& step : trace.steps)
+    for (Offer& offer : step.offers)
+      if (std::optional<std::string>& flags = offer.action.flags;
+          flags && flags->starts_with(request.flags))
+        flags = trimmed(arguments.request.flags + flags->substr(request.flags.size()));
+  return trace;
+}
+
 ExitStatus print(const Trace& trace, const Request& request, const Arguments& arguments) {
   if (!arguments.query.empty() && !trace.failure) {
     const QueryResult result = ask(arguments.query, request, trace, arguments.step);
@@ -39,8 +49,13 @@ ExitStatus print(const Trace& trace, const Request& request, const Arguments& ar
     std::cout << jsonText(result.value) << '\n';
     return Success;
   }
-  std::cout << (arguments.json ? toJson(trace, arguments.withScenes) + "\n" : traceText(trace))
-            << std::flush;
+  if (arguments.json)
+    std::cout << toJson(trace, arguments.withScenes) << '\n';
+  else if (arguments.buildFolder.isEmpty())
+    std::cout << traceText(trace);
+  else
+    std::cout << traceText(withFlagsBesideBuild(trace, request, arguments));
+  std::cout.flush();
   return trace.failure ? statusOf(trace.failure->kind) : Success;
 }
 

@@ -36,6 +36,8 @@ std::optional<Language> secondLanguageOf(llvm::StringRef path) {
 }
 
 Compile compileInBestLanguage(const Request& request, const CompileOptions& options) {
+  if (languageOf(request.path) == Language::C && readFlags(request).asksForCxx)
+    return compileAs(Language::Cxx, request, options);
   Compile first = compileAs(*languageOf(request.path), request, options);
   const std::optional<Language> other = secondLanguageOf(request.path);
   // C lets through much that it does not understand, with these warnings.
@@ -128,7 +130,13 @@ void compileWithClang(Job& job, const CompileOptions& options, Program& program)
     for (const Diagnostic& diagnostic : compiled.diagnostics)
       job.report.diagnostic(diagnostic);
   const auto errorWith = [&](const Request& repaired) {
-    return compile(repaired, options).firstError();
+    const Compile again = compile(repaired, options);
+    // Old C may call what is not declared, but a header of the user's own was there to declare it.
+    if (SourceLines(job.request.source).at(error->line).find("include \"") != std::string::npos)
+      for (const Diagnostic& each : again.diagnostics)
+        if (each.message.starts_with("call to undeclared function"))
+          return std::optional(each);
+    return again.firstError();
   };
   if (compiled.excess)
     job.report.fail(*compiled.excess);

@@ -1456,6 +1456,45 @@ void centers(V2 (&pts)[4][4], V2 *__restrict c) {
           }
       })",
       "No two iterations touch a shared cell", "approximate"}},
+    {"a later level takes -Ofast back",
+     {"vectorize", "a.c", R"(float f(const float *a, int n) {
+        float s = 0;
+        for (int i = 0; i < n; i++) s += a[i];
+        return s;
+      })",
+      "With fast-math, the loop is vectorized", "no change that is worth", "-Ofast -O3"}},
+    {"under fast-math a fix may round",
+     {"vectorize", "a.c", R"(float f(const float *a, int n) {
+        float s = 0;
+        for (int i = 0; i < n; i++) s += a[i];
+        return s;
+      })",
+      "`-fno-trapping-math`, the loop is vectorized", "changes the output",
+      "-O3 -ffast-math -ftrapping-math"}},
+    {"gcc's pragmas are said to be ignored",
+     {"vectorize", "a.c", R"(#pragma GCC optimize("O3,fast-math")
+      float f(const float *a, int n) {
+        float s = 0;
+        for (int i = 0; i < n; i++) s += a[i];
+        return s;
+      })",
+      "Clang ignores the `#pragma GCC optimize` on line 1", "LLVM vectorizes it"}},
+    {"a trap on overflow is no call",
+     {"vectorize", "a.c", R"(void f(int *a, int n) { for (int i = 0; i < n; i++) a[i] += 7; })",
+      "`-ftrapv` dropped, the loop is vectorized", "sadd", "-O2 -ftrapv"}},
+    {"no-builtin hides a math function",
+     {"vectorize", "a.c", R"(#include <math.h>
+      void f(float *a, int n) { for (int i = 0; i < n; i++) a[i] = sinf(a[i]); })",
+      "Your flags forbid LLVM to assume", "not in this file",
+      "-O3 -fveclib=libmvec -ffast-math -fno-builtin"}},
+    {"the user's vector library stays",
+     {"vectorize", "a.c", R"(#include <math.h>
+      void f(float *a, int n) { for (int i = 0; i < n; i++) a[i] = sinf(a[i]); })",
+      "`-fno-math-errno`", "libmvec", "-O3 -fveclib=SVML"}},
+    {"g++ reads a .c file as C++",
+     {"vectorize", "a.c",
+      R"(void f(int *a, int n) { for (int i = 0; i < n; i++) a[i] += static_cast<int>(7.0); })",
+      "LLVM vectorizes it", "scalar; the next", "g++ -O2 -c a.c"}},
 };
 
 } // namespace passwalk::test

@@ -97,12 +97,24 @@ private Q_SLOTS:
                             "-fprofile-use=x", "--sysroot=/opt",
                             "@more.rsp",       "-Wp,-DX",
                             "-fno-such-thing", "-O9",
-                            "-x Host",         "-ivfsoverlay over.yaml"};
+                            "-x Host",         "-ivfsoverlay over.yaml",
+                            "--coverage",      "-fopenmp=libgomp"};
     const Trace trace = overviewOf(("-O2 " + flags.join(' ') + " && ./a.out").toStdString());
     QCOMPARE(qs(test::failureOf(trace)), "");
     for (const QString& flag : flags + QStringList{"./a.out"})
       QVERIFY2(warningsOf(trace).contains("'" + flag + "' is left out"), qPrintable(flag));
     QVERIFY(!QFileInfo::exists(written));
+  }
+
+  void anotherCrossCompilerIsNamed() {
+    QVERIFY(warningsOf(overviewOf("arm-none-eabi-gcc -O2")).contains("'arm-none-eabi-gcc'"));
+    QCOMPARE(warningsOf(overviewOf("x86_64-linux-gnu-gcc-12 -O2")), "");
+  }
+
+  void aHeaderOfOnesOwnIsNotDroppedIfItDeclaresACall() {
+    const Trace trace =
+        test::trace("ssa", "#include \"gone.h\"\nint f(int x) { return twice(x); }");
+    QVERIFY(trace.failure && trace.failure->offers.empty());
   }
 
   void aProcessorThatDoesNotExistIsNamed() {

@@ -81,8 +81,8 @@ bool isIdle(const llvm::opt::Arg& flag) {
   // Intel's -xHost and -xAVX2 name a processor, and no language.
   if (option.matches(ids::OPT_x))
     return !llvm::isUpper(*flag.getValue());
-  // -Wp passes flags on unseen, and --ld-path names a program.
-  if (isAny(option, {ids::OPT_Wp_COMMA, ids::OPT_ld_path_EQ, ids::OPT_MJ}))
+  // -Wp passes flags on unseen, --ld-path names a program, and --coverage adds counters.
+  if (isAny(option, {ids::OPT_Wp_COMMA, ids::OPT_coverage, ids::OPT_ld_path_EQ, ids::OPT_MJ}))
     return false;
   return isAny(option,
                {ids::OPT_o, ids::OPT_c, ids::OPT_S, ids::OPT_E, ids::OPT_emit_llvm, ids::OPT_v,

@@ -32,6 +32,18 @@ class FlagReader {
 public:
   FlagReader(const Request& request, UserFlags& flags) : request_(request), flags_(flags) {}
 
+  /// A cross compiler's name starts with its target.
+  void readCompiler(llvm::StringRef name) {
+    flags_.asksForCxx = name.contains("++") || name.ends_with("cxx") || name.ends_with("icpx");
+    const llvm::Triple::ArchType target = llvm::Triple(name.split('-').first).getArch();
+    if (target == llvm::Triple::aarch64)
+      flags_.triple = armTriple;
+    else if (target != llvm::Triple::x86_64 && target != llvm::Triple::UnknownArch)
+      flags_.warnings.push_back(
+          say("the target of '{}' is left out: PassWalk compiles for x86-64 and AArch64",
+              shortened(name, 200)));
+  }
+
   void read(const std::vector<std::string>& words) {
     const auto texts = llvm::map_to_vector(words, [](const auto& word) { return word.c_str(); });
     unsigned unfinished = 0;
@@ -102,8 +114,14 @@ private:
       return fileName.match(flag.getValue());
     case ids::OPT__DASH_DASH:
       return true;
+    case ids::OPT_x:
+      flags_.asksForCxx = llvm::StringRef(flag.getValue()).starts_with("c++");
+      return kindOf(flag) == FlagKind::Idle;
     case ids::OPT_fopenmp_EQ: // The name of a run-time library, which nothing here links.
-      flags_.words.emplace_back("-fopenmp");
+      if (flag.containsValue("libgomp"))
+        leaveOut("-fopenmp=libgomp", "clang links that library, but then ignores the pragmas");
+      else
+        flags_.words.emplace_back("-fopenmp");
       return true;
     case ids::OPT_mllvm:
       flags_.polly |= flag.containsValue("-polly");
@@ -151,7 +169,17 @@ bool UserFlags::has(std::initializer_list<std::string_view> names) const {
 }
 
 bool UserFlags::hasFastMath() const {
-  return has({"-ffast-math", "-Ofast", "-ffp-model=fast", "-ffp-model=aggressive"});
+  for (const std::string& word : llvm::reverse(words)) {
+    if (llvm::is_contained({"-ffast-math", "-ffp-model=fast", "-ffp-model=aggressive"}, word) ||
+        (word == "-Ofast" && level == word))
+      return true;
+    if (llvm::is_contained({"-fno-fast-math", "-fno-associative-math", "-fsigned-zeros",
+                            "-fno-unsafe-math-optimizations", "-ffp-model=precise",
+                            "-ffp-model=strict"},
+                           word))
+      return false;
+  }
+  return false;
 }
 
 UserFlags::OpenMp UserFlags::openMp() const {
@@ -163,9 +191,8 @@ UserFlags readFlags(const Request& request) {
   if (request.flags.empty())
     return flags;
   const CommandWords command = splitCommand(request.flags);
-  if (command.compiler.starts_with("aarch64-"))
-    flags.triple = armTriple;
   FlagReader reader(request, flags);
+  reader.readCompiler(command.compiler);
   reader.read(translateNvcc(command.arguments, command.compiler.starts_with("nvcc")));
   for (const std::string& other : command.otherCommands)
     reader.leaveOut(other, "it is another command, and PassWalk runs none");
@@ -185,6 +212,13 @@ std::string flagsWith(const Request& request, const std::string& more) {
   if (std::erase(command.arguments, "--") == 0 && command.otherCommands.empty())
     return trimmed(say("{} {}", trimmed(request.flags), more));
   return trimmed(say("{} {} {}", command.compiler, spellWords(command.arguments), more));
+}
+
+std::string flagsWithout(const Request& request, const std::vector<std::string>& words) {
+  CommandWords command = splitCommand(request.flags);
+  std::erase_if(command.arguments,
+                [&](const auto& each) { return llvm::is_contained(words, each); });
+  return trimmed(say("{} {}", command.compiler, spellWords(command.arguments)));
 }
 
 std::string flagsFolderOf(const Request& request) {

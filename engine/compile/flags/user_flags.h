@@ -20,6 +20,7 @@ struct UserFlags {
 
   /// Whether the last of these flags, or of their `no-` forms, is a positive one.
   bool has(std::initializer_list<std::string_view> names) const;
+  /// Unless a later flag has taken it back, in whole or in part.
   bool hasFastMath() const;
   OpenMp openMp() const;
   bool namesProcessor() const { return !triple.empty() || !processor.empty(); }
@@ -36,6 +37,8 @@ struct UserFlags {
   std::string gpu;
   /// `-mllvm -polly`.
   bool polly = false;
+  /// By `-x c++`, or by a compiler such as `g++`, which reads a `.c` file as C++ too.
+  bool asksForCxx = false;
 
   // These never pass through a command line, where a user's text could pose as a flag.
   std::vector<Folder> folders;
@@ -50,6 +53,9 @@ UserFlags readFlags(const Request& request);
 
 /// The whole new text for `Action::flags`: what the user has, and then `more`.
 std::string flagsWith(const Request& request, const std::string& more);
+
+/// The same, for flags that have no opposite.
+std::string flagsWithout(const Request& request, const std::vector<std::string>& words);
 
 /// Where the request's relative paths start.
 std::string flagsFolderOf(const Request& request);

@@ -105,9 +105,9 @@ bool differsOnlyInRounding(const evaluate::Agreement& agreement) {
 }
 
 /// The vector loop against the scalar one. The indices in the sample all differ.
-Likeness runBoth(const Attempt& attempt, experiment::Caveat caveat) {
+Likeness runBoth(const Attempt& attempt, bool mayRound) {
   const evaluate::Agreement agreement = chooseSample(attempt).execution.comparison;
-  if (caveat == experiment::Caveat::Rounding && differsOnlyInRounding(agreement))
+  if (mayRound && differsOnlyInRounding(agreement))
     return {Likeness::Verdict::Same};
   switch (agreement.verdict) {
   case evaluate::Agreement::Verdict::Same:
@@ -323,7 +323,9 @@ private:
       sighting_.gain += say(", though each lane still calls the scalar {}", snippets(calls, 2));
     return {say("{}vectorized, {} lanes{}", share, widthOf(attempt.outcome()),
                 calls.empty() ? "" : ", with a call for each"),
-            needsRun ? runBoth(attempt, change.caveat) : Likeness{}};
+            needsRun ? runBoth(attempt, change.caveat == experiment::Caveat::Rounding ||
+                                            story_.configuration.fastMath)
+                     : Likeness{}};
   }
 
   const Story& story_;

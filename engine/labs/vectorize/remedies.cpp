@@ -22,6 +22,11 @@ public:
 
   std::vector<Remedy> take() {
     ignoredPragma();
+    if (has(Obstacle::Kind::OverflowTest))
+      dropFlags({"-ftrapv"}, "That is a promise that no `int` overflows.");
+    if (has(Obstacle::Kind::UnknownLibrary))
+      dropFlags({"-fno-builtin", "-ffreestanding"},
+                "That is a promise that the C library is the usual one.");
     for (const Refusal& refusal : scalar_.refusals)
       against(refusal);
     if (has(Obstacle::Kind::ComplexCall) || has(Cause::Other))
@@ -175,8 +180,15 @@ private:
       return call.subject.find(word) != std::string::npos;
     };
     if (std::ranges::none_of(std::array{"sqrt", "lround", "lrint"}, names)) {
-      flag(call.stores ? "-fno-math-errno -fveclib=libmvec" : "-fveclib=libmvec", Caveat::Rounding,
-           "The vector library may round differently, and never sets `errno`.");
+      const bool hasLibrary =
+          std::ranges::any_of(scalar_.program.flags.words, [](const std::string& word) {
+            return word.starts_with("-fveclib=") && word != "-fveclib=none";
+          });
+      const std::string words = trimmed(
+          say("{} {}", call.stores ? "-fno-math-errno" : "", hasLibrary ? "" : "-fveclib=libmvec"));
+      if (!words.empty())
+        flag(words, Caveat::Rounding,
+             "The vector library may round differently, and never sets `errno`.");
       return;
     }
     flag("-fno-math-errno", Caveat::Promise,
@@ -282,6 +294,22 @@ private:
     if (scalar_.program.clang)
       add({{"Add " + words, {.flags = flagsWith(scalar_.request, words)}, caveat, true},
            code(words),
+           std::move(warning),
+           ownLines()});
+  }
+
+  /// Those of the user's flags that start so.
+  void dropFlags(std::initializer_list<std::string_view> starts, std::string warning) {
+    std::vector<std::string> given;
+    for (const std::string_view start : starts)
+      std::ranges::copy_if(scalar_.program.flags.words, std::back_inserter(given),
+                           [&](const std::string& word) { return word.starts_with(start); });
+    if (!given.empty())
+      add({{"Drop " + join(given, " "),
+            {.flags = flagsWithout(scalar_.request, given)},
+            Caveat::Promise,
+            true},
+           code(join(given, " ")) + " dropped",
            std::move(warning),
            ownLines()});
   }

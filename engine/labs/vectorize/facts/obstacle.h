@@ -24,6 +24,10 @@ struct Obstacle {
     Call,
     /// The body of `other` is not in the file.
     OutsideCall,
+    /// `other` is of the C library, of which a flag says to assume nothing.
+    UnknownLibrary,
+    /// `-ftrapv` tests `subject` for overflow.
+    OverflowTest,
     /// `other` is marked `noinline`.
     KeptCall,
     PointerCall,

@@ -118,11 +118,18 @@ bool isRounding(const llvm::CallBase& call) {
   return llvm::is_contained({"lround", "llround", "lrint", "llrint"}, name);
 }
 
-Obstacle callObstacle(const LoopScan& scan, const llvm::CallBase& call) {
+Obstacle callObstacle(const LoopScan& scan, const llvm::CallBase& call,
+                      const llvm::TargetLibraryInfo& library) {
   Obstacle obstacle = scan.at(Kind::Call, call);
   const llvm::Function* callee = call.getCalledFunction();
   const llvm::StringRef name = callee ? callee->getName() : "";
-  if (call.isInlineAsm())
+  llvm::LibFunc known{};
+  if (llvm::isa<llvm::WithOverflowInst>(call) && call.hasMetadata(llvm::LLVMContext::MD_nosanitize))
+    obstacle.kind = Kind::OverflowTest;
+  else if (callee && call.isNoBuiltin() && call.getType()->isFloatingPointTy() &&
+           library.getLibFunc(name, known))
+    obstacle.kind = Kind::UnknownLibrary;
+  else if (call.isInlineAsm())
     obstacle.kind = Kind::Assembly;
   else if (call.isIndirectCall())
     obstacle.kind = Kind::PointerCall;
@@ -173,7 +180,7 @@ void addCalls(const LoopScan& scan, const std::vector<LostLoop>& lost,
                            [](const llvm::Use& each) { return each->getType()->isPointerTy(); }))
       found.emplace_back(scan.at(Kind::MathCall, *call)).stores = call->mayWriteToMemory();
     else
-      found.push_back(callObstacle(scan, *call));
+      found.push_back(callObstacle(scan, *call, library));
   }
 }
 

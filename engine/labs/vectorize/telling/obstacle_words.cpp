@@ -77,6 +77,13 @@ Refusal explainCall(const Obstacle& obstacle, const std::string& subject,
             "LLVM can neither inline it nor find a vector version, so each iteration must make the "
             "call, in turn.",
             Cause::Call};
+  case Kind::UnknownLibrary:
+    return {say("Your flags forbid LLVM to assume that {} is the C library's", other),
+            "To LLVM it is then any function, and each iteration must make the call, in turn.",
+            Cause::Call};
+  case Kind::OverflowTest:
+    return {say("`-ftrapv` tests the arithmetic on line {} for overflow", obstacle.line),
+            "The program must stop at the very iteration that overflows.", Cause::Call};
   case Kind::KeptCall:
     return {say("The loop calls {}, which is marked `noinline`", other),
             "It has no vector version, so each iteration must make the call, in turn.",

@@ -24,10 +24,11 @@ struct Topic {
 
 /// The first that matches counts.
 const std::vector<Topic>& topics() {
-  static const std::vector<Kind> calls{
-      Kind::Call,        Kind::OutsideCall,  Kind::KeptCall, Kind::PointerCall,  Kind::Assembly,
-      Kind::ComplexCall, Kind::Growth,       Kind::MathCall, Kind::ReplacedLoop, Kind::BlockCopy,
-      Kind::SmallVector, Kind::StrictFloats, Kind::Volatile};
+  static const std::vector<Kind> calls{Kind::Call,        Kind::OutsideCall,    Kind::KeptCall,
+                                       Kind::PointerCall, Kind::Assembly,       Kind::ComplexCall,
+                                       Kind::Growth,      Kind::MathCall,       Kind::ReplacedLoop,
+                                       Kind::BlockCopy,   Kind::SmallVector,    Kind::StrictFloats,
+                                       Kind::Volatile,    Kind::UnknownLibrary, Kind::OverflowTest};
   static const std::vector<Topic> all{
       {{"EarlyExit", "EELoop", "PotentiallyFaulting", "Uncountable",
         "CantComputeNumberOfIterations"},

@@ -26,6 +26,19 @@ void notePragmas(Step& step, const Story& story) {
                          range.first - longestPragma, range.first);
 }
 
+/// `optimize` and `target` would hold for the rest of the file, and `ivdep` for the next loop.
+void noteGccPragmas(Step& step, const Story& story) {
+  std::vector<std::string> ignored;
+  for (int line = 1; line < story.place.line; ++line)
+    for (const std::string name : {"optimize", "target", "ivdep"})
+      if (const std::string pragma = "#pragma GCC " + name;
+          trimmed(story.program.source.at(line)).starts_with(pragma) &&
+          (name != "ivdep" || line + 1 == story.place.line))
+        ignored.push_back(say("`{}` on line {}", pragma, line));
+  if (!ignored.empty())
+    step.text += say(" Clang ignores the {}.", listed(ignored, 3));
+}
+
 } // namespace
 
 std::string decisionOf(const Story& story) {
@@ -47,6 +60,7 @@ void noteCircumstances(Step& step, const Story& story) {
                      snippets(story.outcome.laneCalls, 2));
   noteCopies(step, story.place);
   notePragmas(step, story);
+  noteGccPragmas(step, story);
 }
 
 } // namespace passwalk::vectorize
