@@ -206,7 +206,7 @@ private:
     }
     cell_.type = field->type;
     cell_.isInRecord |= !field->isHidden || !isArray;
-    cell_.isRestrictMember = field->isRestrict;
+    cell_.isRestrictMember = field->isRestrict && !field->isHidden;
     offset_.constant -= field->offset;
     if (member_)
       member_->start += field->offset;

@@ -84,6 +84,10 @@ std::optional<Linear> Speller::sumOfParts(const llvm::Instruction& instruction, 
     return sum(*instruction.getOperand(0), depth);
   if (match(&instruction, m_And(m_Value(), m_SpecificInt(UINT32_MAX))))
     return part(0);
+  // What is left of `(int)v.size()` where LLVM knows it to be positive.
+  if (match(&instruction, m_And(m_Value(), m_SpecificInt(INT32_MAX))))
+    if (const Linear size = part(0).withDifferences(); size.text().ends_with(".size()"))
+      return size;
   // This is how LLVM cuts a number to an `int` and widens it again.
   if (match(&instruction, m_AShr(m_Value(), m_SpecificInt(32))))
     return part(0).dividedBy(std::int64_t{1} << 32);

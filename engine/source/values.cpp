@@ -325,7 +325,8 @@ std::string Speller::arithmetic(const Instruction& instruction, int depth) {
   const bool isConversion =
       match(&instruction,
             m_CombineOr(m_AShr(m_Shl(m_Value(), m_SpecificInt(32)), m_SpecificInt(32)),
-                        m_And(m_Value(), m_SpecificInt(UINT32_MAX)))) &&
+                        m_And(m_Value(),
+                              m_CombineOr(m_SpecificInt(UINT32_MAX), m_SpecificInt(INT32_MAX))))) &&
       instruction.getType()->isIntegerTy(64);
   if (isConversion || measuresAddresses(instruction))
     if (const auto distance = sumOfParts(instruction, deepest);

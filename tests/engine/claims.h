@@ -1495,6 +1495,43 @@ void centers(V2 (&pts)[4][4], V2 *__restrict c) {
      {"vectorize", "a.c",
       R"(void f(int *a, int n) { for (int i = 0; i < n; i++) a[i] += static_cast<int>(7.0); })",
       "LLVM vectorizes it", "scalar; the next", "g++ -O2 -c a.c"}},
+    {"an int copy of a size has no mask",
+     {"vectorize", "a.cpp", R"(#include <vector>
+#include <utility>
+void f(std::vector<int> &a) {
+  int n = a.size();
+  for (int i = 0; i < n / 2; ++i)
+    std::swap(a[i], a[n - 1 - i]);
+})",
+      "a.size() - i - 1", "2147483647"}},
+    {"a copied data pointer goes by its vector",
+     {"vectorize", "a.cpp", R"(#include <vector>
+#include <complex>
+void f(std::vector<std::complex<float>> &z, const std::vector<std::complex<float>> &w) {
+  for (size_t i = 1; i < z.size(); i++)
+    z[i] = z[i - 1] + w[i];
+})",
+      "`z[i]` and `z[i - 1]` touch", "data()["}},
+    {"a bound that is read anew is quoted",
+     {"loops", "a.cpp", R"(#include <vector>
+#include <complex>
+void f(std::vector<std::complex<float>> &z, const std::vector<std::complex<float>> &w) {
+  for (size_t i = 1; i < z.size(); i++)
+    z[i] = z[i - 1] + w[i];
+})",
+      "`i < z.size()` is worked out from memory anew", "in the outer counters and the sizes"}},
+    {"a vector's length has its name",
+     {"vectorize", "a.cpp", R"(#include <vector>
+#include <algorithm>
+struct Stats { int count; int sum; };
+void f(const std::vector<int> &marks, Stats &st) {
+  std::for_each(marks.begin(), marks.end(), [&](int m) { st.sum += m; st.count++; });
+})",
+      "With `marks.size()` =", "`st.count`, `st.count`"}},
+    {"a row is further than its loop runs",
+     {"alias", "a.c", R"(double t[8][10];
+      void f(int i) { for (int j = 1; j < 9; j++) t[i][j] = t[i - 1][j]; })",
+      "NoAlias", "iterations later"}},
 };
 
 } // namespace passwalk::test

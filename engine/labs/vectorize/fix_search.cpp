@@ -73,9 +73,14 @@ Remedy together(const std::string& source, const Remedy& first, const Remedy& se
 
 void restoreNames(std::string& text, const Remedy& remedy) {
   for (const auto& [local, original] : remedy.locals)
-    for (std::size_t at = 0; (at = text.find(local, at)) != std::string::npos;
-         at += original.size())
-      text.replace(at, local.size(), original);
+    for (std::size_t at = 0; (at = text.find(local, at)) != std::string::npos;) {
+      // A subscript of `v.data()` was one of `v`.
+      const bool isCells = text[at + local.size()] == '[' &&
+                           (original.ends_with(".data()") || original.ends_with(".get()"));
+      const std::string name = isCells ? original.substr(0, original.rfind('.')) : original;
+      text.replace(at, local.size(), name);
+      at += name.size();
+    }
   // A long quote may end in the middle of such a name.
   for (const auto& [local, original] : remedy.locals)
     for (std::size_t length = local.size() - 1; length > 0; --length)
@@ -192,7 +197,10 @@ private:
     }
     const bool isRewritten = !base.remedy.change.onlyAnnotates && base.remedy.locals.empty();
     // After a rewrite, a phi may go by a name that the user has not seen.
-    if (!findings_.behind && !uncovered.empty() &&
+    // And a line that is named would be one of the edited source.
+    const bool namesMovedLine = !base.remedy.change.onlyAnnotates && !uncovered.empty() &&
+                                uncovered.front().text.find("from line") != std::string::npos;
+    if (!findings_.behind && !uncovered.empty() && !namesMovedLine &&
         (uncovered.front().obstacle || (!isRewritten && uncovered.front().cause == Cause::Carried)))
       findings_.behind = {base.remedy.state + (isRewritten ? " (its output was not checked)" : ""),
                           uncovered.front()};

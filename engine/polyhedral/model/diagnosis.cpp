@@ -75,6 +75,32 @@ const llvm::Instruction* sourceOf(const llvm::Value& value, const llvm::Loop& lo
   return nullptr;
 }
 
+bool readsMemoryIn(const llvm::Value& value, const llvm::Loop& loop, int reach = 8) {
+  const auto* made = llvm::dyn_cast<llvm::Instruction>(&value);
+  if (!made || !loop.contains(made) || llvm::isa<llvm::PHINode>(made) || reach == 0)
+    return false;
+  return llvm::isa<llvm::LoadInst>(made) ||
+         llvm::any_of(made->operand_values(), [&](const llvm::Value* operand) {
+           return readsMemoryIn(*operand, loop, reach - 1);
+         });
+}
+
+/// The pointers and integers that the loop reads from fixed places, other than its variables.
+std::vector<std::string> steadyLoadsIn(const DetectedRegion& found, const llvm::Loop& loop,
+                                       const source::Names& names,
+                                       llvm::ScalarEvolution& evolution) {
+  std::vector<std::string> texts;
+  for (llvm::BasicBlock* block : found.region->blocks())
+    for (llvm::Instruction& each : *block)
+      if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&each);
+          load && load->getType()->isIntOrPtrTy() &&
+          !llvm::isa<llvm::AllocaInst>(load->getPointerOperand()) &&
+          evolution.isLoopInvariant(evolution.getSCEV(load->getPointerOperand()), &loop))
+        if (std::string text = code(names.access(each).text); !llvm::is_contained(texts, text))
+          texts.push_back(std::move(text));
+  return texts;
+}
+
 bool hasVaryingStep(const llvm::SCEV* expression) {
   return llvm::SCEVExprContains(expression, [](const llvm::SCEV* part) {
     const auto* steps = llvm::dyn_cast<llvm::SCEVAddRecExpr>(part);
@@ -276,6 +302,10 @@ void lookAtBound(const llvm::Loop& loop, const source::Names& names,
           sourceOf<llvm::LoadInst, llvm::CallInst, llvm::FCmpInst>(*test->getCondition(), loop,
                                                                    evolution))
         rejection.access = written.condition;
+    if (rejection.access.empty() && llvm::any_of(exits, [&](const llvm::BasicBlock* exiting) {
+          return readsMemoryIn(*exiting->getTerminator(), *inner);
+        }))
+      rejection.reread = code(written.condition);
     if (llvm::any_of(exits, ordersTwoPointers))
       rejection.culprit = written.condition;
     llvm::PHINode* counter = names.counter(*inner);
@@ -341,6 +371,7 @@ Rejection describeDismissal(const DetectedRegion& dismissed, const llvm::Loop& l
   if (rejection.name == "Invariant") {
     lookAtRewrittenCell(loop, names, evolution, rejection);
     lookAtRows(loop, names, evolution, rejection);
+    rejection.reread = listed(steadyLoadsIn(dismissed, loop, names, evolution), 4);
   }
   // Polly counts a block in bytes from the start of its array, whatever rows that has.
   for (const llvm::BasicBlock* block : dismissed.region->blocks())

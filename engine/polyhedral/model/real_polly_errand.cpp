@@ -4,7 +4,7 @@
 namespace passwalk::polyhedral {
 
 PASSWALK_JSON(Rejection, cause, line, column, name, access, culprit, loopLine, inInnerLoop,
-              isDismissal, message)
+              isDismissal, message, isGuard, reread)
 PASSWALK_JSON(RealLoop, line, fate, rejection, movesScalars, splits, tiles, isMatrixProduct)
 PASSWALK_JSON(RealPolly, command, level, compiles, runs, loops, raw)
 

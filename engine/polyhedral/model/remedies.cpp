@@ -148,6 +148,9 @@ private:
     case Cause::ProductSubscript:
     case Cause::Subscript:
       addAt(loop_.line, RewriteKind::CopyInvariants);
+      // The stride may be read anew only because a store could change it.
+      if (rejection_.cause == Cause::ProductSubscript && !rejection_.culprit.empty())
+        addAt(loop_.line, RewriteKind::Restrict);
       break;
     case Cause::RowPointers:
       addEdits("Use a contiguous array, such as " + code(rejection_.name + "[][100]"),

@@ -79,6 +79,11 @@ Explanation explainBound(const Rejection& rejection) {
     return {"a bound that is not affine",
             say("{} orders two pointers that may alias, and Polly takes no such test as affine.",
                 quoted(rejection.culprit))};
+  if (!rejection.reread.empty())
+    return {"a bound that is not affine",
+            say("{} is worked out from memory anew in each iteration, and Polly finds no formula "
+                "for it.",
+                rejection.reread)};
   return {"a bound that is not affine",
           "Polly finds no formula, in the outer counters and the sizes, for how often the loop "
           "runs, so it cannot list the iterations in advance."};
@@ -164,6 +169,11 @@ Explanation explain(const Rejection& rejection) {
       return {say("an address made from {}", quoted(rejection.culprit)),
               "The loop writes that cell too, and Polly takes a part of an address from memory "
               "only if it stays fixed."};
+    if (rejection.name == "Invariant" && !rejection.reread.empty())
+      return {explainDismissal(rejection.name).obstacle,
+              say("The loop reads {} from memory, and Polly cannot take all of that as fixed while "
+                  "the loop writes.",
+                  rejection.reread)};
     return explainDismissal(rejection.name);
   case Cause::NothingAffine:
     return {

@@ -80,6 +80,8 @@ struct Access {
   /// The innermost loop around the access, numbered from 1, and how far each iteration moves it.
   int loop = 0;
   std::optional<Bytes> stride;
+  /// The most iterations that this loop makes, or 0 if that is not known.
+  unsigned mostTrips = 0;
   bool isInChosenLoop = false;
 
   /// Empty without a type tag.

@@ -257,6 +257,8 @@ private:
     if (!loop)
       return;
     access.loop = loops_.emplace(loop, loops_.size() + 1).first->second;
+    access.mostTrips =
+        analyzer_.analysis<llvm::ScalarEvolutionAnalysis>().getSmallConstantMaxTripCount(loop);
     std::optional<Bytes> stride = stepOf(*site.address.base, *loop);
     for (const Term& term : site.address.offset.terms) {
       const std::optional<Bytes> step = stepOf(*term.value, *loop);

@@ -187,7 +187,8 @@ std::optional<int> iterationsToMeet(const QueryView& s) {
   const Bytes stride = s.first.stride.value_or(0);
   if (s.query.answer() != Answer::No || !s.reason.least || s.reason.least != s.reason.most ||
       !movesInStep || stride == 0 || std::abs(*s.reason.least) > 1 << 20 ||
-      *s.reason.least % stride != 0)
+      *s.reason.least % stride != 0 ||
+      (s.first.mostTrips > 0 && std::abs(*s.reason.least / stride) >= s.first.mostTrips))
     return std::nullopt;
   return std::abs(*s.reason.least / stride);
 }

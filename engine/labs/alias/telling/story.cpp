@@ -59,6 +59,8 @@ std::string describe(const Object& object) {
   static_assert(kinds.size() == static_cast<std::size_t>(ObjectKind::Other) + 1);
   if (object.kind == ObjectKind::Parameter && (object.isReference || object.name == "this"))
     return object.isReference ? "a reference parameter" : "the pointer to the object";
+  if (object.isResult)
+    return "the object that is returned";
   return object.isInLds ? "a variable in the work-group's memory"
                         : kinds[static_cast<int>(object.kind)];
 }

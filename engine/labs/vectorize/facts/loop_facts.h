@@ -73,6 +73,8 @@ struct Phi {
   std::string step;
   /// The value for the next iteration.
   std::string next;
+  /// That value depends on what the loop reads, unlike a plain count.
+  bool takesData = true;
   int line = 0;
   /// Floats that must be combined in the order written.
   bool needsExactMath = false;

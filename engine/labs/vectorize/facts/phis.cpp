@@ -113,6 +113,13 @@ std::string startText(const llvm::PHINode& phi, const llvm::Use& start,
   return formula != text ? formula : source::phrase("its value before the loop");
 }
 
+bool isPlainCount(const llvm::Value& next, const llvm::PHINode& phi, const llvm::Loop& loop) {
+  const auto* step = llvm::dyn_cast<llvm::BinaryOperator>(&next);
+  return step && llvm::all_of(step->operand_values(), [&](const llvm::Value* operand) {
+           return operand == &phi || loop.isLoopInvariant(operand);
+         });
+}
+
 } // namespace
 
 std::vector<Phi> classifyPhis(llvm::Loop& loop, Pipeline& pipeline, const source::Names& names) {
@@ -129,6 +136,7 @@ std::vector<Phi> classifyPhis(llvm::Loop& loop, Pipeline& pipeline, const source
               .start = startText(phi, start, names),
               .startsFromLoad = llvm::isa<llvm::LoadInst>(start),
               .next = names.formula(next),
+              .takesData = !isPlainCount(next, phi, loop),
               .line = update ? userLine(*update) : 0,
               .isUnsigned = names.isUnsigned(phi)};
     if (phi.getType()->isIntOrPtrTy() || phi.getType()->isFloatingPointTy())

@@ -133,6 +133,18 @@ void addFetched(std::vector<SizeInput>& inputs, const llvm::Loop& loop, const Sl
       input.sources = sources[input.name];
 }
 
+/// `v.size()`, if the bound is made from the end of just one vector.
+std::string lengthLabel(const auto& bounds, const source::Names& names) {
+  std::set<std::string> labels;
+  for (const llvm::Value* bound : bounds)
+    if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(bound)) {
+      const std::string cell = names.place(*load->getPointerOperand(), 8);
+      if (llvm::StringRef vector = cell; vector.consume_back("end()"))
+        labels.insert(vector.str() + "size()");
+    }
+  return labels.size() == 1 ? *labels.begin() : "size";
+}
+
 } // namespace
 
 std::vector<SizeInput> sizeInputsOf(const llvm::Loop& loop, const LoopFacts& facts,
@@ -158,8 +170,10 @@ std::vector<SizeInput> sizeInputsOf(const llvm::Loop& loop, const LoopFacts& fac
   if (llvm::count_if(slices.bounds, isLoadedPointer) > 1 &&
       std::ranges::count(inputs, ParameterKind::VectorLength, &Parameter::kind) == 0 &&
       std::ranges::count(inputs, "size", &Parameter::name) == 0)
-    inputs.push_back(
-        {{.kind = ParameterKind::VectorLength, .name = "size", .bounds = true, .label = "size"}});
+    inputs.push_back({{.kind = ParameterKind::VectorLength, .name = "size", .bounds = true}});
+  for (SizeInput& input : inputs)
+    if (input.kind == ParameterKind::VectorLength)
+      input.label = lengthLabel(slices.bounds, names);
   return inputs;
 }
 

@@ -18,7 +18,8 @@ class ReductionRows {
 public:
   ReductionRows(const Story& story, const Execution& execution)
       : phi_(story.phi), words_(wordsFor(*story.reduction())), symbol_(plainOperator(story)),
-        columns_(story.outcome), scene_(columns_.emptyScene()) {
+        takesData_(story.reduction()->takesData), columns_(story.outcome),
+        scene_(columns_.emptyScene()) {
     if (execution.main.starts.contains(phi_))
       addVectorLoop(execution.main, columns_, {"vector.ph", "vector.body", "middle.block"}, 4);
     if (execution.epilogue.starts.contains(phi_))
@@ -59,7 +60,7 @@ private:
     std::vector<std::string> ranges;
     for (const Access* read : readsOf(iteration))
       ranges.push_back(code(cellRange(read->cells)));
-    if (ranges.empty())
+    if (ranges.empty() || !takesData_)
       return say("{} iteration", ordinal(iteration.number));
     return say("{} {}", symbol_.empty() ? "reads" : symbol_, listed(ranges, 2));
   }
@@ -67,7 +68,7 @@ private:
   Numbers notes(const Iteration& iteration, std::size_t lanes) const {
     const std::vector<const Access*> reads = readsOf(iteration);
     Numbers notes(lanes);
-    if (reads.size() != 1)
+    if (reads.size() != 1 || !takesData_)
       return notes;
     // A loop that reduces as it goes folds a whole vector into one number.
     if (const Numbers& values = reads[0]->values;
@@ -152,6 +153,7 @@ private:
   int phi_;
   ReductionWords words_;
   std::string symbol_;
+  bool takesData_;
   LaneColumns columns_;
   Lanes scene_;
 };

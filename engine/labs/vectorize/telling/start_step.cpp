@@ -46,9 +46,10 @@ std::string reductionCaption(const Story& story, const Phi& phi, const Numbers& 
                    ? lanes.back()
                    : say("{} ({})", brief(lanes.back()), lanes.back()),
                start);
-  return say("The start value of {}, {}, must count once, so it goes into lane 0 {}alone. The "
+  return say("The start value of {}{} must count once, so it goes into lane 0 {}alone. The "
              "other {} get {}, the identity, which leaves a {} unchanged.{}",
-             name, start, story.outcome.interleave > 1 ? "of the first part " : "",
+             name, start == name ? "" : say(", {},", start),
+             story.outcome.interleave > 1 ? "of the first part " : "",
              counted(lanes.size() - 1, "lane"), brief(lanes.back()), words.noun,
              phi.start == lanes.back()
                  ? " Here the start value is the identity too, so all lanes look alike."
