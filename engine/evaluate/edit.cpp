@@ -101,6 +101,7 @@ EditAgreement compareEdit(const llvm::Function& original, const llvm::Function& 
       result.agreement = stopped(*before.stop(), true);
       return result;
     }
+    result.blocks.insert(before.blocksLeft().begin(), before.blocksLeft().end());
     countResults(sample, before, result);
     after.run(/*needsResults=*/true);
     result.agreement =

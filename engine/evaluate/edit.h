@@ -66,6 +66,8 @@ struct EditAgreement {
   std::int64_t steps = 0;
   int results = 0;
   int undefinedResults = 0;
+  /// Those of the function itself that ran to their end.
+  std::set<const llvm::BasicBlock*> blocks;
   /// The functions of other files that it called, and the loops around them that were cut short.
   std::vector<std::string> outsideCalls;
   std::set<int> cutLines;

@@ -133,6 +133,8 @@ void Machine::notify(const llvm::BasicBlock& block) {
 void Machine::leave(const llvm::Instruction& terminator) {
   const llvm::BasicBlock& block = *terminator.getParent();
   notify(block);
+  if (side_ == Side::Original && frames_.size() == 1 && sample_.comparesEdit())
+    blocksLeft_.insert(&block);
   if (isDismissed_ && !needsResults_)
     throw Halt(Stop::Kind::TooLong, "its observer ended it");
   const auto* exit = llvm::dyn_cast<llvm::ReturnInst>(&terminator);

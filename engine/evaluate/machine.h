@@ -5,6 +5,7 @@
 #include "engine/evaluate/route.h"
 #include "engine/evaluate/variables.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/IR/DataLayout.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
@@ -48,6 +49,8 @@ public:
   std::int64_t steps() const { return steps_; }
   const std::optional<UnsetRead>& unsetRead() const { return unsetRead_; }
   const std::optional<int>& overflowLine() const { return overflowLine_; }
+  /// Only of an original that is compared with an edit.
+  const llvm::DenseSet<const llvm::BasicBlock*>& blocksLeft() const { return blocksLeft_; }
   bool metWitness() const { return metWitness_; }
   const Value& returned() const { return returned_; }
   /// One entry for each call of `printf` and its kin: the numbers passed to it.
@@ -247,6 +250,7 @@ private:
   std::vector<std::string> cutTests_;
   std::set<int> cutLines_;
   std::int64_t steps_ = 0;
+  llvm::DenseSet<const llvm::BasicBlock*> blocksLeft_;
   bool metWitness_ = false;
   bool needsResults_ = true;
   bool isDismissed_ = false;

@@ -160,7 +160,11 @@ Trial Experiment::judged(Change change) {
   }
   if (run.verdict == Verdict::Same) {
     const char* reserve = change.caveat == Caveat::Rounding ? "; rounding aside" : "";
-    return {std::move(change), Result::Works, {gain->outcome + reserve, "same"}, run.reason};
+    return {std::move(change),
+            Result::Works,
+            {gain->outcome + reserve, "same"},
+            run.reason,
+            run.unreachedLines};
   }
   if (run.verdict == Verdict::Different)
     return {std::move(change), Result::ChangesOutput, {gain->outcome, "different"}, run.reason};

@@ -61,6 +61,8 @@ struct Trial {
   Tested tested;
   /// The compiler's error, the first difference, what ran, or why nothing did.
   std::string detail;
+  /// As in `Likeness`.
+  std::vector<int> unreachedLines;
 };
 
 /// Counted, not timed, so that a request always gives the same trace.

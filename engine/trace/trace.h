@@ -37,6 +37,8 @@ struct Likeness {
   Verdict verdict = Verdict::NotAsked;
   /// The first difference, or why nothing can be said, as a clause in caption markup.
   std::string reason;
+  /// With `Same`: the original's lines that touch memory, and that no sample reached.
+  std::vector<int> unreachedLines;
 };
 
 /// A verdict that stands beside a line in the editor.

@@ -1532,6 +1532,31 @@ void f(const std::vector<int> &marks, Stats &st) {
      {"alias", "a.c", R"(double t[8][10];
       void f(int i) { for (int j = 1; j < 9; j++) t[i][j] = t[i - 1][j]; })",
       "NoAlias", "iterations later"}},
+    {"both sides of a merged read are counted",
+     {"lds", "a.cu", R"(#define T 32
+__global__ void copyOrTranspose(const float *in, float *out, int doTranspose) {
+  __shared__ float tile[T][T];
+  int tx = threadIdx.x, ty = threadIdx.y;
+  tile[ty][tx] = in[ty * T + tx];
+  __syncthreads();
+  if (doTranspose) out[ty * T + tx] = tile[tx][ty];
+  else out[ty * T + tx] = tile[ty][tx];
+}
+void go(float *a, float *b, int f) { copyOrTranspose<<<1, dim3(T, T)>>>(a, b, f); })",
+      "32 lanes want different words", "cannot be worked out"}},
+    {"a padding must not rest on a line that never ran",
+     {"lds", "a.cu", R"(#define T 32
+__global__ void tr(const float *in, float *out, float *dbg, int n) {
+  __shared__ float tile[T][T];
+  int tx = threadIdx.x, ty = threadIdx.y;
+  tile[ty][tx] = in[(blockIdx.x * T + ty) * T + tx];
+  __syncthreads();
+  out[(blockIdx.x * T + ty) * T + tx] = tile[tx][ty];
+  if (blockIdx.x == 3)
+    dbg[ty * T + tx] = ((float *)tile)[ty * T + tx];
+}
+void go(float *a, float *b, float *c, int n) { tr<<<4, dim3(T, T)>>>(a, b, c, n); })",
+      "are not known to keep the output", "need more bytes"}},
 };
 
 } // namespace passwalk::test

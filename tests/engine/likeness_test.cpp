@@ -183,6 +183,19 @@ void addHiddenDifferenceRows() {
       .different("not widened", {{"(long)", ""}}, "`a");
 }
 
+void addCoverageRows() {
+  Rows({"ssa", "mode.c",
+        "void f(int n, int *a, int mode) { for (int i = 0; i < n; i++) "
+        "{ if (mode) { if (a[i] > 9) break; } else a[i] = 1; } }"})
+      .different("only with the switch off", {{"= 1", "= 2"}}, "mode = 0");
+  Rows({"ssa", "early.c",
+        "int f(int n, int *a) { for (int i = 0; i < n; i++) a[i - 1] = i; return n; }"})
+      .notRun("only an empty loop stays in bounds", {{"= i;", "= 2 * i;"}}, "out of bounds");
+  Rows({"ssa", "rare.c",
+        "void f(int *a) { a[0] = 1;\nif (a[1] * a[1] == 1234321 + a[2]) a[3] = 1; }"})
+      .sameInPart("a line is out of reach", {{"a[3] = 1", "a[3] = 2"}}, "all of line 2");
+}
+
 void addContainerRows() {
   const Rows even({"vectorize", "even.cpp", R"(#include <vector>
     std::vector<int> even(const std::vector<int>& v) {
@@ -404,6 +417,7 @@ private Q_SLOTS:
     addOtherRows();
     addHiddenDifferenceRows();
     addContainerRows();
+    addCoverageRows();
     addTextAndNumberRows();
     addNodeRows();
     addOutputRows();

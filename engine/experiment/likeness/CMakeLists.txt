@@ -1,6 +1,7 @@
 passwalk_llvm_library(passwalk_likeness
   audit.cpp
   compiled_version.cpp
+  coverage.cpp
   interface.cpp
   likeness.cpp
   outer_work.cpp

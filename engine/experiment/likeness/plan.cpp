@@ -6,6 +6,7 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 
+#include <cmath>
 #include <set>
 
 namespace passwalk::likeness {
@@ -109,6 +110,22 @@ void addThresholdTrials(const llvm::Function& original, const std::vector<double
     all.push_back({.size = static_cast<int>(cells.size()), .cells = std::move(cells)});
 }
 
+/// Each integer parameter in turn is 0, and each small number that the code compares with.
+std::vector<Trial> settingTrials(const llvm::Function& original, std::vector<double> values) {
+  constexpr std::size_t most = 16;
+  std::erase_if(values,
+                [](double each) { return each <= 0 || each > 8 || each != std::floor(each); });
+  values.insert(values.begin(), 0);
+  std::vector<Trial> trials;
+  for (const double value : values)
+    for (const llvm::Argument& parameter : llvm::reverse(original.args()))
+      if (parameter.getType()->isIntegerTy() && trials.size() < most)
+        trials.push_back({.size = firstSize,
+                          .spread = Spread::Signed,
+                          .setting = {{parameter.getArgNo(), static_cast<std::int64_t>(value)}}});
+  return trials;
+}
+
 } // namespace
 
 std::vector<Trial> planTrials(const llvm::Function& original, const llvm::Function& edited,
@@ -118,7 +135,7 @@ std::vector<Trial> planTrials(const llvm::Function& original, const llvm::Functi
   if (const auto numbers = newLargeNumbers(original, edited);
       !numbers.empty() && numbers.front() < INT16_MAX)
     all.insert(all.end() - 2, {static_cast<int>(numbers.front()) + 3, 0, Spread::Runs});
-  std::vector<Trial> more;
+  std::vector<Trial> more = settingTrials(original, thresholds);
   for (const int stride : {2, -2})
     more.push_back({.size = 7, .spread = Spread::Signed, .lengthStride = stride});
   // A record that holds a size must keep it.

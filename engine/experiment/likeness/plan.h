@@ -34,8 +34,13 @@ struct Trial {
   /// For each parameter, even one that bounds a loop.
   std::vector<std::int64_t> numbers;
 
+  /// One integer parameter, by its place, has this value: a switch that the sizes leave as it is.
+  std::optional<std::pair<unsigned, std::int64_t>> setting;
+
   /// Its data is chosen, and so says little about the steps that drawn data takes.
-  bool isPlanted() const { return threshold || outlier || !cells.empty() || !numbers.empty(); }
+  bool isPlanted() const {
+    return threshold || outlier || !cells.empty() || !numbers.empty() || setting;
+  }
 };
 
 /// `thresholds` are the constants that either version compares with.

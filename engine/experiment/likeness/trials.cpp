@@ -1,6 +1,7 @@
 #include "engine/experiment/likeness/trials.h"
 
 #include "engine/evaluate/sample_numbers.h"
+#include "engine/experiment/likeness/coverage.h"
 #include "engine/experiment/likeness/interface.h"
 #include "engine/experiment/likeness/plan.h"
 #include "engine/trace/say.h"
@@ -72,7 +73,7 @@ public:
         reached_(reachedFrom(*original.function)), macros_(std::move(macros)), effort_(effort),
         hasSizeMacros_(!original.program.sizeMacros.empty()),
         conditions_(conditionsFor(original, edited)), dataParameters_(dataParameters(original_)),
-        loadedBounds_(loadedBounds(original_)) {
+        loadedBounds_(loadedBounds(original_)), coverage_(original_) {
     std::set<double> both = thresholdsOf(original_);
     both.merge(thresholdsOf(edited_));
     thresholds_.assign(both.begin(), both.end());
@@ -97,6 +98,8 @@ private:
   }
 
   bool isWorthItsTime(const Trial& trial) const {
+    if (trial.setting)
+      return !coverage_.isWhole();
     if (!trial.cells.empty())
       return firstSteps_ <= stepsForOutliers;
     if (trial.outlier || trial.lengthStride)
@@ -131,6 +134,23 @@ private:
            (!trial.numbers.empty() && stop && stop->kind == Stop::Kind::TooLong);
   }
 
+  bool isEnough(int done, std::int64_t steps) const {
+    // The third trial is the first in another work-group.
+    constexpr int trialsToReachAll = 3;
+    if (effort_ > Effort::Brief)
+      return done >= 2 && steps > stepsForAllTrials;
+    return steps > std::min(stepsForBriefTrials, mostSteps()) &&
+           (effort_ != Effort::Brief || coverage_.isWhole() || done >= trialsToReachAll);
+  }
+
+  /// Of trials that all agreed.
+  Likeness agreement() const {
+    // Only sizes at which a loop makes no trip were left.
+    if (obstacle_ && obstacle_->kind == Stop::Kind::Error && coverage_.missesLoop())
+      return {Verdict::NotRun, stopText("the original", *obstacle_)};
+    return {Verdict::Same, whatRan(), coverage_.unreachedLines()};
+  }
+
   /// Nothing if the original gave no output in any trial.
   std::optional<Likeness> runAllSizes() {
     std::optional<Likeness> difference;
@@ -141,10 +161,7 @@ private:
     // A kernel mostly compares its ids.
     for (const Trial& trial :
          planTrials(original_, edited_, isGpu() ? std::vector<double>{} : thresholds_)) {
-      const bool isEnough = effort_ <= Effort::Brief
-                                ? steps > std::min(stepsForBriefTrials, mostSteps())
-                                : done >= 2 && steps > stepsForAllTrials;
-      if (done > 0 && (difference || isEnough))
+      if (done > 0 && (difference || isEnough(done, steps)))
         break;
       if (trial.size >= tooLong || !isWorthItsTime(trial) || wasted_ > stepsToWaste ||
           growth.stepsAt(trial.size) > mostSteps())
@@ -167,9 +184,9 @@ private:
       if (!trial.isPlanted())
         growth.note(trial.size, result.steps);
       noteWhatRan(result);
+      coverage_.add(result.blocks);
     }
-    return done > 0 ? std::optional(difference.value_or(Likeness{Verdict::Same, whatRan()}))
-                    : std::nullopt;
+    return done > 0 ? std::optional(difference ? *difference : agreement()) : std::nullopt;
   }
 
   evaluate::EditAgreement runTrial(const Trial& trial) {
@@ -253,6 +270,8 @@ private:
       else if (width > 1 && trial.stride < 0)
         numbers[nameOf(*parameter)] = -trial.size - position;
     }
+    if (trial.setting)
+      numbers[nameOf(*original_.getArg(trial.setting->first))] = trial.setting->second;
     return numbers;
   }
 
@@ -296,8 +315,13 @@ private:
 
   /// Empty if that was all of the code.
   std::string whatRan() const {
-    if (outsideCalls_.empty())
-      return "";
+    if (outsideCalls_.empty()) {
+      std::vector<std::string> lines;
+      std::ranges::transform(coverage_.unreachedLines(), std::back_inserter(lines), asText<int>);
+      return lines.empty() ? ""
+                           : say("no sample reached all of line{} {}", lines.size() > 1 ? "s" : "",
+                                 listed(lines, 4));
+    }
     return say("the calls of {}, which this file does not define, were compared and not run{}",
                listed(outsideCalls_, 4),
                cutLines_.empty()
@@ -334,6 +358,7 @@ private:
   evaluate::Conditions conditions_;
   std::vector<const llvm::Argument*> dataParameters_;
   std::vector<const llvm::Value*> loadedBounds_;
+  Coverage coverage_;
   std::vector<double> thresholds_;
   /// Of the latest trial: "n = 13".
   std::vector<std::string> sizes_;

@@ -94,8 +94,12 @@ WorkGroup settleWorkGroup(Job& job, const WorkGroup& likely) {
   const std::string asked = job.settings.settle("work-group", group.text("x"));
   if (!job.settings.requested("work-group") || trimmed(asked).empty())
     return group;
-  if (const std::optional<WorkGroup> parsed = parseWorkGroup(asked))
+  if (std::optional<WorkGroup> parsed = parseWorkGroup(asked)) {
+    // At the launch's own size, its arguments still hold.
+    if (parsed->size == likely.size)
+      parsed->arguments = likely.arguments;
     return *parsed;
+  }
   const std::string objection =
       say("work-group takes up to three sizes, such as 32x8, with at most {} threads in all, not "
           "'{}'",

@@ -66,6 +66,7 @@ Padding tryPadding(const Job& job, const Kernel& kernel, const WorkGroup& group,
   int overflows = 0;
   const auto judge = [&](Job& trial, const Action& /*action*/) -> std::optional<Gain> {
     const ArrayUse after(kernelOf(trial, group, &overflows).value_or(Kernel{}), array.name);
+    padding.losesAddresses |= after.unknown > before.unknown;
     if (after.ways > 0 && after.ways < padding.waysAfter && after.unknown <= before.unknown) {
       padding.waysAfter = after.ways;
       padding.elements = elements;
@@ -96,7 +97,16 @@ Padding tryPadding(const Job& job, const Kernel& kernel, const WorkGroup& group,
   isLast = true;
   if (padding.waysAfter > 1 && padding.elements > 0)
     best = attempt(padding.elements);
-  if (best.works() && array.isSizedAtLaunch())
+  const auto untested = std::ranges::find_if(best.unreachedLines, [&](int line) {
+    return std::ranges::any_of(bankedAccesses(kernel), [&](int id) {
+      return kernel[id].line == line || kernel[id].line == 0;
+    });
+  });
+  if (untested != best.unreachedLines.end() && array.dimensions.size() > 1 &&
+      !best.change.onlyAnnotates)
+    padding.objection =
+        say("line {} may rely on the length of the rows, and no sample reached it", *untested);
+  else if (best.works() && array.isSizedAtLaunch())
     padding.withheld = best.offer().action.edits;
   else if (best.works())
     padding.offer = best.offer();

@@ -22,6 +22,8 @@ struct Padding {
   /// False if each one that was tried takes more LDS than the GPU has.
   bool fits = true;
   bool compiles = true;
+  /// With one of them, some addresses could no longer be worked out.
+  bool losesAddresses = false;
   /// Why a padding that helps is not offered, as a clause in caption markup.
   std::string objection;
   std::optional<Offer> offer;

@@ -16,8 +16,8 @@ constexpr int mostSteps = 20'000;
 
 /// What all waves share.
 struct Route {
-  Route(llvm::Function& function, const std::vector<AccessSite>& sites)
-      : function(function), dominators(function), loops(dominators), sites(sites),
+  Route(llvm::Function& function, const std::vector<AccessSite>& sites, std::optional<bool> guess)
+      : function(function), dominators(function), loops(dominators), sites(sites), guess(guess),
         found(sites.size()), isReached(sites.size()) {
     for (const llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(&function)) {
       const llvm::Loop* loop = loops.getLoopFor(block);
@@ -46,6 +46,7 @@ struct Route {
   llvm::DominatorTree dominators;
   llvm::LoopInfo loops;
   const std::vector<AccessSite>& sites;
+  std::optional<bool> guess;
   std::vector<LaneAddresses> found;
   std::vector<bool> isReached;
   /// In order: a loop's own blocks, and the headers of the loops just inside it.
@@ -80,7 +81,8 @@ class Wave {
 public:
   /// Without `heedsBranches`, it only looks at the sites that no wave has reached.
   Wave(Route& route, const WorkGroup& group, int waveSize, int number, bool heedsBranches)
-      : route_(route), values_(route.function.getDataLayout(), group, number * waveSize),
+      : route_(route),
+        values_(route.function.getDataLayout(), group, number * waveSize, route.guess),
         waveSize_(waveSize), number_(number), heedsBranches_(heedsBranches) {
     const int count = std::min(waveSize, group.threads() - number * waveSize);
     arrivals_[&route.function.getEntryBlock()].lanes = allLanes >> (mostLanes - count);
@@ -202,13 +204,7 @@ private:
   std::map<const llvm::Loop*, LaneMask> leavers_;
 };
 
-} // namespace
-
-std::vector<LaneAddresses> runWaves(llvm::Function& function, const WorkGroup& group, int waveSize,
-                                    const std::vector<AccessSite>& sites) {
-  if (sites.empty())
-    return {};
-  Route route(function, sites);
+void runRoute(Route& route, const WorkGroup& group, int waveSize) {
   for (int wave = 0; wave * waveSize < group.threads() && route.steps <= mostSteps; ++wave)
     Wave(route, group, waveSize, wave, true).runBody(nullptr);
   const std::vector<bool> isReached = route.isReached;
@@ -216,8 +212,29 @@ std::vector<LaneAddresses> runWaves(llvm::Function& function, const WorkGroup& g
   // What is left belongs to other work-groups, or to later iterations.
   if (llvm::is_contained(route.isReached, false))
     Wave(route, group, waveSize, 0, false).runBody(nullptr);
-  for (std::size_t index = 0; index < sites.size(); ++index)
+  for (std::size_t index = 0; index < route.sites.size(); ++index)
     route.found[index].isReached = isReached[index] || !sawAll;
+}
+
+} // namespace
+
+std::vector<LaneAddresses> runWaves(llvm::Function& function, const WorkGroup& group, int waveSize,
+                                    const std::vector<AccessSite>& sites) {
+  if (sites.empty())
+    return {};
+  Route route(function, sites, std::nullopt);
+  runRoute(route, group, waveSize);
+  if (llvm::none_of(route.needed, llvm::IsaPred<llvm::SelectInst>) ||
+      llvm::all_of(route.found, std::mem_fn(&LaneAddresses::ways)))
+    return std::move(route.found);
+  // LLVM makes one access of those in an `if` and its `else`. Either side may be the one that runs.
+  Route yes(function, sites, true);
+  Route no(function, sites, false);
+  runRoute(yes, group, waveSize);
+  runRoute(no, group, waveSize);
+  for (const auto [found, one, other] : llvm::zip(route.found, yes.found, no.found))
+    if (found.ways() == 0 && one.ways() > 0 && other.ways() > 0 && one.ways() + other.ways() > 2)
+      found = one.ways() > other.ways() ? one : other;
   return std::move(route.found);
 }
 

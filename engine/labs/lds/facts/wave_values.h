@@ -46,8 +46,10 @@ struct Lanes {
 class WaveValues {
 public:
   /// Lane 0 is thread `firstThread` of the first work-group.
-  WaveValues(const llvm::DataLayout& layout, const WorkGroup& group, int firstThread)
-      : layout_(layout), group_(group), firstThread_(firstThread) {}
+  /// With a `guess`, each `select` on an unknown condition goes that way.
+  WaveValues(const llvm::DataLayout& layout, const WorkGroup& group, int firstThread,
+             std::optional<bool> guess)
+      : layout_(layout), group_(group), firstThread_(firstThread), guess_(guess) {}
 
   const Lanes& of(const llvm::Value& value);
   void set(const llvm::Value& value, const Lanes& lanes) { values_[&value] = lanes; }
@@ -72,6 +74,7 @@ private:
   const llvm::DataLayout& layout_;
   const WorkGroup& group_;
   int firstThread_;
+  std::optional<bool> guess_;
   LaneMask active_ = allLanes;
   int shifts_ = 0;
   std::unordered_map<const llvm::Value*, Lanes> values_;

@@ -1,5 +1,6 @@
 // The final assembly without and with the pass, and the choice of one DS instruction in it.
 
+#include "engine/labs/lds/facts/banks.h"
 #include "engine/labs/lds/telling/instruction_help.h"
 #include "engine/labs/lds/telling/steps.h"
 #include "engine/telling/side_by_side.h"
@@ -59,15 +60,19 @@ DiffSide sideOf(const Story& story, bool withPass) {
 }
 
 /// What makes an instruction the one to show first: the line asked for, a conflict, being a pair.
-auto claimOf(const Story& story, const AssemblyLine& line) {
+auto claimOf(const Story& story, const AssemblyLine& line, int worst) {
   const Kernel& kernel = story.kernel;
   const int id = line.origin.instruction;
   int ways = 1;
+  bool isWorst = false;
   if (id >= 0 && id < kernel.instructions.size() && kernel[id].isLds())
-    for (const int original : originalsOf(kernel, id))
+    for (const int original : originalsOf(kernel, id)) {
       ways = std::max(ways, kernel.access(original).lanes.ways());
+      isWorst |= original == worst;
+    }
   return std::tuple(std::ranges::count(sourceLinesOf(kernel, line), story.job.request.line), ways,
-                    mergeThatMade(kernel, id) != nullptr, !passesBetweenLanes(line.mnemonic()));
+                    isWorst && ways > 1, mergeThatMade(kernel, id) != nullptr,
+                    !passesBetweenLanes(line.mnemonic()));
 }
 
 std::string change(int before, int after) {
@@ -139,6 +144,8 @@ void tellOneInstruction(const Story& story) {
   std::vector<Choice> choices;
   std::map<std::string, const AssemblyLine*> lines;
   std::string first;
+  const std::vector<BankRow> rows = bankRows(story.kernel);
+  const int worst = rows.empty() ? -1 : rows.front().access;
   for (const bool withPass : {true, false}) {
     const Assembly& assembly = withPass ? story.kernel.assembly : story.withoutPass;
     for (std::size_t index = 0; index < assembly.lines.size(); ++index) {
@@ -148,7 +155,8 @@ void tellOneInstruction(const Story& story) {
       choices.push_back(
           {instructionChoice(withPass, index), (withPass ? "" : "without: ") + line.text});
       lines[choices.back().value] = &line;
-      if (first.empty() || (withPass && claimOf(story, line) > claimOf(story, *lines[first])))
+      if (first.empty() ||
+          (withPass && claimOf(story, line, worst) > claimOf(story, *lines[first], worst)))
         first = choices.back().value;
     }
   }

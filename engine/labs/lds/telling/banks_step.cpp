@@ -53,8 +53,12 @@ std::string findingOf(const Kernel& kernel, const std::vector<BankRow>& rows) {
   if (ways == 0)
     return "No address can be worked out: each depends on something that exists only when the "
            "kernel runs.";
-  return say("{} lanes that are served together never want different words of one bank.",
-             rows.back().ways == 0 ? "Where the addresses are known," : "In the first work-group,");
+  if (rows.back().ways > 0)
+    return "In the first work-group, lanes that are served together never want different words of "
+           "one bank.";
+  return say("The addresses of {} cannot be worked out. Where they are known, lanes that are "
+             "served together never want different words of one bank.",
+             nameOf(kernel[rows.back().access]));
 }
 
 std::string argumentsPhrase(const WorkGroup& group) {
@@ -71,7 +75,7 @@ std::string basisSentence(const Kernel& kernel, const std::vector<BankRow>& rows
   std::map<Basis, std::string> examples;
   for (const BankRow& row : rows) {
     const Access& access = kernel.access(row.access);
-    if (row.ways == rows.front().ways || rows.front().ways <= 1)
+    if (&row == &rows.front() || rows.front().ways <= 1)
       examples.try_emplace(BankRule(kernel.gpu, access.width, access.writes).basis,
                            say("{}-byte {}s", access.width, access.writes ? "write" : "read"));
   }
@@ -125,8 +129,10 @@ ChecklistItem itemFor(const Padding& padding) {
   return {.verdict = Verdict::Fails,
           .text = say("Rows of {} longer by {}", code(padding.array), join(tried, ", ")),
           .explanation =
-              !padding.objection.empty() ? say("One is not offered: {}.", padding.objection)
+              !padding.objection.empty()
+                  ? say("Longer by {} is not offered: {}.", padding.elements, padding.objection)
               : !padding.fits ? "With any of these, the kernel needs more LDS than the GPU has."
+              : padding.losesAddresses ? "With these, some addresses can no longer be worked out."
               : padding.compiles
                   ? "None of these makes its worst conflict smaller."
                   : "These do not compile, since other code relies on the length of its rows."};
@@ -187,6 +193,10 @@ Step banksStep(const Story& story, const std::vector<Padding>& paddings) {
     tried.items.push_back(itemFor(padding));
     if (padding.offer)
       step.offers.push_back(*padding.offer);
+    else if (padding.elements > 0 && &padding == &paddings.front())
+      step.text += say(" Rows longer by {} would help, but {}.", padding.elements,
+                       padding.withheld.empty() ? "are not known to keep the output"
+                                                : "need more bytes at launch");
   }
   scenes.push_back(
       {"Worst first", "each line's worst read and worst write", tableOf(kernel, rows)});
