@@ -35,6 +35,13 @@ bool buildsOrDestroys(const llvm::DILocation* location) {
              called->getScope()->getName().split('<').first;
 }
 
+bool comesFrom(const llvm::Instruction& instruction, std::string_view libraryName) {
+  for (const llvm::DILocation* at = instruction.getDebugLoc().get(); at; at = at->getInlinedAt())
+    if (at->getScope()->getSubprogram()->getLinkageName().contains(libraryName))
+      return true;
+  return false;
+}
+
 int userLine(const llvm::DILocation* location) {
   const llvm::DILocation* own = userLocation(location);
   return own ? static_cast<int>(own->getLine()) : 0;

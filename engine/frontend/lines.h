@@ -2,6 +2,8 @@
 
 // From IR back to the user's file. For IR input, lines are those of the .ll file itself.
 
+#include <string_view>
+
 namespace llvm {
 class DILocation;
 class DIScope;
@@ -22,6 +24,9 @@ const llvm::DISubprogram* libraryCallee(const llvm::DILocation* location);
 
 /// Whether it was inlined from the library's constructor or destructor of an object of the user's.
 bool buildsOrDestroys(const llvm::DILocation* location);
+
+/// Whether it lies in, or was inlined from, a function whose symbol holds these letters.
+bool comesFrom(const llvm::Instruction& instruction, std::string_view libraryName);
 
 /// The line of `userLocation`, or 0.
 int userLine(const llvm::DILocation* location);

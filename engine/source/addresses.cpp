@@ -167,6 +167,8 @@ Target Speller::rootTarget(const llvm::Value& pointer) {
   if (const auto* call = dyn_cast<llvm::CallBase>(&pointer)) {
     if (const llvm::Value* same = llvm::getArgumentAliasingToReturnedPointer(call, false))
       return target(*same);
+    if (call->getCalledOperand()->getName().starts_with("__ctype_") && index_.hasSource())
+      return {phrase("place of the ctype.h table"), Form::Inside};
     if (const std::optional<Quote> written = quoteCall(index_, *call))
       return targetIn({written->text, written->type});
     if (std::optional<Target> kept = keeperOf(*call, 2))

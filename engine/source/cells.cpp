@@ -34,6 +34,7 @@ Role roleOf(const std::string& libraryClass, const std::string& member) {
       {{"shared_ptr", "_M_ptr"}, Role::Pointer},
       {{"__normal_iterator", "_M_current"}, Role::Pointer},
       {{"atomic", "_M_i"}, Role::Plain},
+      {{"atomic", "_M_fp"}, Role::Plain},
       {{"complex", "_M_value"}, Role::Plain}};
   const auto found = roles.find({libraryClass, member});
   return found == roles.end() ? Role::Hidden : found->second;

@@ -68,6 +68,7 @@ private:
   /// For an intrinsic that stands for operators.
   std::optional<std::string> asArithmetic(const llvm::CallBase& call, int depth);
   std::string arithmetic(const llvm::Instruction& instruction, int depth);
+  std::string oppositeOf(const llvm::FCmpInst& test, int depth);
   std::string pointerText(const llvm::Value& pointer);
   std::string loaded(const llvm::LoadInst& load);
   std::string madeFrom(const llvm::Value& value) const;

@@ -127,19 +127,35 @@ std::string bareName(const llvm::Function& function) {
   return name ? name.get() : symbol;
 }
 
-std::string symbolOf(const Instruction& instruction) {
+namespace {
+
+std::string symbolFor(const std::string& name) {
   static const std::map<std::string, std::string> symbols{
       {"add", "+"}, {"sub", "-"}, {"mul", "*"},  {"div", "/"},  {"rem", "%"}, {"and", "&"},
       {"or", "|"},  {"xor", "^"}, {"shl", "<<"}, {"shr", ">>"}, {"eq", "=="}, {"ne", "!="},
       {"lt", "<"},  {"le", "<="}, {"gt", ">"},   {"ge", ">="}};
-  const auto* test = dyn_cast<llvm::CmpInst>(&instruction);
-  std::string name = test ? llvm::CmpInst::getPredicateName(test->getPredicate()).str()
-                          : instruction.getOpcodeName();
   // The first letter may only say signed, unsigned, float or ordered.
   for (const std::string& key : {name, name.substr(1)})
     if (const auto found = symbols.find(key); found != symbols.end())
       return found->second;
   return name;
+}
+
+/// LLVM's `ugt` also holds for a NaN, and so is C's `!(a <= b)`, not `a > b`.
+const llvm::FCmpInst* negatedTest(const llvm::Value& value) {
+  const auto* test = dyn_cast<llvm::FCmpInst>(&value);
+  return test && test->getPredicate() >= llvm::CmpInst::FCMP_UGT &&
+                 test->getPredicate() <= llvm::CmpInst::FCMP_ULE && !test->hasNoNaNs()
+             ? test
+             : nullptr;
+}
+
+} // namespace
+
+std::string symbolOf(const Instruction& instruction) {
+  const auto* test = dyn_cast<llvm::CmpInst>(&instruction);
+  return symbolFor(test ? llvm::CmpInst::getPredicateName(test->getPredicate()).str()
+                        : instruction.getOpcodeName());
 }
 
 const llvm::Value* narrowedIn(const llvm::Value& value) {
@@ -301,6 +317,11 @@ std::string Speller::computation(const Instruction& instruction, int depth) {
     return say("{} = {}", access(instruction, Direction::Write).text, whole(0));
   if (const auto* called = dyn_cast<llvm::CallBase>(&instruction))
     return call(*called, depth);
+  if (const llvm::FCmpInst* test =
+          isa<llvm::SelectInst>(instruction) ? negatedTest(*instruction.getOperand(0)) : nullptr)
+    return say("{} ? {} : {}", oppositeOf(*test, depth), bracketed(whole(2)), bracketed(whole(1)));
+  if (const llvm::FCmpInst* test = negatedTest(instruction))
+    return say("!({})", oppositeOf(*test, depth));
   if (isa<llvm::SelectInst>(instruction))
     return say("{} ? {} : {}", whole(0), bracketed(whole(1)), bracketed(whole(2)));
   if (instruction.getOpcode() == Instruction::FNeg)
@@ -311,6 +332,12 @@ std::string Speller::computation(const Instruction& instruction, int depth) {
     return instruction.getOpcodeName();
   const std::optional<Cell> held = heldCell(instruction);
   return held ? held->text : madeFrom(instruction);
+}
+
+std::string Speller::oppositeOf(const llvm::FCmpInst& test, int depth) {
+  return say("{} {} {}", operand(test.getOperandUse(0), depth),
+             symbolFor(llvm::CmpInst::getPredicateName(test.getInversePredicate()).str()),
+             bracketed(operand(test.getOperandUse(1), depth)));
 }
 
 std::string Speller::arithmetic(const Instruction& instruction, int depth) {

@@ -1557,6 +1557,74 @@ __global__ void tr(const float *in, float *out, float *dbg, int n) {
 }
 void go(float *a, float *b, float *c, int n) { tr<<<4, dim3(T, T)>>>(a, b, c, n); })",
       "are not known to keep the output", "need more bytes"}},
+    {"a bool hides its OR",
+     {"vectorize", "a.c", R"(#include <stdbool.h>
+bool any(const bool *a, int n) {
+  bool r = false;
+  for (int i = 0; i < n; i++) r |= a[i];
+  return r;
+})",
+      "`r` gathered in an `int`, the loop is vectorized", "needs the running value"}},
+    {"a bool behind && is gathered in an int",
+     {"vectorize", "a.c", R"(#include <stdbool.h>
+bool all(const bool *a, int n) {
+  bool ok = true;
+  for (int i = 0; i < n; i++)
+    ok = ok && a[i];
+  return ok;
+})",
+      "`ok` gathered in an `int`, the loop is vectorized", "changes that we tried"}},
+    {"a ring's index is a counter that wraps",
+     {"vectorize", "a.c", R"(float ring[1024];
+unsigned get(float *restrict out, unsigned pos, int n) {
+  for (int i = 0; i < n; i++) {
+    out[i] = ring[pos];
+    pos = (pos + 1) & 1023;
+  }
+  return pos;
+})",
+      "`pos` is a counter that wraps round", "A reduction keeps"}},
+    {"the iterator of packed bits is named",
+     {"vectorize", "a.cpp", R"(#include <vector>
+int cnt(const std::vector<bool> &v) {
+  int c = 0;
+  for (bool b : v) c += b;
+  return c;
+})",
+      "The iterator of a `std::vector<bool>`", "‹result›"}},
+    {"a while loop may run to its end",
+     {"vectorize", "a.c", R"(#include <stddef.h>
+int is_ascii(const unsigned char *p, size_t n) {
+  const unsigned char *end = p + n;
+  while (p < end)
+    if (*p++ & 0x80) return 0;
+  return 1;
+})",
+      "no early exit, the loop is vectorized", "We know of no change"}},
+    {"a string that is read in the test is measured first",
+     {"vectorize", "a.c", R"(#include <stddef.h>
+size_t u8len(const char *s) {
+  size_t n = 0;
+  char c;
+  while ((c = *s++)) n += (c & 0xc0) != 0x80;
+  return n;
+})",
+      "by `strlen`", "We know of no change", "-O3 -march=haswell"}},
+    {"a test of floats keeps its sense for a NaN",
+     {"vectorize", "a.c", R"(int argmin(const float *a, int n) {
+  float m = 1e30f; int k = -1;
+  for (int i = 0; i < n; i++) if (a[i] <= m) { m = a[i]; k = i; }
+  return k;
+})",
+      "a[i] <= m", "a[i] > m"}},
+    {"glibc's table of letters has no symbol",
+     {"vectorize", "a.c", R"(#include <stddef.h>
+#include <ctype.h>
+void upper(char *s, size_t n) {
+  for (size_t i = 0; i < n; i++)
+    s[i] = toupper((unsigned char)s[i]);
+})",
+      "table behind toupper", "__ctype"}},
 };
 
 } // namespace passwalk::test

@@ -76,7 +76,7 @@ private:
         rewrite({Way::CopyInvariants});
       if (has(Breakage::NoCycle))
         rewrite({Way::Reorder, Way::ReadEarly, Way::Peel});
-      rewrite({Way::KeepExtremeValue, Way::TestAlways, Way::FindPlaceAfterwards,
+      rewrite({Way::KeepExtremeValue, Way::TestAlways, Way::GatherInInt, Way::FindPlaceAfterwards,
                Way::FindValueFirst, Way::Interchange, Way::Split});
       return;
     case Cause::MathCall:

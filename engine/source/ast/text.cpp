@@ -1,5 +1,7 @@
 #include "engine/source/ast/text.h"
 
+#include "engine/source/phrase.h"
+
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/Basic/SourceManager.h>
@@ -106,6 +108,11 @@ std::string printed(const clang::Expr& expression, const clang::ASTContext& cont
   std::string text;
   llvm::raw_string_ostream stream(text);
   expression.printPretty(stream, nullptr, policy);
+  // glibc's `toupper` is a macro, whose body is in no words of the user's.
+  const clang::SourceManager& sources = context.getSourceManager();
+  if (text.find("__") != std::string::npos && sources.isInSystemMacro(expression.getBeginLoc()))
+    return phrase((text.find("__ctype_") == std::string::npos ? "a part of " : "table behind ") +
+                  written(sources.getExpansionLoc(expression.getBeginLoc()), context).str());
   return onOneLine(text);
 }
 

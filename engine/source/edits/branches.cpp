@@ -260,6 +260,41 @@ Rewrites testAlways(const SourceLoop& loop) {
   return {};
 }
 
+/// Of `flag |= test` and `flag = flag || test`, and the same with `&`.
+Rewrites gatherInInt(const SourceLoop& loop) {
+  for (const Stmt* statement : loop.statements()) {
+    const BinaryOperator* store = assignmentIn(statement);
+    const auto* logic =
+        llvm::dyn_cast<BinaryOperator>(store ? store->getRHS()->IgnoreParenImpCasts() : statement);
+    const std::optional<Span> span = loop.file().statementSpan(*statement);
+    if (!logic || !span || loop.effects().jumps() ||
+        logic->getRHS()->HasSideEffects(loop.context(), false))
+      continue;
+    const clang::BinaryOperatorKind sign = logic->getOpcode();
+    const clang::VarDecl* flag = variableOf(logic->getLHS());
+    const bool gathers = store ? logic->isLogicalOp() && variableOf(store->getLHS()) == flag
+                               : sign == clang::BO_OrAssign || sign == clang::BO_AndAssign;
+    const auto names = [&](const clang::DeclRefExpr* each) { return each->getDecl() == flag; };
+    if (!gathers || !flag || !flag->getType()->isBooleanType() ||
+        llvm::count_if(partsOf<clang::DeclRefExpr>(&loop.statement()), names) > (store ? 2 : 1))
+      continue;
+    const std::string name = flag->getNameAsString();
+    const std::string local = loop.freshName("local_" + name);
+    const bool isOr = sign == clang::BO_LOr || sign == clang::BO_OrAssign;
+    const bool isTruth =
+        !store || logic->getRHS()->IgnoreParenImpCasts()->isKnownToHaveBooleanValue();
+    const std::string test = loop.text(*logic->getRHS());
+    Patch patch(loop.file());
+    patch.replace(
+        *span, say("{} {}= {};", local, isOr ? "|" : "&", isTruth ? test : say("({}) != 0", test)));
+    Rewrite rewrite =
+        loop.amended(patch, {say("int {} = {};", local, name)}, {say("{} = {};", name, local)});
+    rewrite.locals[local] = name;
+    return about(rewrite, {name});
+  }
+  return {};
+}
+
 Rewrites findEndFirst(const SourceLoop& loop) {
   const std::optional<Count> count = loop.count();
   Statements work = loop.statements();
@@ -290,17 +325,29 @@ Rewrites runToEnd(const SourceLoop& loop) {
   const Statements body = loop.statements();
   const IfStmt* guard = body.size() == 1 ? plainIf(body.front(), loop) : nullptr;
   Statements deed = guard ? statementsOf(*guard->getThen()) : Statements{};
-  if (deed.empty() || !llvm::isa<clang::BreakStmt, clang::ReturnStmt>(deed.back()) ||
-      !loop.canBeRepeated() || loop.isCounterUsedAfterwards() ||
-      mentions(guard->getThen(), loop.counter()) ||
-      !Effects(loop.context(), {}).leavesAlone(*guard->getCond()))
+  if (deed.empty() || !llvm::isa<clang::BreakStmt, clang::ReturnStmt>(deed.back()))
     return {};
+  // After a `return`, it does not matter how far a pointer has moved.
+  const Effects moves = loop.effects();
+  const bool onlyMoves =
+      llvm::isa<clang::WhileStmt>(loop.statement()) && llvm::isa<clang::ReturnStmt>(deed.back()) &&
+      !moves.callsOut() && !moves.changesScalarOf(guard->getThen()) &&
+      llvm::all_of(moves.targets(), [](const Expr* target) {
+        const clang::VarDecl* variable = variableOf(target);
+        return variable && variable->hasLocalStorage() && !variable->getType()->isReferenceType();
+      });
+  if (!onlyMoves && (!loop.canBeRepeated() || loop.isCounterUsedAfterwards() ||
+                     mentions(guard->getThen(), loop.counter()) ||
+                     !Effects(loop.context(), {}).leavesAlone(*guard->getCond())))
+    return {};
+  const std::string header =
+      onlyMoves ? say("while ({})", loop.text(*loop.condition())) : loop.header();
   if (llvm::isa<clang::BreakStmt>(deed.back()))
     deed.pop_back();
   const std::string flag = loop.freshName("is_found");
   const std::string test = loop.text(*guard->getCond());
   return about(loop.replacedBy({say("int {} = 0;", flag),
-                                loop.block(loop.header(), {say("if ({}) {} = 1;", test, flag)}),
+                                loop.block(header, {say("if ({}) {} = 1;", test, flag)}),
                                 loop.block(say("if ({})", flag), loop.texts(deed))}),
                {test});
 }

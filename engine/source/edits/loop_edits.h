@@ -52,6 +52,8 @@ struct Rewrite {
     RunToEnd,
     /// The flag of `flag = flag || test`, and the test, which is then made in every iteration.
     TestAlways,
+    /// A `bool` that gathers tests, for which an `int` stands in during the loop.
+    GatherInInt,
     /// The function that loses its `noinline`.
     AllowInlining,
     /// The vector, which gets its whole length first, in place of `push_back` or `back_inserter`.

@@ -103,6 +103,7 @@ Rewrites findEndFirst(const SourceLoop& loop);
 Rewrites measureString(const SourceLoop& loop);
 Rewrites runToEnd(const SourceLoop& loop);
 Rewrites testAlways(const SourceLoop& loop);
+Rewrites gatherInInt(const SourceLoop& loop);
 Rewrites allowInlining(const SourceLoop& loop);
 Rewrites growFirst(const SourceLoop& loop);
 Rewrites writeByParts(const SourceLoop& loop);

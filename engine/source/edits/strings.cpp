@@ -36,13 +36,27 @@ std::string firstValue(const SourceLoop& loop, const clang::VarDecl& variable) {
              : "";
 }
 
+/// The `p` of `*p++`, or of `c = *p++`.
+const clang::VarDecl* steppedIn(const clang::Expr* character) {
+  if (const auto* copy = llvm::dyn_cast_or_null<clang::BinaryOperator>(character))
+    character =
+        copy->getOpcode() == clang::BO_Assign ? copy->getRHS()->IgnoreParenImpCasts() : nullptr;
+  const auto* read = llvm::dyn_cast_or_null<clang::UnaryOperator>(character);
+  const auto* step = read && read->getOpcode() == clang::UO_Deref
+                         ? llvm::dyn_cast<clang::UnaryOperator>(read->getSubExpr()->IgnoreParens())
+                         : nullptr;
+  return step && step->getOpcode() == clang::UO_PostInc ? variableOf(step->getSubExpr()) : nullptr;
+}
+
 } // namespace
 
 Rewrites measureString(const SourceLoop& loop) {
   const clang::Expr* character = testedCharacter(loop);
+  const clang::VarDecl* stepped = steppedIn(character);
   const auto* element = llvm::dyn_cast_or_null<clang::ArraySubscriptExpr>(character);
   const auto* pointee = llvm::dyn_cast_or_null<clang::UnaryOperator>(character);
-  const clang::VarDecl* moving = element ? variableOf(element->getIdx())
+  const clang::VarDecl* moving = stepped   ? stepped
+                                 : element ? variableOf(element->getIdx())
                                  : pointee && pointee->getOpcode() == clang::UO_Deref
                                      ? variableOf(pointee->getSubExpr())
                                      : nullptr;
@@ -60,7 +74,10 @@ Rewrites measureString(const SourceLoop& loop) {
                                  element && first != "0" ? " + " + first : "");
   const std::string end = loop.freshName(element ? "length" : "end");
   Patch patch(loop.file());
-  patch.replace(*test, say("{} < {}", moving->getNameAsString(), end));
+  // A test that also reads and steps must go on doing so, up to the final zero.
+  patch.replace(*test,
+                stepped ? say("{}, {} <= {}", loop.text(*character), moving->getNameAsString(), end)
+                        : say("{} < {}", moving->getNameAsString(), end));
   return about(loop.amended(patch, {loop.declaration(moving->getType(), end,
                                                      first == "0" ? length : first + " + " + length,
                                                      false)}),

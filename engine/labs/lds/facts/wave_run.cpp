@@ -224,16 +224,18 @@ std::vector<LaneAddresses> runWaves(llvm::Function& function, const WorkGroup& g
     return {};
   Route route(function, sites, std::nullopt);
   runRoute(route, group, waveSize);
-  if (llvm::none_of(route.needed, llvm::IsaPred<llvm::SelectInst>) ||
-      llvm::all_of(route.found, std::mem_fn(&LaneAddresses::ways)))
+  const auto choices = llvm::count_if(route.needed, llvm::IsaPred<llvm::SelectInst>);
+  if (choices == 0 || llvm::all_of(route.found, std::mem_fn(&LaneAddresses::ways)))
     return std::move(route.found);
   // LLVM makes one access of those in an `if` and its `else`. Either side may be the one that runs.
+  // Several choices could also go different ways, so then only a conflict is certain.
   Route yes(function, sites, true);
   Route no(function, sites, false);
   runRoute(yes, group, waveSize);
   runRoute(no, group, waveSize);
   for (const auto [found, one, other] : llvm::zip(route.found, yes.found, no.found))
-    if (found.ways() == 0 && one.ways() > 0 && other.ways() > 0 && one.ways() + other.ways() > 2)
+    if (found.ways() == 0 && one.ways() > 0 && other.ways() > 0 &&
+        (choices == 1 || one.ways() + other.ways() > 2))
       found = one.ways() > other.ways() ? one : other;
   return std::move(route.found);
 }

@@ -202,7 +202,7 @@ Lanes WaveValues::compute(const llvm::Instruction& instruction) {
   if (intrinsicOf(instruction) == ids::amdgcn_addrspacecast_nonnull)
     return operand(0);
   if (llvm::isa<llvm::SelectInst>(instruction))
-    return guess_ && ((operand(0).where(true) | operand(0).where(false)) & active_) == 0
+    return guess_ && operand(0).shift != 0 && isAlike(operand(0))
                ? operand(*guess_ ? 1 : 2)
                : select(operand(0), operand(1), operand(2));
   // One side may settle a test whose other side is unknown.

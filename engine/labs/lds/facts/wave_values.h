@@ -46,7 +46,7 @@ struct Lanes {
 class WaveValues {
 public:
   /// Lane 0 is thread `firstThread` of the first work-group.
-  /// With a `guess`, each `select` on an unknown condition goes that way.
+  /// With a `guess`, each `select` on an unknown condition that all lanes share goes that way.
   WaveValues(const llvm::DataLayout& layout, const WorkGroup& group, int firstThread,
              std::optional<bool> guess)
       : layout_(layout), group_(group), firstThread_(firstThread), guess_(guess) {}

@@ -217,6 +217,49 @@ bool testsOtherChoice(const Instruction& choice, const Instruction& phi) {
          });
 }
 
+/// Plus a fixed step, and then a mask, a remainder or a reset, with no data in it.
+bool wrapsRound(const Instructions& cycle, const llvm::Loop& loop) {
+  const auto isOwn = [&](const llvm::Value* value) {
+    return llvm::is_contained(cycle, value) || loop.isLoopInvariant(value);
+  };
+  std::set<unsigned> opcodes;
+  for (const Instruction* each : llvm::drop_begin(cycle)) {
+    if (!llvm::all_of(each->operand_values(), isOwn))
+      return false;
+    if (!each->isCast() && !llvm::isa<llvm::ICmpInst>(each))
+      opcodes.insert(each->getOpcode());
+  }
+  const bool isTwice = llvm::any_of(llvm::drop_begin(cycle), [&](const Instruction* each) {
+    return each->isBinaryOp() &&
+           llvm::none_of(each->operand_values(),
+                         [&](const llvm::Value* value) { return loop.isLoopInvariant(value); });
+  });
+  return !isTwice && opcodes.erase(Instruction::Add) > 0 && opcodes.size() == 1 &&
+         llvm::is_contained({Instruction::And + 0U, Instruction::URem + 0U, Instruction::SRem + 0U,
+                             Instruction::Select + 0U},
+                            *opcodes.begin());
+}
+
+/// What the variable is says more than any one link.
+std::optional<Breakage> natureOf(const Instructions& cycle, const llvm::Loop& loop) {
+  if (llvm::any_of(cycle,
+                   [](const Instruction* each) { return comesFrom(*each, "_Bit_iterator"); }))
+    return Breakage::PackedBits;
+  if (wrapsRound(cycle, loop))
+    return Breakage::Wraps;
+  const auto staysOnChain = [&](const Instruction* member) {
+    return llvm::all_of(member->users(), [&](const llvm::User* user) {
+      return llvm::is_contained(cycle, user) || !loop.contains(llvm::cast<Instruction>(user));
+    });
+  };
+  if (cycle.front()->getType()->isIntegerTy(1) &&
+      llvm::any_of(cycle, llvm::IsaPred<llvm::ZExtInst>) &&
+      llvm::any_of(cycle, [](const Instruction* each) { return each->isBitwiseLogicOp(); }) &&
+      llvm::all_of(cycle, staysOnChain))
+    return Breakage::Boolean;
+  return std::nullopt;
+}
+
 void findBreak(PhiChain& chain, const Instructions& cycle) {
   if (chain.last < 0) {
     const bool branches =
@@ -300,8 +343,12 @@ PhiChain followChain(const llvm::PHINode& phi, const llvm::Loop& loop, bool isBr
   if (cycle.size() > 1)
     chain.last = static_cast<int>(cycle.size());
   addUses(chain, cycle, loop, names);
-  if (isBroken)
+  if (const auto nature = isBroken && chain.last > 0 ? natureOf(cycle, loop) : std::nullopt) {
+    chain.breakage = *nature;
+    chain.brokenLink = chain.last;
+  } else if (isBroken) {
     findBreak(chain, cycle);
+  }
   if (chain.breakage == Breakage::UsedInside && isStoredUnderCondition(phi, cycle, loop, names))
     chain.breakage = Breakage::GuardedStore;
   return chain;

@@ -39,6 +39,12 @@ enum class Breakage {
   Widened,
   /// An integer that is cut back to a narrower type.
   Narrowed,
+  /// A `bool` whose next value is worked out as a number.
+  Boolean,
+  /// A counter that goes back to its start.
+  Wraps,
+  /// A part of the iterator of a `std::vector<bool>`.
+  PackedBits,
   MixedOperations,
   UsedTwice,
   UsedInside,

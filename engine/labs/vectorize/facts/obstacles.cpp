@@ -186,13 +186,6 @@ void addCalls(const LoopScan& scan, const std::vector<LostLoop>& lost,
 
 } // namespace
 
-bool comesFrom(const Instruction& instruction, llvm::StringRef libraryName) {
-  for (const llvm::DILocation* at = instruction.getDebugLoc().get(); at; at = at->getInlinedAt())
-    if (at->getScope()->getSubprogram()->getLinkageName().contains(libraryName))
-      return true;
-  return false;
-}
-
 LoopScan::LoopScan(llvm::Loop& loop, Pipeline& pipeline, const source::Names& names)
     : loop(loop), pipeline(pipeline), names(names),
       evolution(pipeline.get<llvm::ScalarEvolutionAnalysis>(*loop.getHeader()->getParent())),

@@ -43,9 +43,6 @@ struct LoopScan {
   std::vector<llvm::Instruction*> instructions;
 };
 
-/// Whether it was inlined from a function with this in its mangled name.
-bool comesFrom(const llvm::Instruction& instruction, llvm::StringRef libraryName);
-
 void addMemoryObstacles(const LoopScan& scan, std::vector<Obstacle>& found);
 
 } // namespace passwalk::vectorize

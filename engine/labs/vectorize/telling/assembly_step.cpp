@@ -52,7 +52,7 @@ void tellAssembly(const Story& story, const FinalLoop& scalar, const FinalLoop& 
        .title = "The loop in the end",
        .text =
            say("{} {}",
-               isReal ? "The vector loop after all later passes, beside the same loop kept scalar."
+               isReal ? "The loop kept scalar, beside the vector loop, both after all later passes."
                       : say("The scalar loop after all later passes, beside what a forced width "
                             "of {} would give.",
                             width),

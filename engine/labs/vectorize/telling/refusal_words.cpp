@@ -23,6 +23,20 @@ Refusal explainConversion(Breakage breakage, const std::string& name) {
           "is enough to cause it."};
 }
 
+Refusal explainNature(Breakage breakage, const std::string& name) {
+  if (breakage == Breakage::Boolean)
+    return {say("{} is a `bool`, so each iteration widens it to a number, and tests the result "
+                "against 0",
+                name),
+            "LLVM follows no reduction through that test."};
+  if (breakage == Breakage::Wraps)
+    return {say("{} is a counter that wraps round", name),
+            "LLVM can give each lane its own value only of a counter whose step never changes."};
+  return {"The iterator of a `std::vector<bool>` is a word and a bit in it, and moves to the next "
+          "word only now and then",
+          "LLVM can give each lane its own value only of a counter whose step never changes."};
+}
+
 Refusal explainChoice(Breakage breakage, const std::string& link, const std::string& name) {
   if (breakage == Breakage::ChosenByOther)
     return {say("{} chooses {} by the running value of another variable", link, name),
@@ -69,7 +83,7 @@ Refusal explainCarrying(const Phi& phi) {
         "fast-math.",
         Cause::FloatOrder};
   case Breakage::WrongOperation:
-    return {say("{} is not a step that can be regrouped, so each iteration really needs {} from "
+    return {say("{} is not a step that can be regrouped, so each iteration needs {} from "
                 "the one before",
                 link, name),
             "A reduction only adds, subtracts from, multiplies, combines bits, or takes a minimum "
@@ -78,16 +92,19 @@ Refusal explainCarrying(const Phi& phi) {
   case Breakage::Widened:
   case Breakage::Narrowed:
     return explainConversion(chain.breakage, name);
+  case Breakage::Boolean:
+  case Breakage::Wraps:
+  case Breakage::PackedBits:
+    return explainNature(chain.breakage, name);
   case Breakage::MixedOperations:
-    return {say("{} mixes two kinds of operation, so each iteration really needs {} from the one "
+    return {say("{} mixes two kinds of operation, so each iteration needs {} from the one "
                 "before",
                 link, name),
             "A reduction keeps to one operation, which can be regrouped."};
   case Breakage::UsedTwice:
-    return {say("{} uses the running value of {} twice, so the lanes' shares would not add up to "
-                "the whole",
-                link, name),
-            "In a reduction, the variable appears once in each step."};
+    return {say("{} uses the running value of {} twice", link, name),
+            "LLVM carries a variable in lanes only as a reduction, where it appears once in each "
+            "step."};
   case Breakage::UsedInside:
     return {say("{} needs the running value of {} in every iteration, but a lane would hold only "
                 "its own share",

@@ -107,7 +107,9 @@ Refusals explainPhis(const LoopFacts& loop) {
   const Refusals exits = explainAll(loop, {Kind::EndInData, Kind::EarlyExit});
   for (const Phi& phi : loop.phis)
     if (phi.category == Phi::Category::None)
-      refusals.push_back(phi.chain.breakage == Breakage::EarlyValueUsedAfter && !exits.empty()
+      refusals.push_back((phi.chain.breakage == Breakage::EarlyValueUsedAfter ||
+                          (phi.chain.breakage == Breakage::NoCycle && phi.startsFromLoad)) &&
+                                 !exits.empty()
                              ? exits.front()
                              : explainBreak(phi, loop));
   if (refusals.empty())

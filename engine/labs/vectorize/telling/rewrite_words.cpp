@@ -96,6 +96,9 @@ Words wordsFor(const edits::Rewrite& rewrite) {
   case RewriteKind::TestAlways:
     return {"Test in every iteration", say("{} tested whatever {} is", marked(1), marked(0)),
             "the whole array can be read"};
+  case RewriteKind::GatherInInt:
+    return {say("Gather {} in an int", plain[0]), say("{} gathered in an `int`", marked(0)),
+            "the whole array can be read"};
   case RewriteKind::AllowInlining:
     return {say("Let {} be inlined", plain[0]), say("`noinline` taken off {}", marked(0))};
   case RewriteKind::GrowFirst:
