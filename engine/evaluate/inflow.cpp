@@ -30,6 +30,29 @@ bool staysWithin(const llvm::Argument& pointer, std::int64_t bytes) {
   });
 }
 
+/// A small struct arrives as one integer, of which a plain number would fill only the first member.
+std::int64_t inEachMember(const llvm::Argument& argument, std::int64_t number) {
+  const auto* store =
+      argument.hasOneUse() ? llvm::dyn_cast<llvm::StoreInst>(argument.user_back()) : nullptr;
+  const auto* slot = store ? llvm::dyn_cast<llvm::AllocaInst>(
+                                 store->getPointerOperand()->stripInBoundsConstantOffsets())
+                           : nullptr;
+  if (!slot || !slot->getAllocatedType()->isStructTy() || !argument.getType()->isIntegerTy())
+    return number;
+  const llvm::Type* member = slot->getAllocatedType();
+  while (member->isAggregateType() && member->getNumContainedTypes() > 0)
+    member = member->getContainedType(0);
+  const unsigned width = member->isIntegerTy() ? member->getIntegerBitWidth() : 64;
+  const unsigned whole = std::min(argument.getType()->getIntegerBitWidth(), 64U);
+  if (width >= whole)
+    return number;
+  std::uint64_t packed = 0;
+  for (unsigned place = 0; place * width < whole; ++place)
+    packed |= ((static_cast<std::uint64_t>(number) + place) & llvm::maxUIntN(width))
+              << place * width;
+  return llvm::SignExtend64(packed, whole);
+}
+
 } // namespace
 
 Machine::Arguments Machine::startingArguments() {
@@ -94,7 +117,7 @@ Value Machine::argumentValue(const llvm::Argument& argument) {
                         ? real(type.getFltSemantics(),
                                sample_.givenNumber(name, value.size())
                                    .value_or(sample_.numbersFor(name).real(value.size())))
-                        : integer(widthOf(type), number));
+                        : integer(widthOf(type), inEachMember(argument, number)));
   });
   return value;
 }

@@ -24,6 +24,7 @@ struct Variable {
   bool isUnsigned = false;
   bool isParameter = false;
   bool isReference = false;
+  bool refersToConstant = false;
   /// A `const` whose value clang knows, and so never reads.
   bool isFolded = false;
   /// The round of mem2reg that takes it out of memory, from 1. 0 if none does.

@@ -40,6 +40,12 @@ std::optional<Holder> holderIn(const Index& index, const llvm::DbgVariableRecord
   if (const auto part = record.getExpression()->getFragmentInfo()) {
     holder.offset = static_cast<std::int64_t>(part->OffsetInBits / 8);
     holder.bytes = static_cast<std::int64_t>(part->SizeInBits / 8);
+    // A struct that arrives in one register is also recorded, cut short, as its first member.
+    if (const auto* packet =
+            llvm::dyn_cast_if_present<llvm::Argument>(record.getVariableLocationOp(0));
+        packet && described.isParameter() && packet->getName().contains(".coerce"))
+      holder.bytes =
+          std::max<std::int64_t>(holder.bytes, packet->getType()->getScalarSizeInBits() / 8);
   }
   for (const llvm::DIExpression::ExprOperand& step : record.getExpression()->expr_ops()) {
     using namespace llvm::dwarf;

@@ -1142,7 +1142,7 @@ inline const std::map<std::string, Claim> claims{
         for (; *s; s++)
           *digits += *s < 58;
       })",
-      "One has the type tag `char`", "in every case"}},
+      "`*s` has the type tag `char`", "in every case"}},
     {"a member is told apart by restrict on this",
      {"alias", "a.cpp", R"(struct Account { int *history; int n, balance; void f(); };
       void Account::f() {
@@ -1625,6 +1625,56 @@ void upper(char *s, size_t n) {
     s[i] = toupper((unsigned char)s[i]);
 })",
       "table behind toupper", "__ctype"}},
+    {"a base and its derived class are not unrelated",
+     {"alias", "a.cpp", R"(struct B { int x; };
+struct D : B { int y; };
+int f(B *b, D *d) { b->x = 1; d->y = 2; return b->x; })",
+      "Neither struct holds the other at that place", "Strict aliasing forbids"}},
+    {"a cast between types is called what it is",
+     {"alias", "a.c", R"(int f(float y) { int x; *(float *)&x = y; return x; })",
+      "to read as `int` what was written as `float` breaks strict aliasing", "type tag `char`"}},
+    {"a union is no breach",
+     {"alias", "a.c", R"(union U { int i; float f; };
+      int f(union U *u, float *g) { u->f = 1; *g = 2; return u->i; })",
+      "a union's members", "breaks strict aliasing"}},
+    {"restrict is withheld with its reason",
+     {"alias", "a.c", R"(static void add(int *a, const int *b, int n) {
+  for (int i = 0; i < n; i++) a[i] += *b;
+}
+int x[8];
+void use(void) { add(x, &x[2], 8); })",
+      "would be a false promise", "settles it."}},
+    {"a recursion that became a loop is named",
+     {"registers", "a.c", R"(int fib(int n) {
+  static int calls = 0;
+  calls++;
+  if (n < 2) return n;
+  int a = fib(n - 1);
+  int b = fib(n - 2);
+  return a + b;
+})",
+      "made a loop of the recursive call", "unrolled"}},
+    {"only a reference that can be assigned gets a caveat",
+     {"ssa", "a.cpp", R"(#include <vector>
+void rf(const std::vector<int> &v, int &best, int &sum) {
+  best = v[0];
+  for (int x : v) {
+    if (x > best) best = x;
+    sum += x;
+  }
+})",
+      "the reference `best`", "the reference `v`"}},
+    {"a recurrence that looks ahead says why",
+     {"motion", "a.c", R"(int f(unsigned n) {
+        for (unsigned d = 2; d * d <= n; d++)
+          if (n % d == 0) return 0;
+        return 1;
+      })",
+      "It looks one step ahead", "`d * d` is"}},
+    {"a struct by value has a number in each member",
+     {"ssa", "a.c", R"(struct P { int x, y; };
+      int f(struct P p) { int r = 0; if (p.x > 0) r = 12 / p.y; return r; })",
+      "the function returns 3", "divides by zero"}},
 };
 
 } // namespace passwalk::test

@@ -70,6 +70,16 @@ private Q_SLOTS:
     QCOMPARE(result["loops"][1]["reason"], "it becomes a call of `strlen`");
   }
 
+  /// `opt-22 -passes=mem2reg,dse` keeps the store with or without the call, since `return` reads
+  /// it.
+  void aCallIsNotBlamedForALiveStore() {
+    const Trace trace = test::trace("alias",
+                                    "void keep(int *), other(void);\n"
+                                    "int f(void) { int x; keep(&x); x = 2; other(); return x; }",
+                                    {{"pass", "dse"}});
+    QVERIFY(trace.findStep("change")->text.find("would not make it act") != std::string::npos);
+  }
+
   void aMemberIsFoundWithoutItsNamespace() {
     const char* source = "namespace geo { struct Line { int a(); int b(); }; }\n"
                          "int geo::Line::a() { return 1; } int geo::Line::b() { return 2; }";

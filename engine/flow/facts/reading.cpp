@@ -44,6 +44,10 @@ Variable variableIn(llvm::AllocaInst& slot, const std::string& irName, bool uses
     variable.isParameter = declared.isParameter();
     variable.isReference =
         declared.getType() && declared.getType()->getTag() == llvm::dwarf::DW_TAG_reference_type;
+    const llvm::DIType* referee =
+        variable.isReference ? llvm::cast<llvm::DIDerivedType>(declared.getType())->getBaseType()
+                             : nullptr;
+    variable.refersToConstant = referee && referee->getTag() == llvm::dwarf::DW_TAG_const_type;
     variable.isFolded = declared.getType() &&
                         declared.getType()->getTag() == llvm::dwarf::DW_TAG_const_type &&
                         llvm::any_of(slot.users(), storesConstant);

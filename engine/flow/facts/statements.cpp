@@ -225,6 +225,25 @@ private:
         statement.pieces.push_back({onOneLine(word.text)});
   }
 
+  /// In a `try`, the call of `v = f(x)` ends its block, and the next one writes `v`.
+  std::optional<std::vector<Passage::Word>> halfOf(int at, const Instructions& instructions) const {
+    std::vector<Passage::Word> words = passages_[at].words;
+    std::erase_if(words, [](const Passage::Word& word) {
+      return word.role == Role::Text && word.text.empty();
+    });
+    if (blocksOf_[at].size() < 2 || words.size() < 2 || words[0].role != Role::Write ||
+        !words[1].text.starts_with(" = ") ||
+        !llvm::isa<llvm::InvokeInst>(reading_.blocks[*blocksOf_[at].begin()]->getTerminator()))
+      return std::nullopt;
+    if (instructions.size() == 1 && touchFor(words[0], instructions))
+      return {{words[0], {" = ‹its result›"}}};
+    if (touchFor(words[0], instructions))
+      return std::nullopt;
+    words.erase(words.begin());
+    words[0].text.erase(0, 3);
+    return words;
+  }
+
   void quote(Statement& statement, int at, const Instructions& instructions, int block,
              bool isLast) {
     using Kind = Passage::Kind;
@@ -237,6 +256,7 @@ private:
     std::vector<Piece>& pieces = statement.pieces;
     const bool spellsOut =
         !passage.spelledOut.empty() && touchFor(passage.spelledOut.front(), instructions);
+    const auto half = spellsOut ? std::nullopt : halfOf(at, instructions);
     const Touch* element = touchFor({passage.element, Role::Write}, instructions);
     if (passage.kind == Kind::RangeFor && element)
       pieces = {pieceOf(*element), {" = ‹next of› "}};
@@ -246,12 +266,12 @@ private:
                                                    : "‹go on in› "}};
     else if (passage.kind == Kind::Switch && statement.isTest)
       pieces = {{"switch "}};
-    else if (block != *blocksOf_[at].begin() &&
+    else if (!half && block != *blocksOf_[at].begin() &&
              !llvm::is_contained(
                  llvm::map_range(passage.words, [](const auto& word) { return word.role; }),
                  Role::Part))
       pieces = {{"… "}};
-    append(statement, spellsOut ? passage.spelledOut : passage.words, instructions,
+    append(statement, spellsOut ? passage.spelledOut : half.value_or(passage.words), instructions,
            blocksOf_[at].size() == 1);
     if (statement.isTest) {
       pieces.push_back({"?"});

@@ -66,6 +66,9 @@ struct LastInLine : llvm::AAResultBase {
   llvm::AliasResult alias(auto&&... /*question*/) const {
     return recorder.grants() ? llvm::AliasResult::NoAlias : llvm::AliasResult::MayAlias;
   }
+  ModRefInfo getModRefInfo(auto&&... /*question*/) const {
+    return recorder.grantsNoModRef ? ModRefInfo::NoModRef : ModRefInfo::ModRef;
+  }
   bool invalidate(auto&&... /*changes*/) { return false; }
 
   const Recorder& recorder;

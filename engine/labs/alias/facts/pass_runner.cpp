@@ -138,7 +138,7 @@ std::string PassRunner::input() const {
 }
 
 ClientRun PassRunner::attempt(const Client& client, const std::set<std::string>& withheld,
-                              bool grantsNoAlias) const {
+                              Grant grant) const {
   llvm::ValueToValueMapTy copies;
   const std::unique_ptr<llvm::Module> module = llvm::CloneModule(*module_, copies);
   Outliner outliner(program_, *outliner_, copies);
@@ -152,7 +152,8 @@ ClientRun PassRunner::attempt(const Client& client, const std::set<std::string>&
 
   Listener listener(outliner, withheld);
   analyzer.recorder.take();
-  analyzer.recorder.grantsNoAlias = grantsNoAlias;
+  analyzer.recorder.grantsNoAlias = grant != Grant::Nothing;
+  analyzer.recorder.grantsNoModRef = grant == Grant::NoAliasOrModRef;
   analyzer.recorder.onQuestion = [&](Exchange& exchange) { listener.hear(exchange); };
   analyzer.pipeline.run(function, client.passes);
   run.asked = listener.summarise(analyzer.recorder.take());
@@ -164,7 +165,7 @@ ClientRun PassRunner::run(const Client& client) const {
   ClientRun run = attempt(client, {});
   run.needsAnswers = run.changes() && dependsOn(run, definiteAnswers(run));
   run.isHeldBack = !run.changes() && !std::ranges::all_of(run.asked, &Asked::isDefinite) &&
-                   attempt(client, {}, /*grantsNoAlias=*/true).changes();
+                   attempt(client, {}, Grant::NoAliasOrModRef).changes();
   return run;
 }
 
@@ -174,7 +175,7 @@ Snapshot PassRunner::runWithout(const Client& client, const std::set<std::string
 
 std::vector<OutlineLine> PassRunner::heldInLoops() const {
   std::vector<OutlineLine> held = attempt(clients.front(), {}).after.outline;
-  const Snapshot freed = attempt(clients.front(), {}, /*grantsNoAlias=*/true).after;
+  const Snapshot freed = attempt(clients.front(), {}, Grant::NoAlias).after;
   std::erase_if(held, [&](const OutlineLine& own) {
     return own.loopDepth == 0 || llvm::any_of(freed.outline, [&](const OutlineLine& other) {
              return other.text == own.text && other.line == own.line &&

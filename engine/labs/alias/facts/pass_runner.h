@@ -31,8 +31,11 @@ public:
   std::string input() const;
 
 private:
+  /// What a pass is told in place of a vague answer.
+  enum class Grant { Nothing, NoAlias, NoAliasOrModRef };
+
   ClientRun attempt(const Client& client, const std::set<std::string>& withheld,
-                    bool grantsNoAlias = false) const;
+                    Grant grant = Grant::Nothing) const;
   bool dependsOn(const ClientRun& run, std::span<Asked* const> answers) const;
   void bisect(ClientRun& run, std::span<Asked* const> suspects, int& runsLeft) const;
 

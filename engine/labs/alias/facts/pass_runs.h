@@ -78,7 +78,7 @@ struct ClientRun {
   std::vector<Asked> asked;
   /// With every answer withheld at once, the pass gives different code.
   bool needsAnswers = false;
-  /// It changes nothing, but would if each MayAlias were NoAlias.
+  /// It changes nothing, but would if each MayAlias were NoAlias, and each ModRef NoModRef.
   bool isHeldBack = false;
   /// The search for decisive answers stopped at its limit.
   bool searchCutShort = false;

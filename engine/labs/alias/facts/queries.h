@@ -107,6 +107,8 @@ struct Remedies {
   std::set<std::string> promises;
   /// In caption markup: "`restrict` on `a`".
   std::vector<std::string> inVain;
+  /// `restrict` was not tried on a parameter, since a call in the file would break the promise.
+  bool isPassedTwice = false;
 };
 
 struct Query {

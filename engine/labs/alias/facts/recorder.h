@@ -40,6 +40,8 @@ public:
 
   /// Where every provider says MayAlias to a pass, it is told NoAlias.
   bool grantsNoAlias = false;
+  /// And it is told that no call touches anything.
+  bool grantsNoModRef = false;
   bool grants() const { return grantsNoAlias && depth_ == 0; }
 
   /// The exchanges since the last call, each before those nested in it.

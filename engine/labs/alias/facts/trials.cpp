@@ -148,8 +148,12 @@ void Trials::tryRestrict(llvm::Argument& parameter) {
   parameter.addAttr(llvm::Attribute::NoAlias);
   if (program.usesIrNames)
     tryEdit("noalias", name, addNoalias(program.source, line, name));
+  else if (const std::vector<Edit> edits = edits::addRestrict(program, line, {name});
+           !edits.empty())
+    tryEdit("restrict", name, edits);
   else
-    tryEdit("restrict", name, edits::addRestrict(program, line, {name}));
+    remedies_.isPassedTwice |=
+        llvm::is_contained(edits::restrictableParameters(program, line), name);
   parameter.removeAttr(llvm::Attribute::NoAlias);
 }
 
@@ -174,6 +178,9 @@ void Trials::tryOption(const std::string& label, const std::string& option) {
 }
 
 Remedies Trials::findRemedies(Pair pair) {
+  if (inventory_.accesses[pair.first].object.kind == ObjectKind::Constant ||
+      inventory_.accesses[pair.second].object.kind == ObjectKind::Constant)
+    return {};
   pairs_ = {pair};
   llvm::Module& module = *loaded_.program.module;
   tryOption("Switch on strict aliasing", "strict-aliasing");

@@ -191,13 +191,15 @@ std::string unchangedText(const ClientRun& run) {
     return say("{} leaves the function as it is. No vague answer held it back: it found nothing of "
                "its kind to do.",
                run.client->name);
-  if (!run.isHeldBack && !vague->isAboutCall)
-    return say("{} leaves the function as it is. It was told {} about {}, but NoAlias for every "
+  if (!run.isHeldBack)
+    return say("{} leaves the function as it is. It was told {} about {}, but {} for every "
                "such pair would not make it act either.",
-               run.client->name, vague->answerName(), subjectOf(*vague));
+               run.client->name, vague->answerName(), subjectOf(*vague),
+               vague->isAboutCall ? "NoModRef" : "NoAlias");
   return say("{} leaves the function as it is. It was told {} about {}, and a pass that is unsure "
-             "must not act. The alias matrix has the reasons for your accesses.",
-             run.client->name, vague->answerName(), subjectOf(*vague));
+             "must not act.{}",
+             run.client->name, vague->answerName(), subjectOf(*vague),
+             vague->isAboutCall ? "" : " The alias matrix has the reasons for your accesses.");
 }
 
 /// The answers that the caption speaks of: those that the change rests on, or else the vague ones.

@@ -156,6 +156,9 @@ Step nestedStep(const QueryView& s) {
 }
 
 std::string trialsText(const Remedies& remedies) {
+  if (remedies.offers.empty() && remedies.isPassedTwice)
+    return " `restrict` would be a false promise: a call in this file passes one array for two "
+           "parameters.";
   if (remedies.offers.empty())
     return remedies.inVain.empty() ? "" : say(" We tried {}, in vain.", listed(remedies.inVain, 3));
   std::string text = remedies.offers.size() == 1 ? " The change offered here settles it."

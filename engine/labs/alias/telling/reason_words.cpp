@@ -60,6 +60,12 @@ Explanation types(const QueryView& s) {
                 "structs either coincide or do not overlap, so writing one field cannot change "
                 "another.",
                 typeText(s.other.typePath.front().type), std::abs(s.reason.amount))};
+  if (s.first.typeName() == s.second.typeName())
+    return {"members of different structs",
+            say("{} is accessed as {} and {} as {}. Neither struct holds the other at that place, "
+                "so under strict aliasing the two members are never the same {}.",
+                s.mention(s.first), tagOf(s.first), s.mention(s.second), tagOf(s.second),
+                typeText(s.first.typeName(), 22))};
   return {"unrelated types",
           say("{} is accessed as {} and {} as {}. In the tree, neither type lies on the other's "
               "way to the root. Strict aliasing forbids reading what was stored as one such type "
@@ -105,8 +111,34 @@ std::string falseHope(const QueryView& s) {
     if (!access->object.restrictLocal.empty())
       return say(" Clang ignores the `restrict` on {}, a local variable.",
                  snippet(access->object.restrictLocal));
-  const bool isOneChar = (s.own.typeName() == "char") != (s.other.typeName() == "char");
-  return isOneChar ? " One has the type tag `char`, which may reach any type." : "";
+  if (s.other.object.kind == ObjectKind::Constant)
+    return " But no store may change a constant, and passes know that too.";
+  for (const auto& [one, other] : {std::pair{&s.own, &s.other}, {&s.other, &s.own}}) {
+    if (one->typeName() == "char" && other->typeName() != "char")
+      return say(" {} has the type tag `char`, which may reach any type.{}", s.mention(*one),
+                 one->size > 1 && one->kind != Access::Kind::Other
+                     ? " Clang gives that tag to a union's members and to `may_alias` types too."
+                     : "");
+    if (one->typePath.empty() && !other->typePath.empty() && one->kind != Access::Kind::Other)
+      return say(" {} has no type tag, so types cannot tell the two apart.", s.mention(*one));
+  }
+  return "";
+}
+
+/// For two accesses that are known to overlap: a sentence if their types say that they cannot.
+std::string punning(const QueryView& s) {
+  const auto leadsTo = [](const Access& one, const Access& other) {
+    return std::ranges::count(one.typePath, other.typeName(), &TypeStop::type) > 0;
+  };
+  if ((s.query.answer() != Answer::Must && s.query.answer() != Answer::Partial) ||
+      s.first.writes == s.second.writes || s.first.typePath.empty() || s.second.typePath.empty() ||
+      leadsTo(s.first, s.second) || leadsTo(s.second, s.first) || s.story.usesIrNames)
+    return "";
+  const Access& written = s.first.writes ? s.first : s.second;
+  return say(" But to read as {} what was written as {} breaks strict aliasing; `memcpy` is the "
+             "legal way.",
+             typeText((s.first.writes ? s.second : s.first).typeName(), 22),
+             typeText(written.typeName(), 22));
 }
 
 Explanation unknownObjects(const QueryView& s) {
@@ -181,10 +213,13 @@ std::optional<Explanation> aboutTwoObjects(const QueryView& s) {
       return promised(s);
     return Explanation{
         "the address never escapes",
-        say("{} goes through {}. That could be any address that the rest of the program "
+        say("{} {}. That could be any address that the rest of the program "
             "knows. But the address of {} never escapes: it is not stored, nor passed to "
             "a function that might keep it.",
-            other, origin(s.other), own)};
+            other,
+            snippet(s.other.name) == objectOf(s.other) ? "is " + describe(s.other.object)
+                                                       : "goes through " + origin(s.other),
+            own)};
   case Rule::TooSmall:
     return Explanation{
         "the object is too small",
@@ -338,7 +373,7 @@ Explanation wordReason(const QueryView& view) {
   if (std::optional<Explanation> wording = aboutTwoObjects(view))
     return *wording;
   if (std::optional<Explanation> wording = aboutOneObject(view))
-    return *wording;
+    return {wording->gist, wording->text + punning(view)};
   return aboutAnythingElse(view);
 }
 

@@ -207,6 +207,8 @@ struct Recurrence {
   Work work;
   int loop = 0;
   bool isVariable = false;
+  /// It is made from a variable's next value, for the test at the loop's end.
+  bool isNextTest = false;
   /// Of `{start,+,step,…}`. Empty if it is none.
   std::vector<std::string> terms;
   /// For an address, whose numbers are bytes from there.

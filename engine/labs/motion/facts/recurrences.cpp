@@ -103,6 +103,8 @@ std::optional<Recurrence> recurrenceOf(Loaded& loaded, const llvm::Loop& loop,
     found.work.text = "&" + found.work.text;
   else if (usesNextValue(instruction, loop))
     found.work.text = describer.names.formula(instruction);
+  found.isNextTest = !phi && !pointer && usesNextValue(instruction, loop) &&
+                     llvm::is_contained(instruction.users(), loop.getLatchCmpInst());
   if (phi && loop.getLoopLatch())
     if (auto* next =
             llvm::dyn_cast<llvm::Instruction>(phi->getIncomingValueForBlock(loop.getLoopLatch())))

@@ -74,10 +74,13 @@ void tellRecurrence(const Story& story, const Recurrence& each) {
        .title = say("How {} changes", shortened(each.work.text, 20)),
        .text =
            say("In the loop on line {}, {} is {}: it starts at {}, and {}. From that, LLVM knows "
-               "its value in any iteration without running the loop.",
+               "its value in any iteration without running the loop.{}",
                story.licm.loops[each.loop].line, snippet(each.work.text),
                code(shortened(formulaOf(each), 40)),
-               snippet(each.base.empty() ? each.terms[0] : each.base), step),
+               snippet(each.base.empty() ? each.terms[0] : each.base), step,
+               each.isNextTest ? " It looks one step ahead, since the test for the next iteration "
+                                 "stands at the end of this one."
+                               : ""),
        .evidence = Evidence::Observed,
        .group = evolutionGroup,
        .columns = story.stack(

@@ -384,7 +384,19 @@ bool Recorder::isCrowdedOut(int range, const ViewReader& reader,
 
 std::string Recorder::textOf(const ViewReader& reader,
                              const llvm::MachineInstr& instruction) const {
-  if (const int tag = tagOf(instruction); !tagged_[tag].text.empty())
+  // A read of `b→a` must not say `b` where that is another range's label.
+  const auto isMistakable = [&](llvm::Register held) {
+    const int own = rangeOf(held);
+    return own >= 0 && allocation_.ranges[own].holds.size() > 1 &&
+           llvm::any_of(allocation_.ranges, [&](const Range& other) {
+             return llvm::is_contained(allocation_.ranges[own].holds, other.label);
+           });
+  };
+  const bool namesRanges =
+      instruction.isCopy() || (resultsOf(instruction).empty() && !instruction.mayStore());
+  if (const int tag = tagOf(instruction);
+      !tagged_[tag].text.empty() &&
+      (!namesRanges || llvm::none_of(inputsOf(instruction), isMistakable)))
     return tagged_[tag].text;
   if (instruction.isCopy() && rangeOf(sourceOf(instruction).getReg()) >= 0 &&
       rangeOf(sourceOf(instruction).getReg()) == rangeOf(instruction.getOperand(0).getReg()))
@@ -399,7 +411,7 @@ std::string Recorder::textOf(const ViewReader& reader,
     const Range& range = allocation_.ranges[rangeOf(held)];
     for (const auto& [input, text] :
          llvm::zip(inputsOf(instruction), tagged_[tagOf(instruction)].inputs))
-      if (input == held && !text.empty() && !source::isPhrase(range.label) &&
+      if (input == held && !text.empty() && !source::isPhrase(range.label) && !isMistakable(held) &&
           !llvm::is_contained(resultsOf(instruction), held))
         return text;
     return range.label;

@@ -29,18 +29,24 @@ bool isDefined(const llvm::Module& module, const std::string& symbol) {
 }
 
 void optimizeAndListen(Subject& subject, bool isHip) {
+  using How = ReshapedLoop::How;
   Program& program = subject.program;
   RemarkLog log(*program.context, /*hearsRemarks=*/false);
   const auto listen = [&](const PassRun& run) {
     log.hearRemarks(run.function && run.function->getName() == subject.symbol &&
-                    (run.name.starts_with("loop-unroll") || run.name == "loop-vectorize"));
+                    (run.name.starts_with("loop-unroll") || run.name == "loop-vectorize" ||
+                     run.name == "loop-deletion" || run.name == "tailcallelim"));
   };
   optimizeLikeUser(program, isHip, *program.module, {.before = listen});
   subject.reshaped.clear();
   for (const Remark& remark : log.take())
-    if (remark.kind == Remark::Kind::Passed && remark.pass.starts_with("loop-") &&
-        remark.name != "Peeled")
-      subject.reshaped.push_back({remark.line, remark.name == "Vectorized"});
+    if (remark.name == "tailcall-recursion")
+      subject.reshaped.push_back({remark.line, How::FromRecursion});
+    else if (remark.kind == Remark::Kind::Passed && remark.pass.starts_with("loop-") &&
+             remark.name != "Peeled")
+      subject.reshaped.push_back({remark.line, remark.name == "Vectorized"    ? How::Vectorized
+                                               : remark.pass == "loop-delete" ? How::Deleted
+                                                                              : How::Unrolled});
 }
 
 void optimizeSubject(const Request& request, Subject& subject) {

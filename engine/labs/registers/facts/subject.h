@@ -7,11 +7,14 @@
 
 namespace passwalk::registers {
 
-/// A loop whose body the optimiser has repeated or widened.
+/// A loop that the optimiser has dropped, made of a recursion, repeated or widened.
 struct ReshapedLoop {
+  enum class How { Deleted, FromRecursion, Unrolled, Vectorized };
+  bool isVectorized() const { return how == How::Vectorized; }
+
   /// 0 if it is not in the user's file.
   int line = 0;
-  bool isVectorized = false;
+  How how = How::Unrolled;
 };
 
 struct Subject {

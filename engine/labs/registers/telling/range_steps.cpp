@@ -39,39 +39,51 @@ std::string lifeOf(const Story& story, int range) {
              : "";
 }
 
+std::optional<int> firstSharedRange(const Story& story) {
+  for (const int index : story.ranges())
+    if (story.allocation.ranges[index].label.find("→") != std::string::npos)
+      return index;
+  return std::nullopt;
+}
+
 /// The arrow in a label could be taken for C's `->`.
 std::string keyToLabels(const Story& story) {
-  for (const int index : story.ranges())
-    if (const Range& range = story.allocation.ranges[index];
-        range.label.find("→") != std::string::npos)
-      return say(" {} is one range that holds {} in turn.", story.spoken(index),
-                 range.holds.size() == 2 ? "two values" : "several values");
-  return "";
+  const std::optional<int> shared = firstSharedRange(story);
+  return !shared ? ""
+                 : say(" {} is one range that holds {} in turn.", story.spoken(*shared),
+                       story.allocation.ranges[*shared].holds.size() == 2 ? "two values"
+                                                                          : "several values");
 }
 
 /// Without this, a reader would look for each statement once.
 std::string reshapingOf(const Story& story) {
   if (story.reshaped.empty())
     return "";
-  const ReshapedLoop& loop = *std::ranges::max_element(story.reshaped, {}, [](const auto& each) {
-    return std::pair(each.line > 0, each.isVectorized);
-  });
+  const ReshapedLoop& loop = *std::ranges::max_element(
+      story.reshaped, {}, [](const auto& each) { return std::pair(each.line > 0, each.how); });
+  static constexpr std::array deeds{"done away with", "made a loop of", "unrolled", "vectorized"};
+  const char* what = loop.how == ReshapedLoop::How::FromRecursion ? "recursive call" : "loop";
   return say(" LLVM has {} {}, so the rows differ from your source.",
-             loop.isVectorized ? "vectorized" : "unrolled",
-             loop.line > 0 ? say("the loop on line {}", loop.line) : "a loop");
+             deeds.at(static_cast<int>(loop.how)),
+             loop.line > 0 ? say("the {} on line {}", what, loop.line) : say("a {}", what));
 }
 
 std::vector<Offer> plainerCompile(const Story& story) {
   const bool isVectorized = std::ranges::any_of(story.reshaped, &ReshapedLoop::isVectorized);
   const std::string flags = isVectorized ? "-fno-unroll-loops -fno-vectorize" : "-fno-unroll-loops";
-  if (story.reshaped.empty() || story.job.request.flags.find(flags) != std::string::npos)
+  const bool isRepeated =
+      isVectorized ||
+      std::ranges::count(story.reshaped, ReshapedLoop::How::Unrolled, &ReshapedLoop::how) > 0;
+  if (!isRepeated || story.job.request.flags.find(flags) != std::string::npos)
     return {};
   return {{"Compile with " + flags, {.flags = flagsWith(story.job.request, flags)}}};
 }
 
 void tellLiveRanges(const Story& story) {
   const std::vector<int> ranges = story.ranges();
-  const int example = exampleRange(story);
+  const int example = story.job.request.line > 0
+                          ? exampleRange(story)
+                          : firstSharedRange(story).value_or(exampleRange(story));
   const Stripes picture = story.pressurePicture(ranges, -1);
   const bool forks =
       std::ranges::count(story.allocation.joined.rows, "call __kmpc_fork_call", &Row::text) > 0;

@@ -30,7 +30,8 @@ Journey travel(Settings& settings, const flow::Reading& reading) {
     const bool isFlag = argument.getType()->isIntegerTy(1);
     Option option = settings.declared("param." + name);
     option.label = name;
-    option.value = isFlag ? "1" : "3";
+    // With equal numbers, a phi's two sources would look alike.
+    option.value = isFlag ? "1" : std::to_string(3 + 2 * journey.parameters.size());
     option.sliderMinimum = isFlag ? 0 : -4;
     option.sliderMaximum = isFlag ? 1 : 12;
     inputs.numbers[name] = std::stoi(settings.settle(option));

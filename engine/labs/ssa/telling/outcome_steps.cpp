@@ -75,7 +75,9 @@ std::string endOf(const Journey& journey) {
   if (journey.isCutShort)
     return say(" The run is followed for {} blocks.", journey.arrivals.size());
   if (journey.outcome.stop)
-    return say(" The run stops early: {}.", journey.outcome.stop->message);
+    return say(" On our sample values, the run stops{}: {}.",
+               journey.outcome.stop->line > 0 ? say(" at line {}", journey.outcome.stop->line) : "",
+               journey.outcome.stop->message);
   return journey.outcome.returned.empty()
              ? ""
              : say(" In the end the function returns {}.", journey.outcome.returned);
@@ -85,7 +87,7 @@ std::string endOf(const Journey& journey) {
 std::string keyToForm(const Story& story) {
   std::string text;
   for (const flow::Variable& each : story.flow.variables)
-    if (text.empty() && each.isOwn && each.isReference && each.round > 0)
+    if (text.empty() && each.isOwn && each.isReference && !each.refersToConstant && each.round > 0)
       text = say(
           " The number on the reference {} stands for an address; assigning to it writes memory.",
           snippet(each.name));
