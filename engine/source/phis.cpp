@@ -102,6 +102,14 @@ const llvm::Value* keptFromLastTrip(const llvm::PHINode& phi) {
   return nullptr;
 }
 
+const char* updatedValueWords(const llvm::PHINode& phi) {
+  const auto picksBit = [](const llvm::Value* way) {
+    return llvm::isa<llvm::Instruction>(way) &&
+           comesFrom(*llvm::cast<llvm::Instruction>(way), "_Bit_iterator");
+  };
+  return llvm::any_of(waysInto(phi), picksBit) ? "number of the bit" : "result";
+}
+
 } // namespace
 
 /// A pass may keep a cell in a register while a loop runs, or hand a value from one iteration's
@@ -205,12 +213,8 @@ std::string Speller::phiName(const llvm::PHINode& phi, int depth) {
   const auto isUpdate = [&](const llvm::Value* way) { return follows(*way, phi); };
   if (phi.getType()->isPointerTy())
     return array.empty() || !isKept(phi) ? madeFrom(phi) : phrase("kept position in " + array);
-  const auto picksBit = [](const llvm::Value* way) {
-    return llvm::isa<llvm::Instruction>(way) &&
-           comesFrom(*llvm::cast<llvm::Instruction>(way), "_Bit_iterator");
-  };
   if (llvm::any_of(waysInto(phi), isUpdate))
-    return phrase(llvm::any_of(waysInto(phi), picksBit) ? "number of the bit" : "result");
+    return phrase(updatedValueWords(phi));
   if (const llvm::Value* kept = keptFromLastTrip(phi))
     if (const std::string text = value(*kept, std::min(depth, 2)); !hasPhrase(text))
       return phrase("previous " + bracketed(text));

@@ -86,7 +86,7 @@ std::optional<Linear> Speller::sumOfParts(const llvm::Instruction& instruction, 
     return part(0);
   // What is left of `(int)v.size()` where LLVM knows it to be positive.
   if (match(&instruction, m_And(m_Value(), m_SpecificInt(INT32_MAX))))
-    if (const Linear size = part(0).withDifferences(); size.text().ends_with(".size()"))
+    if (Linear size = part(0).withDifferences(); size.text().ends_with(".size()"))
       return size;
   // This is how LLVM cuts a number to an `int` and widens it again.
   if (match(&instruction, m_AShr(m_Value(), m_SpecificInt(32))))

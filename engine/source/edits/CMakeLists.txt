@@ -4,6 +4,7 @@ passwalk_engine_part(passwalk_edits
   calls.cpp
   complex_parts.cpp
   effects.cpp
+  extremes.cpp
   hoisting.cpp
   iteration_order.cpp
   local_copies.cpp

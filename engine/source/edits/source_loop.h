@@ -83,6 +83,11 @@ private:
 /// Those of a block, or else the statement alone.
 Statements statementsOf(const clang::Stmt& statement);
 
+/// Null unless the statement is a plain `=`.
+const clang::BinaryOperator* assignmentIn(const clang::Stmt* statement);
+/// An `if` with no `else`, and with nothing else in its brackets than a condition. Otherwise null.
+const clang::IfStmt* plainIf(const clang::Stmt* statement, const SourceLoop& loop);
+
 // Each kind of rewrite. `rewritesOf` fills in `kind`.
 using Rewrites = std::vector<Rewrite>;
 Rewrites copyBound(const SourceLoop& loop);

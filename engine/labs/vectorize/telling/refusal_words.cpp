@@ -49,6 +49,24 @@ Refusal explainChoice(Breakage breakage, const std::string& link, const std::str
           "moves one way and never wraps."};
 }
 
+Refusal explainWaiting(Breakage breakage, const std::string& name) {
+  switch (breakage) {
+  case Breakage::NoCycle:
+    return {say("The next value of {} is not computed from it, but is ready too late for the code "
+                "that uses {}",
+                name, name),
+            "A lane would need its neighbour's value before that exists."};
+  case Breakage::Branched:
+    return {say("{} decides a branch, on which its own next value depends", name),
+            "So each iteration has to wait for the one before, to know what work to do."};
+  default:
+    return {say("The next value of {} needs a read from memory, at an address that the present one "
+                "picks",
+                name),
+            "So no lane can start before its neighbour has finished."};
+  }
+}
+
 Refusal explainCarrying(const Phi& phi) {
   const PhiChain& chain = phi.chain;
   const std::string name = quoted(phi.name);
@@ -59,18 +77,9 @@ Refusal explainCarrying(const Phi& phi) {
                                : quoted(broken.text);
   switch (chain.breakage) {
   case Breakage::NoCycle:
-    return {say("The next value of {} is not computed from it, but is ready too late for the code "
-                "that uses {}",
-                name, name),
-            "A lane would need its neighbour's value before that exists."};
   case Breakage::Branched:
-    return {say("{} decides a branch, on which its own next value depends", name),
-            "So each iteration has to wait for the one before, to know what work to do."};
   case Breakage::LookedUp:
-    return {say("The next value of {} needs a read from memory, at an address that the present one "
-                "picks",
-                name),
-            "So no lane can start before its neighbour has finished."};
+    return explainWaiting(chain.breakage, name);
   case Breakage::FloatCompare:
     return {say("{} compares floats. With a NaN, or with 0 and -0, the value that survives depends "
                 "on the order",

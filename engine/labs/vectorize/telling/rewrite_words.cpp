@@ -44,11 +44,36 @@ Words wordsForLocals(const edits::Rewrite& rewrite, const std::string& plain,
   }
 }
 
+/// For the rewrites that take a test or an exit out of the loop's way.
+std::optional<Words> wordsAgainstTest(RewriteKind kind, const std::vector<std::string>& plain) {
+  const auto marked = [&](std::size_t index) { return code(plain.at(index)); };
+  switch (kind) {
+  case RewriteKind::FindEndFirst:
+    return Words{"Find the end first", say("{} tested in a loop of its own", marked(0))};
+  case RewriteKind::MeasureString:
+    return Words{"Call strlen first", say("the end of {} found first, by `strlen`", marked(0)),
+                 "the loop does not move that end", "The string is then read twice."};
+  case RewriteKind::RunToEnd:
+    return Words{"Run to the end", "the match only noted, and no early exit",
+                 "the remaining iterations are safe to run", "An early match then saves no time."};
+  case RewriteKind::TestAlways:
+    return Words{"Test in every iteration", say("{} tested whatever {} is", marked(1), marked(0)),
+                 "the whole array can be read"};
+  case RewriteKind::GatherInInt:
+    return Words{say("Gather {} in an int", plain[0]), say("{} gathered in an `int`", marked(0)),
+                 "the whole array can be read"};
+  default:
+    return std::nullopt;
+  }
+}
+
 Words wordsFor(const edits::Rewrite& rewrite) {
   std::vector<std::string> plain;
   for (const std::string& subject : rewrite.subjects)
     plain.push_back(shortened(subject.substr(0, subject.find('\n')), 24));
   const auto marked = [&](std::size_t index) { return code(plain.at(index)); };
+  if (std::optional<Words> words = wordsAgainstTest(rewrite.kind, plain))
+    return *words;
   const std::string nan = "A NaN, or 0 against -0, may then come out differently.";
   const auto readTwice = [&] {
     return "The data is then read twice. " + (plain[1].empty() ? "" : nan);
@@ -85,20 +110,6 @@ Words wordsFor(const edits::Rewrite& rewrite) {
   case RewriteKind::StoreAlways:
     return {"Store in every iteration", say("{} written in every iteration", snippets(plain, 2)),
             "every such cell exists, and that no other thread uses it"};
-  case RewriteKind::FindEndFirst:
-    return {"Find the end first", say("{} tested in a loop of its own", marked(0))};
-  case RewriteKind::MeasureString:
-    return {"Call strlen first", say("the end of {} found first, by `strlen`", marked(0)),
-            "the loop does not move that end", "The string is then read twice."};
-  case RewriteKind::RunToEnd:
-    return {"Run to the end", "the match only noted, and no early exit",
-            "the remaining iterations are safe to run", "An early match then saves no time."};
-  case RewriteKind::TestAlways:
-    return {"Test in every iteration", say("{} tested whatever {} is", marked(1), marked(0)),
-            "the whole array can be read"};
-  case RewriteKind::GatherInInt:
-    return {say("Gather {} in an int", plain[0]), say("{} gathered in an `int`", marked(0)),
-            "the whole array can be read"};
   case RewriteKind::AllowInlining:
     return {say("Let {} be inlined", plain[0]), say("`noinline` taken off {}", marked(0))};
   case RewriteKind::GrowFirst:
