@@ -33,20 +33,25 @@ Renaming::Renaming(const Side& a, const Side& b, const LineLink& link) {
   const std::vector<std::string> old = split(a.request.source, '\n');
   const std::vector<std::string> fresh = split(b.request.source, '\n');
   std::map<std::string, std::set<std::string>> forerunners;
+  std::size_t alike = 0;
   for (int line = 1; line <= std::ssize(old); ++line) {
     if (link(line) == 0 || link(line) > std::ssize(fresh))
       continue;
     const std::vector<std::string> before = piecesOf(trimmed(old[line - 1]));
     const std::vector<std::string> after = piecesOf(trimmed(fresh[link(line) - 1]));
-    if (std::ranges::equal(before, after, [](const std::string& one, const std::string& other) {
+    if (!std::ranges::equal(before, after, [](const std::string& one, const std::string& other) {
           return one == other || (isName(one) && isName(other));
         }))
-      for (std::size_t index = 0; index < before.size(); ++index)
-        forerunners[after[index]].insert(before[index]);
+      continue;
+    ++alike;
+    for (std::size_t index = 0; index < before.size(); ++index)
+      forerunners[after[index]].insert(before[index]);
   }
-  // Two names that have traded places, as in an interchange, are no renaming.
+  // Two names that have traded places, as in an interchange, are no renaming, unless they
+  // have done so on every line.
+  const bool isThroughout = alike + 1 >= old.size() && old.size() == fresh.size();
   for (const auto& [name, former] : forerunners)
-    if (former.size() == 1 && !forerunners.contains(*former.begin()))
+    if (former.size() == 1 && (isThroughout || !forerunners.contains(*former.begin())))
       formerNames_[name] = *former.begin();
 }
 

@@ -1632,7 +1632,8 @@ int f(B *b, D *d) { b->x = 1; d->y = 2; return b->x; })",
       "Neither struct holds the other at that place", "Strict aliasing forbids"}},
     {"a cast between types is called what it is",
      {"alias", "a.c", R"(int f(float y) { int x; *(float *)&x = y; return x; })",
-      "to read as `int` what was written as `float` breaks strict aliasing", "type tag `char`"}},
+      "as `int`, gets what was written as `float`, that breaks strict aliasing",
+      "type tag `char`"}},
     {"a union is no breach",
      {"alias", "a.c", R"(union U { int i; float f; };
       int f(union U *u, float *g) { u->f = 1; *g = 2; return u->i; })",
@@ -1675,6 +1676,20 @@ void rf(const std::vector<int> &v, int &best, int &sum) {
      {"ssa", "a.c", R"(struct P { int x, y; };
       int f(struct P p) { int r = 0; if (p.x > 0) r = 12 / p.y; return r; })",
       "the function returns 3", "divides by zero"}},
+    {"a bool gathers the upper half of a long too",
+     {"vectorize", "a.cpp", R"(bool f(const long *a, int n) {
+        bool r = false;
+        for (int i = 0; i < n; i++) r |= a[i] & (1L << 40);
+        return r;
+      })",
+      "`r` gathered in an `int`, the loop is vectorized", "a promise"}},
+    {"a pointer that a later loop needs does not crash expansion",
+     {"expand", "a.cpp", R"(#include <vector>
+      void f(int n, float *t, std::vector<std::vector<float>> &w) {
+        for (int i = 0; i < n; i++) t[i] = 1;
+        for (int i = 1; i < n; i *= 2) w[i][i] = 2;
+      })",
+      "Here it expands `t`", "cannot name the cause"}},
 };
 
 } // namespace passwalk::test

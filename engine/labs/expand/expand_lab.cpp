@@ -89,6 +89,8 @@ void walkThrough(Job& job) {
     if (view && view->region.firstLine >= firstLine)
       break;
   }
+  if (view && !options.isPrepared && sinkEscapingLoads(model, *view))
+    view = model.chooseRegion();
   if (job.report.failed())
     return;
   const std::vector<int> lines = model.loopLines();

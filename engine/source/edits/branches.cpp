@@ -105,8 +105,9 @@ Rewrites gatherInInt(const SourceLoop& loop) {
     const std::string name = flag->getNameAsString();
     const std::string local = loop.freshName("local_" + name);
     const bool isOr = sign == clang::BO_LOr || sign == clang::BO_OrAssign;
-    const bool isTruth =
-        !store || logic->getRHS()->IgnoreParenImpCasts()->isKnownToHaveBooleanValue();
+    // An `int` would lose the upper half of a `long`, of which `&=` needs only the lowest bit.
+    const bool isTruth = sign == clang::BO_AndAssign ||
+                         logic->getRHS()->IgnoreParenImpCasts()->isKnownToHaveBooleanValue();
     const std::string test = loop.text(*logic->getRHS());
     Patch patch(loop.file());
     patch.replace(
@@ -114,7 +115,7 @@ Rewrites gatherInInt(const SourceLoop& loop) {
     Rewrite rewrite =
         loop.amended(patch, {say("int {} = {};", local, name)}, {say("{} = {};", name, local)});
     rewrite.locals[local] = name;
-    return about(rewrite, {name});
+    return about(rewrite, {name, store ? test : ""});
   }
   return {};
 }

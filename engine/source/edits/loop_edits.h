@@ -52,7 +52,8 @@ struct Rewrite {
     RunToEnd,
     /// The flag of `flag = flag || test`, and the test, which is then made in every iteration.
     TestAlways,
-    /// A `bool` that gathers tests, for which an `int` stands in during the loop.
+    /// A `bool` for which an `int` stands in during the loop, and any test that is no longer
+    /// skipped.
     GatherInInt,
     /// The function that loses its `noinline`.
     AllowInlining,

@@ -135,8 +135,8 @@ std::string punning(const QueryView& s) {
       leadsTo(s.first, s.second) || leadsTo(s.second, s.first) || s.story.usesIrNames)
     return "";
   const Access& written = s.first.writes ? s.first : s.second;
-  return say(" But to read as {} what was written as {} breaks strict aliasing; `memcpy` is the "
-             "legal way.",
+  return say(" If the read, as {}, gets what was written as {}, that breaks strict aliasing; "
+             "`memcpy` is the legal way.",
              typeText((s.first.writes ? s.second : s.first).typeName(), 22),
              typeText(written.typeName(), 22));
 }

@@ -52,6 +52,32 @@ Constants makeSizesConstant(FunctionModel& model, const ScopView& view) {
   return constants;
 }
 
+bool sinkEscapingLoads(FunctionModel& model, const ScopView& view) {
+  std::vector<llvm::Use*> uses;
+  for (const polly::ScopArrayInfo* array : view.scop.arrays())
+    if (auto* load = llvm::dyn_cast_if_present<llvm::LoadInst>(array->getBasePtr());
+        load && array->isValueKind() && view.scop.contains(load) && !view.scop.getValueDef(array))
+      for (llvm::Use& use : load->uses())
+        if (const auto* user = llvm::cast<llvm::Instruction>(use.getUser());
+            !view.scop.contains(user) && !llvm::isa<llvm::PHINode>(user))
+          uses.push_back(&use);
+  if (uses.empty())
+    return false;
+  const auto rowLengths = view.rowLengths;
+  model.remodel([&](llvm::Function& function) {
+    for (llvm::Use* use : uses) {
+      llvm::Instruction* copy = llvm::cast<llvm::Instruction>(use->get())->clone();
+      copy->insertBefore(llvm::cast<llvm::Instruction>(use->getUser())->getIterator());
+      use->set(copy);
+    }
+    model.pipeline.forget(function);
+    model.pipeline.run(function, "dce");
+  });
+  for (ScopView& each : model.views)
+    each.rowLengths = rowLengths;
+  return true;
+}
+
 bool hasOpenBounds(const ScopView& view) {
   return llvm::any_of(view.statements, [](const StatementView& statement) {
     const isl::set domain = statement.polly->getDomain();

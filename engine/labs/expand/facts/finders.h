@@ -15,4 +15,8 @@ Constants makeSizesConstant(polyhedral::FunctionModel& model, const polyhedral::
 /// Runs the real pass. Needs a snapshot first.
 Expansion runPass(polyhedral::FunctionModel& model, polyhedral::ScopView& view);
 
+/// The pass crashes on a hoisted load whose value later code uses, since that scalar has no write.
+/// Such code now loads for itself. If this is true, `view` is gone.
+bool sinkEscapingLoads(polyhedral::FunctionModel& model, const polyhedral::ScopView& view);
+
 } // namespace passwalk::expand

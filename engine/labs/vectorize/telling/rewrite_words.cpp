@@ -61,7 +61,7 @@ std::optional<Words> wordsAgainstTest(RewriteKind kind, const std::vector<std::s
                  "the whole array can be read"};
   case RewriteKind::GatherInInt:
     return Words{say("Gather {} in an int", plain[0]), say("{} gathered in an `int`", marked(0)),
-                 "the whole array can be read"};
+                 plain[1].empty() ? "" : "the whole array can be read"};
   default:
     return std::nullopt;
   }
