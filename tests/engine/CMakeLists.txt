@@ -29,7 +29,16 @@ function(passwalk_engine_test source)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT QTEST_DISABLE_STACK_DUMP=1)
 endfunction()
 
-passwalk_engine_test(claims_test.cpp)
+passwalk_engine_test(claims_test.cpp
+  claims/alias.cpp
+  claims/back_end.cpp
+  claims/flow.cpp
+  claims/loops.cpp
+  claims/motion.cpp
+  claims/openmp.cpp
+  claims/storage.cpp
+  claims/vectorize.cpp
+  claims/whole_compile.cpp)
 passwalk_engine_test(evaluate_test.cpp)
 passwalk_engine_test(flags_test.cpp)
 passwalk_engine_test(frontend_test.cpp)

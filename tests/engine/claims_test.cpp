@@ -1,7 +1,7 @@
 // What the labs say of everyday programs.
 
 #include "engine/trace/words.h"
-#include "tests/engine/claims.h"
+#include "tests/engine/claims/claims.h"
 #include "tests/support/tracing.h"
 
 #include <nlohmann/json.hpp>
@@ -19,8 +19,11 @@ class ClaimsTest : public QObject {
 private Q_SLOTS:
   void saysOnlyWhatHolds_data() {
     QTest::addColumn<Claim>("claim");
-    for (const auto& [name, claim] : claims)
-      QTest::newRow(name.c_str()) << claim;
+    for (const Claims* table :
+         {&aliasClaims, &backEndClaims, &flowClaims, &loopsClaims, &motionClaims, &openmpClaims,
+          &storageClaims, &vectorizeClaims, &wholeCompileClaims})
+      for (const auto& [name, claim] : *table)
+        QTest::newRow(name.c_str()) << claim;
   }
 
   void saysOnlyWhatHolds() {

@@ -1,0 +1,341 @@
+#include "tests/engine/claims/claims.h"
+
+namespace passwalk::test {
+
+const Claims loopsClaims{
+    {"a size kept in an int",
+     {"loops", "a.cpp", R"(#include <vector>
+      void f(std::vector<float> &v) { int n = v.size(); for (int i = 0; i < n; i++) v[i] *= 2; })",
+      "`0 ≤ i < n`", "not affine"}},
+    {"one size in two loops",
+     {"loops", "a.cpp", R"(#include <vector>
+      void f(std::vector<int> &v) {
+        for (std::size_t i = 0; i < v.size(); i++)
+          for (std::size_t j = i + 1; j < v.size(); j++) v[i] += v[j];
+      })",
+      // 8 · 7 / 2 pairs.
+      "With `v.size() = 8`, `S` runs 28 times", "not affine"}},
+    {"the size of a vector of bytes",
+     {"loops", "a.cpp", R"(#include <vector>
+      void f(std::vector<char> &v, int *__restrict out) {
+        for (std::size_t i = 0; i < v.size(); i++) out[i] = v[i];
+      })",
+      "`0 ≤ i < v.size()`", "not affine"}},
+    {"a constructor's loop is not the user's",
+     {"loops", "a.cpp", builtVector, "`f` has 1 loop", "line 3"}},
+    {"an iterator that looks ahead",
+     {"loops", "a.cpp", R"(#include <vector>
+      void f(std::vector<int> &v) {
+        for (auto it = v.begin(); it + 1 != v.end(); ++it) *it = *(it + 1) - *it;
+      })",
+      "`0 ≤ trip < v.size() − 1`", "v.end()"}},
+    {"packed bits",
+     {"loops", "a.cpp", R"(#include <vector>
+      void f(std::vector<bool> &seen, int n) { for (int i = 0; i < n; i++) seen[i] = true; })",
+      "words of seen", "`seen[0]`"}},
+    {"a running sum that another sum reads",
+     {"loops", "a.c", R"(unsigned f(const unsigned char *p, long n) {
+        unsigned low = 1, high = 0;
+        for (long i = 0; i < n; i++) { low += p[i]; high += low; }
+        return high << 16 | low;
+      })",
+      "cannot run in parallel", "it is parallel"}},
+    {"a start that depends on a parity",
+     {"loops", "a.c", R"(void f(float u[9][9]) {
+        for (int i = 1; i < 8; i++)
+          for (int j = 1 + (i & 1); j < 8; j += 2) u[i][j] = 0;
+      })",
+      // Four odd rows of 2, 4, 6, and three even rows of 1, 3, 5, 7.
+      "`S` runs 24 times", ",0]`"}},
+    {"a seed that only decides a test of floats",
+     {"loops", "a.c", R"(long f(long n, unsigned long seed) {
+        long hits = 0;
+        for (long i = 0; i < n; i++) { seed = seed * 69069 + 1; if (seed / 1e19 < 0.5) hits++; }
+        return hits;
+      })",
+      "`0 ≤ i < n`", "i ≤ n"}},
+    {"a method misses the thread's copy",
+     {"loops", "a.cpp",
+      R"(struct Sum { long all; void add(int x) { all += x; } void f(int *a, int n); };
+      void Sum::f(int *a, int n) { for (int i = 0; i < n; i++) add(a[i]); })",
+      "We know no OpenMP clause", "reduction(+: all)"}},
+    {"the last match",
+     {"loops", "a.c", R"(int f(int n, int *a) {
+        int last = -1;
+        for (int i = 0; i < n; i++) if (a[i] == 7) last = i;
+        return last;
+      })",
+      "lastprivate(conditional: last)", "cannot run in parallel"}},
+    {"a second counter",
+     {"loops", "a.c",
+      "void f(int n, int *b) { int k = 0; for (int i = 0; i < n; i++) { b[k] = i; k += 2; } }",
+      "needs `linear(k: 2)`", "cannot run in parallel"}},
+    {"one vector in two loops is one array",
+     {"loops", "a.cpp", R"(#include <vector>
+      int f(int n) {
+        std::vector<int> a(n), b(n);
+        for (int i = 0; i < n; i++) a[i] = a[i] + i;
+        for (int i = 0; i < n; i++) b[i] = a[i];
+        return b[0];
+      })",
+      "A read after a write is a RAW dependence", "`a2"}},
+    {"an exit in the library",
+     {"loops", "a.cpp", R"(#include <vector>
+      void f(std::vector<int> &out, int n) { for (int i = 0; i < n; i++) out.push_back(i); })",
+      "inside out.push_back(i) may throw", "more than one place"}},
+    {"a clamp is one statement",
+     {"loops", "a.cpp", R"(#include <algorithm>
+      void f(float *a, float *b, int n) { for (int i = 0; i < n; i++) b[i] = std::clamp(a[i], 0.f, 1.f); })",
+      "`S[3]` reads `a[3]`, and writes `b[3]`", "running value"}},
+    {"a diagonal, from its end",
+     {"loops", "a.c", R"(void f(int n, double A[n][n], double x[n]) {
+        for (int i = n - 1; i >= 0; i--) {
+          for (int j = i + 1; j < n; j++) x[i] -= A[i][j] * x[j];
+          x[i] /= A[i][i];
+        }
+      })",
+      // 28 along the rows, and 28 from each x[j] to the rows above it.
+      "With `n = 8`, there are 56 such arrows", "assumptions fail"}},
+    {"three bytes for a pixel",
+     {"loops", "a.c", R"(void f(const char *rgb, char *restrict g, int w, int h) {
+        for (int y = 0; y < h; y++)
+          for (int x = 0; x < w; x++) g[y * w + x] = rgb[(y * w + x) * 3];
+      })",
+      "`S[3,4]` reads `rgb[3][12]`", "`rgb[9]"}},
+    {"a counter that steps in its test",
+     {"loops", "a.c",
+      R"(void f(int *a, unsigned n) { for (unsigned i = n; i-- > 1;) a[i] -= a[i - 1]; })",
+      "`1 ≤ i < n`", "`2 ≤ i"}},
+    {"two pointers that meet",
+     {"loops", "a.c", R"(void f(char *s, int n) {
+        for (char *e = s + n - 1; s < e; s++, e--) *s = *e;
+      })",
+      "With `n = 8`, `S` runs 4 times", "`s = "}},
+    {"a walk backwards",
+     {"loops", "a.cpp", R"(#include <vector>
+      void f(std::vector<int> &v) { for (auto it = v.rbegin(); it != v.rend(); ++it) *it *= 2; })",
+      "`S[3]` reads `v[4]`", "noalias"}},
+    {"the halves of a complex sum",
+     {"loops", "a.cpp", R"(#include <complex>
+      std::complex<double> f(const std::complex<double> *z, int n) {
+        std::complex<double> s{};
+        for (int i = 0; i < n; i++) s += z[i];
+        return s;
+      })",
+      "We know no OpenMP clause", "s2"}},
+    {"a member keeps its name beside the same member of another object",
+     {"loops", "a.cpp", R"(struct M { int cols; float *d;
+        void f(const M &other, float *__restrict out) const {
+          for (int j = 0; j < other.cols; j++)
+            for (int k = 0; k < cols; k++)
+              out[j] += d[k];
+        }
+      };
+      void use(M &a, M &b, float *o) { a.f(b, o); })",
+      "k < cols`", "k < cols2"}},
+    {"a remainder that starts a loop is no size of its own",
+     {"loops", "a.c", R"(void f(float *x, int n) {
+        int m = n % 4;
+        for (int i = m; i < n; i++) x[i] = 0;
+      })",
+      "With `n = 8`, ", "`m = "}},
+    {"a counter that shares its name with a size is introduced",
+     {"loops", "a.c", R"(void f(float *x, int n) { while (n--) x[n] = 0; })",
+      "is your `n` as the loop changes it", "the compiler's"}},
+    {"a test that orders two pointers is named",
+     {"loops", "a.c", R"(void f(char *p, char *end) { for (; p < end; p += 3) *p ^= 1; })",
+      "`p < end` orders two pointers", "no formula"}},
+    {"a loop's test is not shown as its body",
+     {"loops", "a.c", R"(unsigned f(unsigned c) {
+        for (int k = 0; k < 8; k++)
+          c = c & 1 ? 0xedb88320u ^ (c >> 1) : c >> 1;
+        return c;
+      })",
+      "runs 8 times", "runs 9 times"}},
+    {"a walk up to another pointer is modelled",
+     {"loops", "a.c", R"(void f(int *p, int *end) { for (; p < end; p++) *p ^= 1; })",
+      "That holds here", "not affine"}},
+    {"a walk over bytes is modelled",
+     {"loops", "a.c", R"(void f(char *p, char *end) { for (; p != end; p++) *p ^= 1; })",
+      "0 ≤ trip < end - p", "not affine"}},
+    {"a valarray has its loops",
+     {"loops", "a.cpp", R"(#include <valarray>
+      void f(std::valarray<double> &a, const std::valarray<double> &b) { a += b; })",
+      "`f` has 1 loop", "no loop of its own"}},
+    {"a small size hides no dependence",
+     {"loops", "a.c", R"(#define N 100
+      double a[N], b[N];
+      void f(void) {
+        for (int i = 4; i < N; i++)
+          a[i] = a[i - 4] + b[i];
+      })",
+      "cannot run in parallel", "No run reads a value"}},
+    {"a small size hides no repeated cell",
+     {"loops", "a.c", R"(#define N 100
+      double a[N], b[N];
+      void f(void) {
+        for (int i = 0; i < N; i++)
+          b[i % 16] += a[i];
+      })",
+      "a reduction", "No run reads a value"}},
+    {"a loop goes by its own counter",
+     {"loops", "a.c", R"(#define N 100
+      double a[N], b[N];
+      void f(void) {
+        int j = 0;
+        for (int i = 0; i < N; i++)
+          b[j++] = a[i];
+      })",
+      "loop i still needs", "loop j"}},
+    {"a scratch struct can be private",
+     {"loops", "a.c", R"(#define N 100
+      double a[N], b[N];
+      void f(void) {
+        struct { double x, y; } q;
+        for (int i = 0; i < N; i++) {
+          q.x = a[i];
+          q.y = -a[i];
+          b[i] = q.x * q.y;
+        }
+      })",
+      "With `private(q)`", "cannot run in parallel"}},
+    {"OpenMP takes one counter",
+     {"loops", "a.c", R"(void f(int n, int *restrict a, const int *b) {
+        for (int i = 0, j = n - 1; i < n; i++, j--)
+          a[j] = b[i];
+      })",
+      "a `for` header with just one counter", "under OpenMP."}},
+    {"a tile still divides its array",
+     {"loops", "a.c", R"(#define N 256
+      #define B 32
+      double a[N], s[N];
+      void f(void) {
+        for (int k = 0; k < N; k += B)
+          for (int i = 0; i < N; i++)
+            for (int j = k; j < k + B; j++)
+              s[i] += a[j];
+      })",
+      "That holds here", "does not fit"}},
+    {"two pointers that trade places keep their names",
+     {"loops", "a.c", R"(void f(double *restrict u, double *restrict v, int n, int steps) {
+        for (int t = 0; t < steps; t++) {
+          for (int i = 1; i < n; i++)
+            v[i] = u[i - 1];
+          double *old = u; u = v; v = old;
+        }
+      })",
+      "and writes `v[", "and writes `u["}},
+    {"the least of a list is no loop",
+     {"loops", "a.cpp", R"(#include <algorithm>
+      int d[9][9];
+      void f() {
+        for (int i = 1; i < 9; i++)
+          for (int j = 1; j < 9; j++)
+            d[i][j] = 1 + std::min({d[i - 1][j], d[i][j - 1], d[i - 1][j - 1]});
+      })",
+      "That holds here", "has 3 loops"}},
+    {"no clause takes a section of a std::array",
+     {"loops", "a.cpp", R"(#include <array>
+      void f(std::array<int, 9> &__restrict c, const int *a) {
+        for (int i = 0; i < 5; i++)
+          for (int j = 0; j < 5; j++)
+            c[i + j] += a[i] * a[j];
+      })",
+      "We know no OpenMP clause", "c[0:"}},
+    {"a const int sizes a row",
+     {"loops", "a.c", R"(void *get(void);
+      void f(void) {
+        const int n = 6;
+        double (*a)[n] = get();
+        for (int i = 0; i < n; i++)
+          for (int j = 0; j < n; j++)
+            a[i][j] = 1;
+      })",
+      "writes `a[3][2]`", "`a[20]`"}},
+    {"a tile may end at a minimum of constants",
+     {"loops", "a.c", R"(#define MIN(a, b) ((a) < (b) ? (a) : (b))
+      void f(double a[10]) {
+        for (int ii = 0; ii < 10; ii += 4)
+          for (int i = ii; i < MIN(ii + 4, 10); i++)
+            a[i] = 0;
+      })",
+      "That holds here", "not affine"}},
+    {"a band is affine",
+     {"loops", "a.c", R"(#define MIN(a, b) ((a) < (b) ? (a) : (b))
+      #define MAX(a, b) ((a) > (b) ? (a) : (b))
+      void f(int n, double *restrict y, const double *x) {
+        for (int i = 0; i < n; i++)
+          for (int j = MAX(0, i - 2); j <= MIN(n - 1, i + 2); j++)
+            y[i] += x[j] * x[MAX(i - 1, 0)];
+      })",
+      "That holds here", "not affine"}},
+    {"a small size drops no branch",
+     {"loops", "a.c", R"(#define N 100
+      double f(const double *a) {
+        double s = 0;
+        for (int i = 0; i < N; i++)
+          if (i < 10) s += a[i];
+          else s = s * 0.5 + a[i];
+        return s;
+      })",
+      "cannot run in parallel", "a reduction"}},
+    {"a small size keeps an odd length odd",
+     {"loops", "a.c", R"(#define N 101
+      int a[N];
+      void f(void) {
+        for (int i = 0; i <= N / 2; i++)
+          a[i] += a[N - 1 - i];
+      })",
+      "`N` shown at 9", "cannot run in parallel"}},
+    {"a constexpr size may go into std::min",
+     {"loops", "a.cpp", R"(#include <algorithm>
+      constexpr int N = 10;
+      int y[N];
+      void f() {
+        for (int i = 0; i < N; i++)
+          for (int j = i; j < std::min(N, i + 3); j++)
+            y[j] += i;
+      })",
+      "That holds here", "not affine"}},
+    {"a test round an inner loop is no bound",
+     {"loops", "a.c", R"(void f(int n, int p[][4]) {
+        for (int i = 0; i < n; i++) {
+          if (p[i][3] == 0) continue;
+          for (int c = 0; c < 3; c++) p[i][c] /= p[i][3];
+        }
+      })",
+      "a test that is not affine on line 3", "how often the loop runs"}},
+    {"the head of a ring is named",
+     {"loops", "a.c", R"(struct Ring { float *data; int head, mask; };
+      void f(struct Ring *r, const float *in, int n) {
+        for (int i = 0; i < n; i++) {
+          r->data[r->head] = in[i];
+          r->head = (r->head + 1) & r->mask;
+        }
+      })",
+      "an address made from `r->head`", "a bound or pointer"}},
+    {"a subscript goes by the variable that it is cut from",
+     {"loops", "a.c", R"(void f(const unsigned char *in, int n, char *out, const char *digits) {
+        for (int i = 0; i < n; i++) {
+          unsigned v = in[2 * i] << 8 | in[2 * i + 1];
+          out[i] = digits[v >> 10];
+        }
+      })",
+      "depends on `v`", "depends on `in"}},
+    {"an echo is drawn at sizes that show it",
+     {"loops", "a.c", R"(void f(float *a, int n, int delay) {
+        for (int i = delay; i < n; i++)
+          a[i] += a[i - delay];
+      })",
+      "dependence", "no such arrow"}},
+    {"a bound that is read anew is quoted",
+     {"loops", "a.cpp", R"(#include <vector>
+#include <complex>
+void f(std::vector<std::complex<float>> &z, const std::vector<std::complex<float>> &w) {
+  for (size_t i = 1; i < z.size(); i++)
+    z[i] = z[i - 1] + w[i];
+})",
+      "`i < z.size()` is worked out from memory anew", "in the outer counters and the sizes"}},
+};
+
+} // namespace passwalk::test

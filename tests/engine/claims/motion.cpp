@@ -1,0 +1,153 @@
+#include "tests/engine/claims/claims.h"
+
+namespace passwalk::test {
+
+const Claims motionClaims{
+    {"the choice of a catch", {"motion", "a.cpp", caught, "LICM looks", "typeid"}},
+    {"a parameter that lives in memory",
+     {"motion", "a.cpp", R"(void watch(const int &);
+      int f(int *a, int limit) {
+        int sum = 0;
+        for (int i = 0; i < 99; i++) sum += a[i] * limit;
+        watch(limit);
+        return sum;
+      })",
+      "what line 2 has stored", "compiler's"}},
+    {"a cell that is read again",
+     {"motion", "a.c", R"(struct Stack { int *data, top, room; };
+      void f(struct Stack *s) { while (s->top < s->room) s->data[s->top++] = 1; })",
+      "It finds none for `s->top`", "becomes `s->top`"}},
+    {"a volatile load writes nothing",
+     {"motion", "a.c", "void f(volatile int *flag, int *spins) { while (!*flag) ++*spins; }",
+      "LLVM counts it as a write", "may overwrite"}},
+    {"a work-item's id",
+     {"motion", "a.cl", rowSums, "`get_global_id(0) * n`", "get_global_id(0)["}},
+    {"a grid's stride",
+     {"motion", "a.hip", gridStride, "`blockDim.x * gridDim.x`", "a value made"}},
+    {"a barrier",
+     {"motion", "a.cl", R"(__kernel void f(__global int *out, int n) {
+        __local int s[64];
+        for (int i = 0; i < n; i++) { s[0] = i; barrier(CLK_LOCAL_MEM_FENCE); out[i] = s[1]; }
+      })",
+      "the call `barrier(", "`fence`"}},
+    {"a variable that is declared after the test",
+     {"motion", "a.c", R"(int swaps;
+      void f(int *a, int n) {
+        for (int j = 0; j < n; j++)
+          if (a[j] > a[j + 1]) { int t = a[j]; a[j] = a[j + 1]; a[j + 1] = t; swaps++; }
+      })",
+      "the test `a[j] > a[j + 1]`", "`t > "}},
+    {"two loads that one phi serves",
+     {"motion", "a.c", R"(#include <ctype.h>
+      void f(char *s) {
+        int i = 0;
+        do {
+          if (!isalpha(s[i])) continue;
+          s[i] = s[i] + 1;
+        } while (s[++i]);
+      })",
+      "`s[i]` on line 6 reads what an earlier load on line 5", "on line 6 is partly"}},
+    {"an outer loop's square is not named after the inner counter",
+     {"motion", "a.c", R"(char crossed[100];
+      void f(int n) {
+        for (int p = 2; p * p <= n; p++) {
+          if (crossed[p]) continue;
+          for (int k = p * p; k <= n; k += p)
+            crossed[k] = 1;
+        }
+      })",
+      "`p` is `{2,+,1}`", "none for `k`"}},
+    {"a real quotient is not quoted as one of integers",
+     {"motion", "a.c", R"(void f(double *a, int row) {
+        for (int i = 0; i < 8; i++)
+          a[i] = a[i] * (row / 20.0);
+      })",
+      "`row / 20.0`", "`row / 20`"}},
+    {"a struct parameter keeps its name beside its copy",
+     {"motion", "a.c", R"(struct P { int x, y; };
+      int f(struct P p, int n) {
+        struct P q = p;
+        for (int i = 0; i < n; i++) {
+          q.x += p.x * p.y;
+          q.y--;
+        }
+        return q.x + q.y;
+      })",
+      "`p.x * p.y`", "`q.x * q.y`"}},
+    {"a store before a return is not in the loop",
+     {"motion", "a.c", R"(struct T { int cap, *keys; };
+      int f(struct T *t, int key) {
+        for (int i = 0; i < t->cap; i++) {
+          int h = key + i;
+          if (t->keys[h] == 0) { t->keys[h] = key; return 1; }
+        }
+        return 0;
+      })",
+      "`t->cap`", "may overwrite"}},
+    {"a rotated test uses the next counter",
+     {"motion", "a.c", R"(int f(int n) {
+        for (int j = 2; j * j <= n; j++)
+          if (n % j == 0) return 0;
+        return 1;
+      })",
+      "`(j + 1) * (j + 1)` is `{9,", "`j * j` is `{9,"}},
+    {"a store that really meets the load",
+     {"motion", "a.c", R"(void f(double *w, int n) {
+        for (int i = 0; i < n; i++)
+          w[i] /= w[2];
+      })",
+      "really gets to this cell, in iteration 3", "for all that alias analysis"}},
+    {"an inlined loop is not hoisted",
+     {"motion", "a.c",
+      R"(int total(const int *a, int n);
+      void f(float *out, const int *a, int n) {
+        for (int i = 0; i < n; i++)
+          out[i] = (float)a[i] / total(a, n);
+      }
+      int total(const int *a, int n) {
+        int s = 0;
+        for (int i = 0; i < n; i++) s += a[i];
+        return s;
+      })",
+      "`total(a, n)` stays in the loop on line 3: once inlined", "no expression of yours"}},
+    {"a virtual call stays, pure or not",
+     {"motion", "a.cpp", R"(struct Solver { virtual int size() const; int *cells; void f(); };
+      void Solver::f() {
+        for (int i = 0; i < size(); ++i)
+          cells[i] = 0;
+      })",
+      "`size()` stays in the loop", "the call only gives a value"}},
+    {"a call is named beside a store",
+     {"motion", "a.c", R"(int limit; void note(int);
+      void f(int *v, int n) {
+        for (int i = 0; i < n; i++) {
+          if (v[i] < limit) v[i] = 0;
+          note(i);
+        }
+      })",
+      "and so may `note(i)`", "for all that alias analysis"}},
+    {"the store that shortens a string comes first",
+     {"motion", "a.c", R"(unsigned long strlen(const char *);
+      void f(char *s, int *count) {
+        for (unsigned long i = 0; i < strlen(s); i++) {
+          ++*count;
+          if (s[i] == 10) s[i] = 0;
+        }
+      })",
+      "would shorten the string", "`*count` on line 4 may change"}},
+    {"members of a union really overlap",
+     {"motion", "a.c", R"(union R { short w; struct { char lo, hi; } b; };
+      void f(union R *r, const char *in, char *out, int n) {
+        for (int i = 0; i < n; i++) { r->w += in[i]; out[i] = r->b.hi; }
+      })",
+      "really shares bytes", "`r->w` on line 3 may overwrite it"}},
+    {"a recurrence that looks ahead says why",
+     {"motion", "a.c", R"(int f(unsigned n) {
+        for (unsigned d = 2; d * d <= n; d++)
+          if (n % d == 0) return 0;
+        return 1;
+      })",
+      "It looks one step ahead", "`d * d` is"}},
+};
+
+} // namespace passwalk::test
