@@ -10,6 +10,7 @@ passwalk_llvm_library(passwalk_source
   ast/text.cpp
   ast/type.cpp
   built_ins.cpp
+  calls.cpp
   cells.cpp
   holders.cpp
   layouts.cpp

@@ -43,9 +43,11 @@ public:
   std::string value(const llvm::Value& value, int depth = deepest);
   /// Of an instruction. A number is spelled as on that instruction's line.
   std::string operand(const llvm::Use& use, int depth = deepest);
-  std::string call(const llvm::CallBase& call, int depth = deepest);
   /// Empty if no variable holds it.
   std::string variable(const llvm::Value& value);
+
+  // calls.cpp
+  std::string call(const llvm::CallBase& call, int depth = deepest);
 
   // sums.cpp
   std::string value(const llvm::SCEV& evolution);
@@ -108,6 +110,8 @@ const llvm::Value* onlyValueIn(const llvm::LoadInst& load);
 int lineBehind(const llvm::Value& value, int depth = 3);
 /// Whether it is one of the bounds that the OpenMP library gives to a thread.
 bool isThreadsBound(const llvm::Value& value);
+/// `a - 1` rather than `a + -1`.
+std::string plus(const std::string& left, const std::string& right);
 /// For IR input.
 std::string irName(const llvm::Value& value);
 

@@ -36,8 +36,10 @@ passwalk_polly_library(passwalk_loops_facts
   facts/races.cpp
   facts/schedule.cpp
   facts/separation.cpp
+  facts/shared_variable.cpp
   facts/subscripts.cpp
-  facts/survey.cpp)
+  facts/survey.cpp
+  facts/thread_numbers.cpp)
 target_link_libraries(passwalk_loops_facts PUBLIC passwalk_loops_directives passwalk_polyhedral_model)
 
 add_subdirectory(playground)

@@ -7,6 +7,8 @@
 #include "engine/labs/loops/facts/clauses.h"
 #include "engine/labs/loops/facts/finders.h"
 #include "engine/labs/loops/facts/races.h"
+#include "engine/labs/loops/facts/shared_variable.h"
+#include "engine/labs/loops/facts/thread_numbers.h"
 #include "engine/passes/crashes.h"
 #include "engine/polyhedral/load.h"
 #include "engine/polyhedral/model/assumptions.h"
@@ -86,47 +88,6 @@ private:
 
   bool isOfRegion(const std::string& name) const {
     return clauseFor(name) && clauseFor(name)->isOfRegion;
-  }
-
-  /// The code asks which thread it is on, and does more with that than print it.
-  bool goesByThread() const {
-    const llvm::Function* ask = detection_.function.getParent()->getFunction("omp_get_thread_num");
-    const auto prints = [](const llvm::User* user) {
-      const auto* call = llvm::dyn_cast<llvm::CallBase>(user);
-      return call && call->getCalledOperand()->getName().ends_with("printf");
-    };
-    return directive_.asksForThread &&
-           (!ask || llvm::any_of(ask->users(), [&](const llvm::User* asking) {
-             const auto* call = llvm::dyn_cast<llvm::CallBase>(asking);
-             return !call || (call->getFunction() == &detection_.function &&
-                              !llvm::all_of(call->users(), prints));
-           }));
-  }
-
-  /// Every access is to `array[t]` or its like, where the loop itself asks for its thread `t`.
-  bool isPickedByThread(const WrittenArray& array) const {
-    const auto isThread = [&](const ScaledIndex& each) {
-      const auto* widened = llvm::dyn_cast<llvm::CastInst>(each.index);
-      const auto* call =
-          llvm::dyn_cast<llvm::CallBase>(widened ? widened->getOperand(0) : each.index);
-      return call && loop_.contains(call) &&
-             call->getCalledOperand()->getName() == "omp_get_thread_num";
-    };
-    std::set<std::int64_t> strides;
-    for (const llvm::Instruction* access : array.accesses) {
-      const auto use = llvm::find_if(
-          cells_.all, [&](const CellUse& each) { return each.instruction == access; });
-      if (use == cells_.all.end() || use->isVague || use->path.size() != 1)
-        return false;
-      const Offset& offset = use->path.front();
-      if (offset.indices.empty() || !isThread(offset.indices.front()) || offset.constant < 0 ||
-          offset.constant + offset.size > offset.indices.front().bytes ||
-          llvm::any_of(llvm::drop_begin(offset.indices),
-                       [](auto& each) { return each.length == 0; }))
-        return false;
-      strides.insert(offset.indices.front().bytes);
-    }
-    return strides.size() == 1;
   }
 
   void add(SharingFinding finding, const Tie& cure = {}) {
@@ -336,7 +297,7 @@ private:
       add({judgeCopies(array, *clause), array.name, spell(*clause, name), directive_.line});
       return;
     }
-    if (isPickedByThread(array)) {
+    if (isPickedByThread(array.accesses, loop_, cells_)) {
       add({Kind::Private, detection_.names.access(*array.accesses.front()).text, "",
            userLine(*array.accesses.front())});
       return;
@@ -345,7 +306,8 @@ private:
     if (isScalar)
       doubtOrder(finding, *use);
     const bool mayBeOwn = clause && clause->kind == Clause::Kind::PerThread;
-    if (finding.kind >= Kind::UnknownCells && !isScalar && (goesByThread() || mayBeOwn))
+    if (finding.kind >= Kind::UnknownCells && !isScalar &&
+        ((directive_.asksForThread && goesByThread(detection_.function)) || mayBeOwn))
       finding.kind = Kind::UnknownThreads;
     add(finding, finding.kind != Kind::Race ? Tie{} : isScalar ? tieOf(*use) : findCure());
   }
@@ -363,7 +325,8 @@ private:
       if (kind != Kind::Private || (use.isWritten() && clause->kind > Clause::Kind::LostCounter))
         add({kind, use.name, spell(*clause, use.name), line});
     } else if (use.isWritten()) {
-      add(judgeShared(use), use.isScalar || use.isScratch ? tieOf(use) : Tie{});
+      add(judgeShared(use, directive_, loop_, detection_),
+          use.isScalar || use.isScratch ? tieOf(use) : Tie{});
     }
   }
 
@@ -377,52 +340,11 @@ private:
         continue;
       const Clause* clause = clauseFor(name);
       if (!clause)
-        add(judgeShared(
-            {.name = name, .touches = {{lineOf(loop_), true}}, .isAlwaysWritten = true}));
+        add(judgeShared({.name = name, .touches = {{lineOf(loop_), true}}, .isAlwaysWritten = true},
+                        directive_, loop_, detection_));
       else if (!spell(*clause, name).empty())
         add({Kind::PrivateButBypassed, name, spell(*clause, name), directive_.line});
     }
-  }
-
-  /// Every iteration names the same variable, so any two of them meet there.
-  SharingFinding judgeShared(const VariableUse& use) const {
-    SharingFinding finding{Kind::Guarded, use.name};
-    for (const Touch& first : use.touches)
-      for (const Touch& second : use.touches) {
-        if (!first.writes)
-          continue;
-        const std::string lock = directive_.lockAt(first.line);
-        if (!lock.empty() && lock == directive_.lockAt(second.line)) {
-          finding.clause = lock;
-          finding.line = first.line;
-          continue;
-        }
-        // Parts of a struct need not be the same part.
-        const Touch& other = use.isScalar ? second : first;
-        if (use.isScalar || lock.empty())
-          return {.kind = Kind::Race,
-                  .name = use.name,
-                  .line = first.line,
-                  .cell = use.name,
-                  .first = {iteration(0), true, first.line},
-                  .second = {iteration(directive_.chunk), other.writes, other.line},
-                  .isConditional = !use.isAlwaysWritten};
-      }
-    doubtOrder(finding, use);
-    return finding;
-  }
-
-  /// "i = 1", or nothing unless the counter starts at a constant.
-  std::string iteration(long trip) const {
-    llvm::ScalarEvolution& evolution = detection_.evolution();
-    const Counter counter = counterOf(detection_.names, loop_, evolution);
-    const auto* value =
-        counter.phi ? llvm::dyn_cast<llvm::SCEVConstant>(
-                          llvm::cast<llvm::SCEVAddRecExpr>(evolution.getSCEV(counter.phi))
-                              ->evaluateAtIteration(
-                                  evolution.getConstant(counter.phi->getType(), trip), evolution))
-                    : nullptr;
-    return value ? say("{} = {}", counter.name, value->getAPInt().getSExtValue()) : "";
   }
 
   const Directive& directive_;
