@@ -74,9 +74,15 @@ Remedy together(const std::string& source, const Remedy& first, const Remedy& se
 void restoreNames(std::string& text, const Remedy& remedy) {
   for (const auto& [local, original] : remedy.locals)
     for (std::size_t at = 0; (at = text.find(local, at)) != std::string::npos;) {
+      const char next = text[at + local.size()];
+      // `local_s` is also how `local_size` starts.
+      if (std::isalnum(static_cast<unsigned char>(next)) || next == '_') {
+        at += local.size();
+        continue;
+      }
       // A subscript of `v.data()` was one of `v`.
-      const bool isCells = text[at + local.size()] == '[' &&
-                           (original.ends_with(".data()") || original.ends_with(".get()"));
+      const bool isCells =
+          next == '[' && (original.ends_with(".data()") || original.ends_with(".get()"));
       const std::string name = isCells ? original.substr(0, original.rfind('.')) : original;
       text.replace(at, local.size(), name);
       at += name.size();

@@ -47,12 +47,22 @@ void wishForMeetings(const ScopView& view, const StatementView& statement, isl::
     }
 }
 
-int nearestToPreferred(const isl::set& sizes, const isl::pw_aff& variable) {
-  for (int distance = 0; distance <= 64; ++distance)
-    for (const int value : {preferredSize - distance, preferredSize + distance})
-      if (!sizes.intersect(variable.eq_set(constant(sizes.space(), value))).is_empty())
-        return value;
-  return preferredSize;
+/// Fixes one more variable, in `sizes` and in `chosen`, as near to the preferred size as it can be.
+int choose(ScopView& view, const std::string& name, isl::set& sizes, Sizes& chosen) {
+  const isl::pw_aff variable = view.parameters.variable(name, sizes.space());
+  for (const bool heedsProducts : {true, false})
+    for (int distance = 0; distance <= 64; ++distance)
+      for (const int value : {preferredSize - distance, preferredSize + distance}) {
+        chosen[name] = value;
+        isl::set rest = sizes.intersect(variable.eq_set(constant(sizes.space(), value)));
+        if (heedsProducts && !rest.is_empty())
+          rest = rest.intersect(view.parameters.productsGiven(chosen));
+        if (!rest.is_empty()) {
+          sizes = rest.coalesce();
+          return value;
+        }
+      }
+  return chosen[name] = preferredSize;
 }
 
 /// The statement's first `side` trips of each loop that makes more than `longest`.
@@ -153,9 +163,9 @@ void settleSizes(ScopView& view, Settings& settings, Sizes& sizes, Option::Place
   for (const StatementView& statement : view.statements)
     wishForMeetings(view, statement, allowed);
 
+  Sizes defaults;
   for (const std::string& name : view.parameters.variables()) {
-    const int fallback = nearestToPreferred(allowed, variable(name));
-    narrowIfPossible(allowed, variable(name).eq_set(constant(space, fallback)));
+    const int fallback = choose(view, name, allowed, defaults);
     if (sizes.contains(name))
       continue;
     Option option = settings.declared("param." + name);

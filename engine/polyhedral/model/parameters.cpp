@@ -91,7 +91,8 @@ struct Parameters::Conversion {
     const std::optional<std::string> name = owner.variableFor(key, wish, mayAddVariables);
     if (!name)
       return {};
-    return sizes ? constant(space, sizes->at(*name)) : owner.variable(*name, space);
+    return sizes && sizes->contains(*name) ? constant(space, sizes->at(*name))
+                                           : owner.variable(*name, space);
   }
 
   isl::pw_aff convertValue(const llvm::SCEVUnknown& unknown) const {
@@ -242,6 +243,16 @@ isl::set Parameters::translate(isl::set set) const {
 
 isl::map Parameters::translate(const isl::map& map) const {
   return translate(map.wrap()).unwrap();
+}
+
+isl::set Parameters::productsGiven(const Sizes& some) {
+  isl::set tied = isl::set::universe(isl::space::unit(scop_.getIslCtx()));
+  const isl::space space = tied.space();
+  for (const auto& [name, expression] : products_)
+    if (const isl::pw_aff value = Conversion{*this, space, {}, false, &some}(expression);
+        !value.is_null())
+      tied = tied.intersect(variable(name, space).eq_set(value));
+  return tied;
 }
 
 isl::set Parameters::at(const Sizes& sizes) {

@@ -33,6 +33,8 @@ public:
   /// Replaces Polly's parameters with the user's.
   isl::set translate(isl::set set) const;
   isl::map translate(const isl::map& map) const;
+  /// With `n` fixed, `n*m` is a multiple of `m`, and no longer an unknown of its own.
+  isl::set productsGiven(const Sizes& some);
   /// The one point of the parameter space that the variables' values amount to.
   isl::set at(const Sizes& sizes);
   isl::pw_aff variable(const std::string& name, const isl::space& space) const;

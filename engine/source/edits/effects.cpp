@@ -31,6 +31,29 @@ bool standsAlone(const Expr& array) {
          (variable->getType()->isArrayType() || variable->getType().isRestrictQualified());
 }
 
+/// As `arrayOf`, and also the `m` of `m.at(i, j)`, or of an `m(i, j)` that gives a copy.
+const Expr* storageOf(const Expr& cell) {
+  const Expr* bare = cell.IgnoreParenImpCasts();
+  if (const auto* call = llvm::dyn_cast<clang::CXXMemberCallExpr>(bare);
+      call && (call->getNumArgs() > 0 || call->isLValue()))
+    return call->getImplicitObjectArgument()->IgnoreParenImpCasts();
+  if (const auto* call = llvm::dyn_cast<clang::CXXOperatorCallExpr>(bare);
+      call && call->isPRValue() &&
+      (call->getOperator() == clang::OO_Subscript || call->getOperator() == clang::OO_Call))
+    return call->getArg(0)->IgnoreParenImpCasts();
+  if (const auto* member = llvm::dyn_cast<clang::MemberExpr>(bare); member && !member->isArrow())
+    return storageOf(*member->getBase());
+  return arrayOf(*bare);
+}
+
+/// A member that is reached through a pointer, or a parameter that is a reference.
+bool couldBeACell(const Expr& place) {
+  if (const auto* member = llvm::dyn_cast<clang::MemberExpr>(&place))
+    return member->isArrow();
+  const auto* parameter = llvm::dyn_cast_or_null<clang::ParmVarDecl>(variableOf(&place));
+  return parameter && parameter->getType()->isReferenceType();
+}
+
 } // namespace
 
 Subscript subscriptOf(const Expr& expression) {
@@ -82,6 +105,9 @@ void Effects::note(const clang::Stmt& part) {
   if (const auto* cell = llvm::dyn_cast<Expr>(&part);
       cell && cell->isLValue() && cell->getType()->isScalarType() && arrayOf(*cell))
     cells_.push_back(cell);
+  if (const auto* cell = llvm::dyn_cast<Expr>(&part);
+      cell && (cell->isLValue() || llvm::isa<clang::CallExpr>(cell)) && storageOf(*cell))
+    stored_.push_back(cell);
 }
 
 void Effects::noteCall(const clang::CallExpr& call) {
@@ -124,15 +150,13 @@ bool Effects::leavesAlone(const Expr& expression) const {
 
 bool Effects::hasPointersThatMayOverlap() const {
   for (const Expr* target : targets_)
-    for (const Expr* cell : cells_) {
-      const Expr* written = arrayOf(*target);
-      const Expr* other = arrayOf(*cell);
+    for (const Expr* cell : stored_) {
+      const Expr* written = storageOf(*target);
+      const Expr* other = storageOf(*cell);
       const auto isPromised = [](const Expr* array) {
         return array->getType().isRestrictQualified();
       };
-      // A member that is reached through a pointer may be a cell of the array.
-      if (const auto* member = llvm::dyn_cast<clang::MemberExpr>(target);
-          member && member->isArrow() && !standsAlone(*other) &&
+      if (couldBeACell(*target) && !standsAlone(*other) &&
           clang::ASTContext::hasSameUnqualifiedType(target->getType(), cell->getType()))
         return true;
       if (written && !areAlike(context_, *written, *other) && !isPromised(written) &&

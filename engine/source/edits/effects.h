@@ -51,6 +51,8 @@ private:
   const clang::ASTContext& context_;
   std::vector<const clang::Expr*> targets_;
   std::vector<const clang::Expr*> cells_;
+  /// With what a method fetches from its object.
+  std::vector<const clang::Expr*> stored_;
   std::vector<const clang::VarDecl*> declared_;
   bool jumps_ = false;
   bool callsOut_ = false;

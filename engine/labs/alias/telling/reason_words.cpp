@@ -66,6 +66,12 @@ Explanation types(const QueryView& s) {
                 "so under strict aliasing the two members are never the same {}.",
                 s.mention(s.first), tagOf(s.first), s.mention(s.second), tagOf(s.second),
                 typeText(s.first.typeName(), 22))};
+  if (s.first.typeName() == "char" || s.second.typeName() == "char")
+    return {
+        "a member of a struct",
+        say("{} is accessed as {} and {} as {}. A plain `char` may overlap any type, but one that "
+            "is a member lies in its struct, and under strict aliasing the other access does not.",
+            s.mention(s.first), tagOf(s.first), s.mention(s.second), tagOf(s.second))};
   return {"unrelated types",
           say("{} is accessed as {} and {} as {}. In the tree, neither type lies on the other's "
               "way to the root. Strict aliasing forbids reading what was stored as one such type "

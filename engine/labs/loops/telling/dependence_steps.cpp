@@ -181,7 +181,9 @@ private:
     return !found.empty() ? found
            : region_.truncated()
                ? "Beyond this corner, or at other sizes, two runs touch the same cell."
-               : "At other sizes, two runs touch the same cell.";
+           : region_.hasRelatedSizes ? "Polly does not know how its sizes are related, so it "
+                                       "cannot rule out that two runs touch the same cell."
+                                     : "At other sizes, two runs touch the same cell.";
   }
 
   std::string countWords(const std::vector<int>& chosen) const {

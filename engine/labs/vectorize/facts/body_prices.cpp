@@ -147,6 +147,11 @@ private:
       return llvm::isa_and_present<llvm::StoreInst>(sink) || !source ? sink : source;
     }
     const Instruction* counterpart = counterpartOf(instruction);
+    // The first user of a value that all lanes share gets the location of that value.
+    if (llvm::isa_and_present<llvm::LoadInst>(counterpart) && !memoryOperands(instruction))
+      for (const llvm::User* user : counterpart->users())
+        if (llvm::cast<Instruction>(user)->getOpcode() == instruction.getOpcode())
+          return llvm::cast<Instruction>(user);
     return counterpart || instruction.getType()->isIntOrIntVectorTy(1) ||
                    !instruction.getType()->isVectorTy() || !instruction.isBinaryOp()
                ? counterpart

@@ -70,6 +70,10 @@ std::vector<Sizes> candidateSizes(const LoopFacts& loop, const std::vector<SizeI
   for (const SizeInput& only : known)
     if (only.matters && known.size() > 1)
       add(2 * count, count, [&](const SizeInput& size) { return &size == &only; });
+  // From `k` to `n` or down from `W` to `w`, with other sizes that must be large too.
+  for (const SizeInput& only : known)
+    if (only.matters && known.size() > 2)
+      add(4 * count, 1, [&](const SizeInput& size) { return &size != &only; });
   add(1, 1, isBound);
   return candidates;
 }
