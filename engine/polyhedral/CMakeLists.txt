@@ -2,6 +2,7 @@ passwalk_llvm_library(passwalk_polyhedral_prepare
   prepare/addresses.cpp
   prepare/conditions.cpp
   prepare/containers.cpp
+  prepare/counters.cpp
   prepare/data_scalars.cpp
   prepare/inlining.cpp
   prepare/list_extremes.cpp

@@ -163,46 +163,6 @@ bool mergeRepeatedLoads(llvm::Function& function, Pipeline& pipeline) {
   return changed;
 }
 
-void widenCounters(llvm::Function& function, Pipeline& pipeline) {
-  using namespace llvm::PatternMatch;
-  // The pass drops the `nsw` that makes the wide difference equal to the narrow one.
-  std::vector<llvm::WeakVH> lasts;
-  for (llvm::Instruction& last : llvm::instructions(function))
-    if (llvm::Value* size = nullptr; match(&last, m_NSWSub(m_Value(size), m_ConstantInt())) &&
-                                     llvm::any_of(size->users(), llvm::IsaPred<llvm::ZExtInst>))
-      lasts.emplace_back(&last);
-  pipeline.run(function, "loop(indvars)");
-  for (llvm::Value* last : lasts)
-    for (llvm::User* user :
-         last ? llvm::to_vector(last->users()) : llvm::SmallVector<llvm::User*>())
-      if (auto* wide = llvm::dyn_cast<llvm::SExtInst>(user);
-          wide && llvm::any_of(wide->users(), llvm::IsaPred<llvm::PHINode>)) {
-        llvm::IRBuilder<> builder(wide);
-        const auto part = [&](int index) {
-          return builder.CreateSExt(llvm::cast<llvm::User>(last)->getOperand(index),
-                                    wide->getType());
-        };
-        llvm::Value* size = part(0);
-        wide->replaceAllUsesWith(builder.CreateNSWSub(size, part(1)));
-      }
-  pipeline.forget(function);
-}
-
-void hoistOuterIncrements(llvm::Function& function, Pipeline& pipeline) {
-  using namespace llvm::PatternMatch;
-  for (llvm::Loop* loop : pipeline.get<llvm::LoopAnalysis>(function).getLoopsInPreorder()) {
-    if (loop->isInnermost() || !loop->getLoopLatch())
-      continue;
-    for (llvm::PHINode& counter : loop->getHeader()->phis()) {
-      auto* next =
-          llvm::dyn_cast<llvm::Instruction>(counter.getIncomingValueForBlock(loop->getLoopLatch()));
-      if (next && next->getParent() != loop->getHeader() &&
-          match(next, m_Add(m_Specific(&counter), m_ConstantInt())))
-        next->moveBefore(loop->getHeader()->getTerminator()->getIterator());
-    }
-  }
-}
-
 void hoistPointersAndBounds(llvm::Function& function, Pipeline& pipeline) {
   llvm::AAResults& aliases = pipeline.get<llvm::AAManager>(function);
   for (llvm::Loop* loop : pipeline.get<llvm::LoopAnalysis>(function).getLoopsInPreorder())

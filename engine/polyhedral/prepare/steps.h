@@ -35,8 +35,9 @@ bool countPointerLoops(llvm::Function& function, Pipeline& pipeline);
 /// array's address for a size.
 void compareOffsets(llvm::Function& function, Pipeline& pipeline);
 
-/// Runs `indvars`. A counter that falls from `n - 1` then starts at the wide `n` less 1, without
-/// which Polly finds no row and column in the `A[i][i]` of a variable-length array.
+/// Runs `indvars`. A counter that starts at `n - 1` or `k + 1` then starts at the wide `n` less 1,
+/// or the wide `k` plus 1. Without that, Polly finds no rows and columns in a variable-length
+/// array.
 void widenCounters(llvm::Function& function, Pipeline& pipeline);
 
 /// `&(&A[i])[0][j]` becomes `&A[i][j]`, from which Polly can read the array's shape.

@@ -1,0 +1,135 @@
+#include "engine/polyhedral/prepare/steps.h"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+namespace passwalk::polyhedral {
+namespace {
+
+constexpr int deepestSum = 6;
+
+/// Null unless it is signed arithmetic, which gives the same number in a wider type.
+llvm::BinaryOperator* asSignedArithmetic(llvm::Value* value) {
+  auto* operation = llvm::dyn_cast<llvm::BinaryOperator>(value);
+  return operation && llvm::isa<llvm::OverflowingBinaryOperator>(operation) &&
+                 operation->hasNoSignedWrap()
+             ? operation
+             : nullptr;
+}
+
+bool multipliesVariables(llvm::Value* value, int reach) {
+  const llvm::BinaryOperator* operation = reach > 0 ? asSignedArithmetic(value) : nullptr;
+  return operation &&
+         ((operation->getOpcode() == llvm::Instruction::Mul &&
+           llvm::none_of(operation->operand_values(), llvm::IsaPred<llvm::Constant>)) ||
+          multipliesVariables(operation->getOperand(0), reach - 1) ||
+          multipliesVariables(operation->getOperand(1), reach - 1));
+}
+
+llvm::Value* computeWide(llvm::Value* narrow, llvm::IRBuilder<>& builder, int reach) {
+  const llvm::BinaryOperator* operation = reach > 0 ? asSignedArithmetic(narrow) : nullptr;
+  if (!operation)
+    return builder.CreateSExt(narrow, builder.getInt64Ty());
+  llvm::Value* left = computeWide(operation->getOperand(0), builder, reach - 1);
+  llvm::Value* right = computeWide(operation->getOperand(1), builder, reach - 1);
+  return builder.Insert(llvm::BinaryOperator::CreateNSW(operation->getOpcode(), left, right));
+}
+
+/// `indvars` leaves the product in `a[k * n + k]` narrow, which hides the rows from Polly.
+void widenProducts(llvm::Function& function, Pipeline& pipeline) {
+  llvm::SmallVector<llvm::WeakTrackingVH> replaced;
+  for (llvm::Instruction& instruction : llvm::instructions(function))
+    if (auto* subscript = llvm::dyn_cast<llvm::SExtInst>(&instruction);
+        subscript && subscript->getType()->isIntegerTy(64) &&
+        llvm::any_of(subscript->users(), llvm::IsaPred<llvm::GetElementPtrInst>) &&
+        multipliesVariables(subscript->getOperand(0), deepestSum)) {
+      llvm::IRBuilder<> builder(subscript);
+      subscript->replaceAllUsesWith(computeWide(subscript->getOperand(0), builder, deepestSum));
+      replaced.emplace_back(subscript);
+    }
+  llvm::RecursivelyDeleteTriviallyDeadInstructionsPermissive(replaced);
+  pipeline.forget(function);
+}
+
+/// Clang widens the `int n` of `A[n][n]` as if it had no sign. A length is positive, so it is the
+/// same number as the `n` of the bounds, which Polly cannot know.
+void signRowLengths(llvm::Function& function) {
+  // It names every conversion that the source asks for.
+  if (function.getEntryBlock().hasName())
+    for (llvm::Instruction& length : llvm::make_early_inc_range(llvm::instructions(function)))
+      if (llvm::isa<llvm::ZExtInst>(length) && !length.hasName() &&
+          length.getOperand(0)->getType()->isIntegerTy(32) &&
+          llvm::any_of(length.getOperand(0)->users(), asSignedArithmetic))
+        llvm::ReplaceInstWithInst(&length,
+                                  new llvm::SExtInst(length.getOperand(0), length.getType()));
+}
+
+/// Works out each counter's start once more, in 64 bits. Returns the calls that keep those alive.
+std::vector<llvm::WeakVH> pinWideStarts(llvm::Function& function, Pipeline& pipeline) {
+  std::vector<llvm::WeakVH> pins;
+  for (const llvm::Loop* loop : pipeline.get<llvm::LoopAnalysis>(function).getLoopsInPreorder())
+    for (const llvm::PHINode& counter : loop->getHeader()->phis())
+      if (llvm::BasicBlock* before = loop->getLoopPreheader();
+          before && counter.getType()->isIntegerTy(32))
+        if (llvm::Value* start = asSignedArithmetic(counter.getIncomingValueForBlock(before))) {
+          llvm::IRBuilder<> builder(before->getTerminator());
+          pins.emplace_back(builder.CreateIntrinsic(llvm::Intrinsic::fake_use,
+                                                    {computeWide(start, builder, deepestSum)}));
+        }
+  return pins;
+}
+
+/// Lets the widened counter that starts with this number take it from here.
+void startFrom(llvm::Value& wide, llvm::BasicBlock& before, llvm::ScalarEvolution& evolution) {
+  for (llvm::PHINode& counter : before.getSingleSuccessor()->phis())
+    if (auto* start = llvm::dyn_cast<llvm::SExtInst>(counter.getIncomingValueForBlock(&before));
+        start && start->getType() == wide.getType() &&
+        evolution.getSCEV(start->getOperand(0)) ==
+            evolution.getTruncateExpr(evolution.getSCEV(&wide), start->getSrcTy()))
+      counter.setIncomingValueForBlock(&before, &wide);
+}
+
+} // namespace
+
+void widenCounters(llvm::Function& function, Pipeline& pipeline) {
+  signRowLengths(function);
+  widenProducts(function, pipeline);
+  // The pass drops the `nsw` that makes a wide start equal to the narrow one.
+  const std::vector<llvm::WeakVH> pins = pinWideStarts(function, pipeline);
+  pipeline.run(function, "loop(indvars)");
+  for (llvm::Value* kept : pins)
+    if (auto* pin = llvm::cast_if_present<llvm::CallInst>(kept)) {
+      startFrom(*pin->getArgOperand(0), *pin->getParent(),
+                pipeline.get<llvm::ScalarEvolutionAnalysis>(function));
+      pin->eraseFromParent();
+    }
+  pipeline.forget(function);
+  if (pins.empty())
+    return;
+  pipeline.run(function, "dce");
+  for (llvm::BasicBlock& block : function)
+    llvm::DeleteDeadPHIs(&block);
+  pipeline.forget(function);
+}
+
+void hoistOuterIncrements(llvm::Function& function, Pipeline& pipeline) {
+  using namespace llvm::PatternMatch;
+  for (llvm::Loop* loop : pipeline.get<llvm::LoopAnalysis>(function).getLoopsInPreorder()) {
+    if (loop->isInnermost() || !loop->getLoopLatch())
+      continue;
+    for (llvm::PHINode& counter : loop->getHeader()->phis()) {
+      auto* next =
+          llvm::dyn_cast<llvm::Instruction>(counter.getIncomingValueForBlock(loop->getLoopLatch()));
+      if (next && next->getParent() != loop->getHeader() &&
+          match(next, m_Add(m_Specific(&counter), m_ConstantInt())))
+        next->moveBefore(loop->getHeader()->getTerminator()->getIterator());
+    }
+  }
+}
+
+} // namespace passwalk::polyhedral
