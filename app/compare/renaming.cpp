@@ -8,10 +8,6 @@
 namespace passwalk {
 namespace {
 
-bool isOfName(unsigned char letter) {
-  return std::isalnum(letter) != 0 || letter == '_' || letter > 127;
-}
-
 /// Each name or number in one piece, and every other character by itself.
 std::vector<std::string> piecesOf(const std::string& text) {
   std::vector<std::string> pieces;

@@ -12,6 +12,7 @@
 #include "views/highlight.h"
 
 #include <QJsonArray>
+#include <QRegularExpression>
 
 namespace passwalk {
 namespace {
@@ -30,6 +31,13 @@ std::string sampleOf(const std::set<std::string>& entities) {
 bool isForMarks(const Exercise& exercise) {
   return exercise.points != 1 || !exercise.samples.empty() ||
          std::ranges::any_of(exercise.goals, &Goal::isHidden);
+}
+
+std::string differenceBetween(const Work& allowed, const Work& wanted) {
+  for (const auto& [name, value] : wanted.options)
+    if (!allowed.options.contains(name) || allowed.options.at(name) != value)
+      return say("the option '{}'", name);
+  return allowed.flags != wanted.flags ? "the flags" : "the code";
 }
 
 class Checker {
@@ -75,6 +83,40 @@ private:
     return false;
   }
 
+  /// Of the key in the block that goes on from `line`, or else that line.
+  int lineOfKey(const QString& key, int line) const {
+    const QRegularExpression assignment(R"(^\s*)" + key + R"(\s*[=.])");
+    for (int each = line + 1;
+         each <= lesson_.lines.size() && !lesson_.lines.value(line - 1).contains("]("); ++each)
+      if (const QString& text = lesson_.lines[each - 1]; text.contains(assignment))
+        return each;
+      else if (text.startsWith("```") || text.startsWith("~~~") || text.startsWith("## "))
+        break;
+    return line;
+  }
+
+  int lineOfLink(const QString& address, int from) const {
+    for (int each = std::max(from, 1); each <= lesson_.lines.size(); ++each)
+      if (lesson_.lines[each - 1].contains("](" + address + ')'))
+        return each;
+    return from;
+  }
+
+  bool failToTrace(const View& view, const Failure& failure) {
+    if (failure.line == 0)
+      return fail(lineOfKey(failure.message.starts_with("there is no lab") ? "lab"
+                            : failure.kind == Failure::Kind::BadUsage      ? "options"
+                                                                           : "code",
+                            view.line),
+                  failure.message);
+    // Code that the lesson holds starts under its key.
+    const int inLesson = lineOfKey("code", view.line) + failure.line;
+    const bool isInLesson = lesson_.lines.value(inLesson - 1) ==
+                            qs(view.request.source).split('\n').value(failure.line - 1);
+    return fail(isInLesson ? inLesson : view.line,
+                say("line {} of the code: {}", failure.line, failure.message));
+  }
+
   /// Each version by itself, at the step if it has that, and then their summary.
   bool checkComparison(const View& view) {
     View ofA{view.request, view.step, view.selection, view.expectations, view.line};
@@ -95,25 +137,34 @@ private:
     return true;
   }
 
+  void warnOfFlags(const View& view, const Trace& trace) {
+    for (const Diagnostic& each : trace.diagnostics)
+      for (const std::string& flag : split(view.request.flags, ' '))
+        if (each.message.starts_with(say("'{}' is left out", flag)) &&
+            std::ranges::count(warnings, each.message, &Problem::message) == 0)
+          warnings.push_back({lineOfKey("flags", view.line), each.message});
+  }
+
   bool checkView(const View& view) {
     if (view.b)
       return checkComparison(view);
     const Trace& trace = *traceOf_(view.request);
-    if (const std::optional<Failure>& failure = trace.failure)
-      return fail(view.line, failure->line > 0
-                                 ? say("line {} of the code: {}", failure->line, failure->message)
-                                 : failure->message);
+    if (trace.failure)
+      return failToTrace(view, *trace.failure);
+    warnOfFlags(view, trace);
     for (const auto& [name, value] : view.request.options)
       if (!trace.findOption(name))
-        fail(view.line, say("the option '{}' has no effect on this code", name));
+        fail(lineOfKey("options", view.line),
+             say("the option '{}' has no effect on this code", name));
     if (view.request.line > qs(view.request.source).trimmed().count('\n') + 1)
-      fail(view.line, say("the code has no line {}", view.request.line));
+      fail(lineOfKey("line", view.line), say("the code has no line {}", view.request.line));
     const Step* step = stepOrOpening(trace, view.step);
     if (!step) {
       std::vector<std::string> ids;
       for (const Step& each : trace.steps)
         ids.push_back(each.id);
-      return fail(view.line, say("there is no step '{}', only {}", view.step, listed(ids, 60)));
+      return fail(lineOfKey("step", view.line),
+                  say("there is no step '{}', only {}", view.step, listed(ids, 60)));
     }
     for (const QueryText& query : view.expectations)
       if (const QueryResult result = ask(query.text, view.request, trace, view.step);
@@ -125,10 +176,11 @@ private:
   bool checkSelection(const View& view, const Trace& trace, const Step& step) {
     if (canSelect(view.request, trace, step, view.selection))
       return true;
+    const int place = lineOfKey("select", view.line);
     if (const std::optional<int> line = parseLineEntity(view.selection))
-      return fail(view.line, say("the code has no line {}", *line));
-    return fail(view.line, say("the step '{}' shows no '{}'; it has {}", step.id, view.selection,
-                               sampleOf(entitiesIn(trace, step))));
+      return fail(place, say("the code has no line {}", *line));
+    return fail(place, say("the step '{}' shows no '{}'; it has {}", step.id, view.selection,
+                           sampleOf(entitiesIn(trace, step))));
   }
 
   void checkImages(const std::string& markdown, int line) {
@@ -141,15 +193,15 @@ private:
 
   /// Links are followed in the order of the text, as a reader would.
   void checkLinks(const std::string& markdown, View view, int line) {
-    view.line = line;
     view.expectations.clear();
     view.summaryExpectations.clear();
     for (const QString& address : addressesIn(markdown)) {
+      view.line = lineOfLink(address, line);
       const std::optional<LessonLink> link = parseLink(address);
       if (!link) {
         if (!address.startsWith("http") && address != windowOnlyAddress)
-          fail(line, say("the link '{}' should start with line:, select:, step: or set:",
-                         address.toStdString()));
+          fail(view.line, say("the link '{}' should start with line:, select:, step: or set:",
+                              address.toStdString()));
         continue;
       }
       View target = view;
@@ -236,11 +288,13 @@ private:
     const Exercise& exercise = *page.exercise;
     const Answer answer{.work = *exercise.solution};
     const Request request = requestToJudge(page, answer, *traceOf_(page.view.request));
-    if (Work::of(requestToJudge(page, answer)) != answer.work)
-      fail(exercise.line, "the solution changes something that 'change' does not list");
+    const int line = lineOfKey("solution", exercise.line);
+    if (const Work allowed = Work::of(requestToJudge(page, answer)); allowed != answer.work)
+      fail(line, say("the solution changes {}, which 'change' does not list",
+                     differenceBetween(allowed, answer.work)));
     const Judgement verdict = verdictOn(page, answer);
     if (!verdict.obstacle.empty()) {
-      fail(exercise.line, "the solution fails: " + verdict.obstacle);
+      fail(line, "the solution fails: " + verdict.obstacle);
       return;
     }
     if (const View solved{.request = request, .step = exercise.solvedStep, .line = exercise.line};
@@ -253,10 +307,10 @@ private:
         fail(goal.holds.line,
              result.error.empty() ? "the solution misses this goal: " + goal.says : result.error);
     for (std::size_t foul = exercise.goals.size(); foul + 1 < verdict.checks.size(); ++foul)
-      fail(exercise.line,
+      fail(line,
            "the solution breaks a rule, which 'allow' can lift: " + verdict.checks[foul].detail);
     if (const Judgement::Check& output = verdict.checks.back(); !output.isMet)
-      fail(exercise.line, "the solution's output is not the starting code's: " + output.detail);
+      fail(line, "the solution's output is not the starting code's: " + output.detail);
   }
 
   const Lesson& lesson_;

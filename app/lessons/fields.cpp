@@ -3,6 +3,8 @@
 #include "app/lessons/query.h"
 #include "engine/trace/say.h"
 
+#include <QRegularExpression>
+
 namespace passwalk {
 
 toml::table parseBlock(const Section& block) {
@@ -13,8 +15,12 @@ toml::table parseBlock(const Section& block) {
   try {
     return toml::parse(block.text.toStdString());
   } catch (const toml::parse_error& error) {
-    throw BlockError(block.line + static_cast<int>(error.source().begin.line),
-                     std::string(error.description()));
+    const int line = static_cast<int>(error.source().begin.line);
+    static const QRegularExpression curlyValue("[=[,{]\\s*[“”„‘’]");
+    throw BlockError(block.line + line,
+                     block.text.split('\n').value(line - 1).contains(curlyValue)
+                         ? R"(text needs straight quotes, as in "sum.c", and not curly ones)"
+                         : std::string(error.description()));
   }
 }
 
@@ -139,6 +145,8 @@ void Fields::flatten(const toml::table& table, const std::string& prefix,
       options[name] = value.as_boolean()->get() ? "on" : "off";
     else if (value.is_integer())
       options[name] = std::to_string(value.as_integer()->get());
+    else if (value.is_floating_point())
+      throw BlockError(lineOf(value), say("'{}' takes a whole number, or text in quotes", name));
     else
       options[name] = asText(value, name);
   }

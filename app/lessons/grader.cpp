@@ -41,11 +41,11 @@ std::string markAnswer(const Page& page, Marking& mark, TraceCache& traceOf, Eng
   mark.why = verdict.isRight ? "" : whyWrong(page, mark.answer, verdict, *trace);
   mark.feedback = page.asksQuestion() ? questionFeedback(exercise, mark.answer, verdict, *trace)
                                       : challengeFeedback(exercise, verdict);
-  // Code that does not compile, or lacks the function, is simply wrong.
-  const bool isStudents =
-      !page.asksQuestion() && trace->failure &&
-      (trace->failure->kind == Failure::Kind::BadInput ||
-       (trace->failure->kind == Failure::Kind::BadUsage && !request.reference.empty()));
+  // Code that does not compile or lacks the function, and a mistyped option, are simply wrong.
+  const bool isStudents = !page.asksQuestion() && trace->failure &&
+                          (trace->failure->kind == Failure::Kind::BadInput ||
+                           (trace->failure->kind == Failure::Kind::BadUsage &&
+                            (!request.reference.empty() || !start.failure)));
   if (!page.asksQuestion() && start.failure && start.failure->kind != Failure::Kind::BadInput)
     return "the starting code: " + start.failure->message;
   return isStudents ? "" : verdict.obstacle;

@@ -148,6 +148,8 @@ struct Lesson {
   QString path;
   /// Its own file, and those that it names.
   QStringList files;
+  /// Its text, in which `check` finds the line of a key or a link.
+  QStringList lines;
   std::string title;
   /// Markdown.
   std::string goal;

@@ -62,6 +62,16 @@ bool needsPicture(const Exercise& exercise) {
           exercise.reveal || exercise.coversPicture);
 }
 
+/// The likeliest cause is a heading that was meant to start a page.
+BlockError secondExercise(const Section& block, const Lesson& lesson) {
+  for (int line = block.line - 1;
+       line > lesson.pages.back().exercise->line && !lesson.lines[line - 1].contains("```"); --line)
+    if (lesson.lines[line - 1].trimmed().startsWith('#'))
+      return {line, "this starts no page, so the one above gets a second picture or exercise; "
+                    "write '## Its title'"};
+  return {block.line, "a page has one exercise, which comes after its 'show'"};
+}
+
 void readBlock(const Section& block, const LessonFolder& folder, Lesson& lesson) {
   if (block.isUnclosed)
     throw BlockError(block.line, "this fence is never closed");
@@ -75,7 +85,7 @@ void readBlock(const Section& block, const LessonFolder& folder, Lesson& lesson)
   if (block.name == "notes") {
     page.notes += block.text.toStdString() + '\n';
   } else if (page.exercise) {
-    throw BlockError(block.line, "a page has one exercise, which comes after its 'show'");
+    throw secondExercise(block, lesson);
   } else if (showsNoPicture(block)) {
     showTextAlone(page);
   } else if (block.name == "show") {
@@ -198,6 +208,7 @@ Lesson parseLesson(const QString& text, const QString& path, const NamedFiles& u
                                mostPages, longestLesson)}};
     return lesson;
   }
+  lesson.lines = text.split('\n');
   for (const Section& section : sections) {
     try {
       readSection(section, folder, lesson);

@@ -40,6 +40,11 @@ public:
 
 private:
   [[noreturn]] void fail(const std::string& wanted) const {
+    static const QMap<QString, std::string> spellings{
+        {"&", "and"}, {"|", "or"}, {"!", "not"}, {"=", "=="}};
+    if (spellings.contains(tokens_.value(0)))
+      throw QueryError(
+          say("the query has {}; write '{}'", tokens_[0].toStdString(), spellings[tokens_[0]]));
     throw QueryError(tokens_.isEmpty() ? say("the query ends where it needs {}", wanted)
                                        : say("the query has {} where it needs {}",
                                              tokens_[0].toStdString(), wanted));

@@ -24,7 +24,9 @@ std::vector<Section> sectionsOf(const QString& text) {
       do
         ++index;
       while (index < lines.size() && !lines[index].trimmed().startsWith(match.captured(1)));
-      if (const bool isUnclosed = index == lines.size();
+      if (const bool isUnclosed =
+              index == lines.size() || (blockNames.contains(match.captured(2)) &&
+                                        blockNames.contains(fence.match(lines[index]).captured(2)));
           isUnclosed || blockNames.contains(match.captured(2))) {
         sections.push_back({Section::Kind::Block, match.captured(2),
                             lines.mid(first + 1, index - first - 1).join('\n'), first + 1,

@@ -32,7 +32,9 @@ enum class Spread {
   /// Hundreds of equal numbers in a row.
   Runs,
   /// Every integer is 1, which suits strides and offsets.
-  Ones
+  Ones,
+  /// As `Positive`, but floats are below 0.01, so that a long chain of products stays finite.
+  Tiny
 };
 
 /// What an array holds whose numbers serve as subscripts.

@@ -54,6 +54,8 @@ double SampleNumbers::real(std::int64_t index) const {
   case Spread::Positive:
   case Spread::Ones:
     return tenths(99);
+  case Spread::Tiny:
+    return tenths(99) / 1000;
   case Spread::Signed:
   case Spread::Runs:
     return sign * tenths(99);
@@ -75,6 +77,7 @@ std::int64_t SampleNumbers::integer(std::int64_t index, unsigned width, bool isS
   };
   switch (inputs_.spread) {
   case Spread::Positive:
+  case Spread::Tiny:
     return static_cast<std::int64_t>(1 + drawn % 9);
   case Spread::Signed:
     return below(10);
@@ -100,7 +103,8 @@ std::int64_t SampleNumbers::subscript(std::int64_t index, std::int64_t limit,
     const auto shift = static_cast<std::int64_t>(random(first) % groupLength);
     return (first + (3 * index + shift) % groupLength) % limit;
   }
-  const bool isSmall = inputs_.spread == Spread::Positive || inputs_.spread == Spread::Signed;
+  const bool isSmall = inputs_.spread == Spread::Positive || inputs_.spread == Spread::Tiny ||
+                       inputs_.spread == Spread::Signed;
   if (inputs_.spread == Spread::Ones)
     return 1 % limit;
   return static_cast<std::int64_t>(1 + random(index) % (isSmall ? 9 : 999)) % limit;

@@ -38,8 +38,7 @@ Target targetByTypes(const Index& index, const llvm::Value& pointer,
 /// `low`, for `flags[i].low`. Empty if the quote ends in no member.
 std::string lastMemberIn(llvm::StringRef quote) {
   const llvm::StringRef last = quote.substr(quote.find_last_of(".>") + 1).trim();
-  const auto isLetter = [](char letter) { return llvm::isAlnum(letter) || letter == '_'; };
-  return llvm::all_of(last, isLetter) ? last.str() : "";
+  return llvm::all_of(last, isOfName) ? last.str() : "";
 }
 
 /// Bit-fields that share their bytes are one cell, which goes by those that are touched.

@@ -57,6 +57,11 @@ std::string shortened(std::string_view text, std::size_t most) {
   return say("{}…", text.substr(0, end));
 }
 
+bool isOfName(char letter) {
+  const auto byte = static_cast<unsigned char>(letter);
+  return byte > 127 || std::isalnum(byte) != 0 || letter == '_';
+}
+
 std::string join(const std::vector<std::string>& items, std::string_view separator) {
   std::string text;
   for (const std::string& item : items)

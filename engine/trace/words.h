@@ -43,6 +43,9 @@ std::string listed(std::vector<std::string> items, std::size_t most = 6);
 /// Cuts to at most `most` bytes, between characters, and marks the cut with an ellipsis.
 std::string shortened(std::string_view text, std::size_t most);
 
+/// A byte of a name or a number. C and C++ allow letters beyond ASCII.
+bool isOfName(char letter);
+
 std::string join(const std::vector<std::string>& items, std::string_view separator);
 std::vector<std::string> split(std::string_view text, char separator);
 std::string trimmed(std::string_view text);

@@ -76,7 +76,7 @@ void restoreNames(std::string& text, const Remedy& remedy) {
     for (std::size_t at = 0; (at = text.find(local, at)) != std::string::npos;) {
       const char next = text[at + local.size()];
       // `local_s` is also how `local_size` starts.
-      if (std::isalnum(static_cast<unsigned char>(next)) || next == '_') {
+      if (isOfName(next) && !text.substr(at + local.size()).starts_with("…")) {
         at += local.size();
         continue;
       }

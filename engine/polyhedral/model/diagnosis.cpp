@@ -201,6 +201,8 @@ void lookAtPointers(std::vector<const llvm::Value*> pointers, const llvm::Loop& 
       const auto* load = llvm::dyn_cast<llvm::LoadInst>(&made);
       const bool isRow = load && sourceOf<llvm::LoadInst>(made, loop, evolution);
       rejection.name = isRow ? names.array(*load->getPointerOperand()).name : names.value(made);
+      if (!isRow && source::hasPhrase(rejection.name))
+        rejection.name.clear();
       rejection.access = load ? names.access(made).text : "";
       if (userLine(made) > 0)
         rejection.line = userLine(made);

@@ -7,7 +7,22 @@
 #include <polly/CodeGen/CodeGeneration.h>
 #include <polly/CodeGen/IslAst.h>
 
+#include <cmath>
+
 namespace passwalk::polyhedral {
+namespace {
+
+/// Once a cell is infinite, it no longer tells one order from another.
+bool agreesByOverflow(const evaluate::Agreement& agreement) {
+  return agreement.verdict == evaluate::Agreement::Verdict::Same &&
+         llvm::any_of(agreement.written, [](const evaluate::Written& array) {
+           return llvm::any_of(array.cells, [](const evaluate::Cell& cell) {
+             return !std::isfinite(std::strtod(cell.original.c_str(), nullptr));
+           });
+         });
+}
+
+} // namespace
 
 GeneratedRun::GeneratedRun(const ScopView& view)
     : scop_(view.scop), generated_(view.scop.getFunction()) {
@@ -38,12 +53,18 @@ bool GeneratedRun::generate(FunctionModel& model, polly::DependenceAnalysis::Res
 
 evaluate::Agreement GeneratedRun::compare(evaluate::Inputs inputs) const {
   inputs.fetched = fetched_;
-  return evaluate::wholeOrAlone([&](bool isAlone) {
+  const auto run = [&](bool isAlone) {
     return evaluate::compare(
         {.function = *original_, .part = isAlone ? &originalPart_ : nullptr},
         {.function = generated_, .witnesses = starts_, .part = isAlone ? &generatedPart_ : nullptr},
         inputs);
-  });
+  };
+  evaluate::Agreement agreement = evaluate::wholeOrAlone(run);
+  if (!agreesByOverflow(agreement))
+    return agreement;
+  inputs.spread = evaluate::Spread::Tiny;
+  evaluate::Agreement again = evaluate::wholeOrAlone(run);
+  return again.verdict == evaluate::Agreement::Verdict::NotRun ? agreement : again;
 }
 
 } // namespace passwalk::polyhedral

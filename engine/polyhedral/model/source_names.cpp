@@ -55,9 +55,7 @@ std::string keyword(const std::string& expression) {
   std::string last = "value";
   int depth = 0;
   for (llvm::StringRef rest = expression; !rest.empty();) {
-    const llvm::StringRef word = rest.take_while([](char letter) {
-      return llvm::isAlnum(letter) || letter == '_' || !llvm::isASCII(letter);
-    });
+    const llvm::StringRef word = rest.take_while(isOfName);
     if (depth == 0 && !word.empty() && !llvm::isDigit(word.front()))
       last = word;
     if (llvm::is_contained({'[', '('}, rest.front()))
@@ -155,7 +153,10 @@ std::string NamePool::take(const std::string& wish) {
                                               "max",   "mod",    "rat", "true",    "false",  "ceil",
                                               "floor", "floord", "nan", "ceild",   "infty"};
   std::string base = wish;
-  std::ranges::replace_if(base, [](char letter) { return !llvm::isAlnum(letter); }, '_');
+  const bool isPhrase = source::hasPhrase(wish);
+  std::ranges::replace_if(
+      base, [&](char letter) { return isPhrase ? !llvm::isAlnum(letter) : !isOfName(letter); },
+      '_');
   if (base.empty() || llvm::isDigit(base.front()))
     base.insert(0, "_");
   if (islWords.contains(llvm::StringRef(base).lower()))

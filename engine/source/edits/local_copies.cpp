@@ -52,12 +52,11 @@ const char* dataCallOf(const Expr& container) {
 }
 
 std::string lastWord(const std::string& text) {
-  const auto isLetter = [](char each) { return llvm::isAlnum(each) || each == '_'; };
   llvm::StringRef head =
       llvm::StringRef(text).take_until([](char each) { return each == '[' || each == '('; });
-  while (!head.empty() && !isLetter(head.back()))
+  while (!head.empty() && !isOfName(head.back()))
     head = head.drop_back();
-  const auto start = llvm::find_if_not(llvm::reverse(head), isLetter);
+  const auto start = llvm::find_if_not(llvm::reverse(head), isOfName);
   return head.empty() ? "value" : std::string(start.base(), head.end());
 }
 

@@ -321,8 +321,7 @@ Rewrite SourceLoop::replacedBy(const std::vector<std::string>& statements,
 
 std::string operand(const SourceLoop& loop, const clang::Expr& expression) {
   const std::string text = loop.text(expression);
-  const bool isWord =
-      llvm::all_of(text, [](char each) { return llvm::isAlnum(each) || each == '_'; });
+  const bool isWord = llvm::all_of(text, isOfName);
   return isWord ? text : "(" + text + ")";
 }
 

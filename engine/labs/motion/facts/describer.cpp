@@ -69,8 +69,7 @@ bool isPlumbing(const llvm::Instruction& instruction) {
 /// A name from behind a macro or an inline function: `stdout` in `putchar`, or `isdigit`'s table.
 bool isHeadersOwn(const llvm::Instruction& instruction, const Work& work,
                   const SourceLines& source) {
-  const llvm::StringRef name = llvm::StringRef(work.text).ltrim("*&(").take_while(
-      [](char letter) { return llvm::isAlnum(letter) || letter == '_'; });
+  const llvm::StringRef name = llvm::StringRef(work.text).ltrim("*&(").take_while(isOfName);
   const bool isGlobal =
       llvm::isa_and_nonnull<llvm::GlobalVariable>(llvm::getLoadStorePointerOperand(&instruction));
   return (name.starts_with("__") || work.text.find("ctype.h") != std::string::npos ||

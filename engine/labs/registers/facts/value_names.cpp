@@ -90,7 +90,7 @@ bool isFromLaunch(const llvm::Value& value) {
 }
 
 bool isIdentifier(const std::string& name) {
-  return llvm::all_of(name, [](char letter) { return llvm::isAlnum(letter) || letter == '_'; });
+  return !source::hasPhrase(name) && llvm::all_of(name, isOfName);
 }
 
 /// Whether spelling it out would come to such a value that is no parameter and no built-in's

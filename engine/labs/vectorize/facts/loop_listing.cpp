@@ -40,17 +40,29 @@ std::string withShortFloats(std::string text) {
 /// `v.size()` becomes `v.size`, and `‹position in v›` becomes `in.v`. Empty for a formula.
 std::string asIrName(const std::string& whole) {
   llvm::StringRef name = whole;
-  if (!source::isPhrase(name) && name.find_first_of(" &*") != llvm::StringRef::npos)
+  if (source::isPhrase(name))
+    name = name.drop_front(std::strlen("‹")).drop_back(std::strlen("›"));
+  else if (name.find_first_of(" &*") != llvm::StringRef::npos || name.contains("…") ||
+           source::hasPhrase(name))
     return {};
   llvm::SmallVector<llvm::StringRef> words;
-  const auto isLetter = [](char letter) { return llvm::isAlnum(letter) || letter == '_'; };
-  while (!(name = name.drop_until(isLetter)).empty()) {
-    words.push_back(name.take_while(isLetter));
+  while (!(name = name.drop_until(isOfName)).empty()) {
+    words.push_back(name.take_while(isOfName));
     name = name.drop_front(words.back().size());
   }
   if (source::isPhrase(whole))
     llvm::erase(words, "position");
   return words.size() > 3 ? "" : llvm::join(words, ".");
+}
+
+/// LLVM prints the name `entrée` as `"entr\C3\A9e"`.
+std::string unquoted(llvm::StringRef printed) {
+  llvm::SmallVector<llvm::StringRef> parts;
+  printed.trim('"').split(parts, '\\');
+  std::string name = parts.front().str();
+  for (const llvm::StringRef part : llvm::drop_begin(parts))
+    name += llvm::fromHex(part.take_front(2)) + part.substr(2).str();
+  return name;
 }
 
 /// Clang names a value after the variable that it was in, which may be one of the library's.
@@ -87,11 +99,11 @@ public:
     return aliases_.contains(name) ? aliases_.at(name) : name;
   }
   std::string applyTo(llvm::StringRef text) const {
-    static const llvm::Regex local("%([-a-zA-Z$._0-9]+)");
+    static const llvm::Regex local(R"(%([-a-zA-Z$._0-9]+|"[^"]*"))");
     std::string renamed;
     for (llvm::SmallVector<llvm::StringRef, 2> found; local.match(text, &found);) {
       const std::size_t start = found[1].data() - text.data();
-      renamed += text.take_front(start).str() + aliasOf(found[1].str());
+      renamed += text.take_front(start).str() + aliasOf(unquoted(found[1]));
       text = text.drop_front(start + found[1].size());
     }
     return renamed + text.str();
@@ -100,10 +112,10 @@ public:
 private:
   /// No two values may end up with one name.
   void offer(const llvm::Value* value, const std::string& alias) {
-    static const llvm::Regex word("^[a-zA-Z_][a-zA-Z._0-9]*$");
+    const bool isWord = !alias.empty() && alias.front() != '.' && !llvm::isDigit(alias.front());
     const bool isFree = (!symbols_.lookup(alias) || aliases_.contains(alias)) &&
                         !llvm::is_contained(llvm::make_second_range(aliases_), alias);
-    if (value && isFree && word.match(alias))
+    if (value && isFree && isWord)
       aliases_.emplace(nameOf(*value), alias);
   }
 

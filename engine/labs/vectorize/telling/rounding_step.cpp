@@ -3,6 +3,7 @@
 #include "engine/labs/vectorize/telling/lane_rows.h"
 #include "engine/labs/vectorize/telling/steps.h"
 #include "engine/source/phrase.h"
+#include "engine/trace/words.h"
 
 #include <algorithm>
 #include <cctype>
@@ -12,11 +13,10 @@ namespace {
 
 /// `a[3] * b[3]` for `a[i] * b[i]`, with the counters of one iteration. Empty if it has none.
 std::string withCounters(const Story& story, const std::string& term, const Iteration& iteration) {
-  const auto isLetter = [](unsigned char letter) { return std::isalnum(letter) || letter == '_'; };
   std::string text;
   bool hasCounter = false;
   for (auto start = term.begin(); start != term.end();) {
-    const auto end = std::max(std::find_if_not(start, term.end(), isLetter), start + 1);
+    const auto end = std::max(std::find_if_not(start, term.end(), isOfName), start + 1);
     std::string word(start, end);
     const bool isMember = text.ends_with('.') || text.ends_with("->");
     for (const auto& [index, values] : iteration.phis)

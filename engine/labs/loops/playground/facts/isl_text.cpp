@@ -40,6 +40,27 @@ Parsed<isl::union_set> parseSet(isl::ctx context, std::string text) {
   return parse<isl::union_set>(context, text, isl_union_set_read_from_file);
 }
 
+std::string inAscii(std::string text) {
+  // Only within names, so that a pasted `≤` stays a syntax error.
+  for (std::size_t at = 0; at < text.size(); ++at)
+    if (text[at] == '\xE2')
+      at += 2;
+    else if (const auto byte = static_cast<unsigned char>(text[at]); byte > 127)
+      text[at] = static_cast<char>('a' + byte % 26);
+  return text;
+}
+
+isl::union_map withParameterRenamed(const isl::union_map& maps, const std::string& from,
+                                    const std::string& to) {
+  isl::union_map renamed = isl::union_map::empty(maps.ctx());
+  for (isl::map map : maps.get_map_list()) {
+    if (const int at = isl_map_find_dim_by_name(map.get(), isl_dim_param, from.c_str()); at >= 0)
+      map = isl::manage(isl_map_set_dim_name(map.release(), isl_dim_param, at, to.c_str()));
+    renamed = renamed.unite(map);
+  }
+  return renamed;
+}
+
 std::string near(const std::string& text, std::size_t offset) {
   constexpr std::size_t longest = 24;
   std::string before = text.substr(0, offset + 1);

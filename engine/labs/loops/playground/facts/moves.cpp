@@ -222,9 +222,12 @@ Applied applyMap(const Nest& nest, std::string text, Order& order) {
     parameters.push_back(name);
   if (text.starts_with('{') && !parameters.empty())
     text = "[" + join(parameters, ", ") + "] -> " + text;
-  const Parsed<isl::union_map> parsed = parseMap(nest.context(), text);
+  Parsed<isl::union_map> parsed = parseMap(nest.context(), inAscii(text));
   if (parsed.value.is_null())
     return refuse("the schedule has a syntax error " + near(text, parsed.stop));
+  for (const std::string& name : parameters)
+    if (inAscii(name) != name)
+      parsed.value = withParameterRenamed(parsed.value, inAscii(name), name);
   return {"Your isl schedule", readOrder(nest, parsed.value, order)};
 }
 

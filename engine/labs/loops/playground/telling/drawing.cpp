@@ -138,6 +138,11 @@ Lattice Drawing::lattice(Fronts fronts) const {
   return lattice;
 }
 
+std::string Drawing::slice() const {
+  const std::string place = viewpoint.describe(statements);
+  return place.empty() ? "" : "The slice " + place;
+}
+
 std::vector<std::string> Drawing::reportArrows(const Legality& legality) const {
   // By "is broken" and the two statements. A pair that several dependences share gets one arrow.
   std::map<std::tuple<bool, int, int>, std::set<std::pair<int, int>>> groups;

@@ -35,6 +35,8 @@ struct Drawing {
   /// statements' usual marks.
   void takeOwnMarks(std::vector<int> Placement::* ranks = &Placement::beats);
   Lattice lattice(Fronts fronts) const;
+  /// "The slice where k = 1". Empty if the plot shows all the loops.
+  std::string slice() const;
   /// By the statement's index in the region.
   const polyhedral::PlottedStatement& of(int statement) const;
   /// Among its statement's points.

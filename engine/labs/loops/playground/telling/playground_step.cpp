@@ -45,16 +45,28 @@ std::string describeParallelism(const Playground& playground) {
              hasWavefront ? ", and " + wavefront : "");
 }
 
+std::string hintFor(const Playground& playground) {
+  const std::vector<Attempt>& attempts = playground.experiment.attempts;
+  const bool wasLegal = attempts.size() == 1 || attempts[attempts.size() - 2].isLegal;
+  if (!wasLegal || !playground.experiment.script.entries[attempts.size() - 1].starts_with("tile"))
+    return " Undo, or add a transformation that mends it.";
+  // No one skew makes up for arrows that reach further back as the sizes grow.
+  const bool areBounded = std::ranges::all_of(
+      playground.played.region.dependences.all, [](const polyhedral::Dependence& each) {
+        return std::ranges::none_of(
+            each.distance, [](const std::string& part) { return part == "−" || part == "*"; });
+      });
+  return say(" Tiles need arrows that never point left or up{}.",
+             areBounded ? ", which a skew can arrange" : "");
+}
+
 std::string describeViolation(const Playground& playground) {
   const Experiment& experiment = playground.experiment;
   const Counterexample& example = *playground.legality.counterexample;
   const std::string words = describe(playground.played.region, example);
   if (!example.elsewhere)
     return say("{}. The red arrows no longer point forward in time: {} of runs here.{}", words,
-               counted(experiment.legality.violations, "pair"),
-               experiment.script.entries[experiment.script.done - 1].starts_with("tile")
-                   ? " Tiles need arrows that never point left or up, which a skew can arrange."
-                   : " Undo, or add a transformation that mends it.");
+               counted(experiment.legality.violations, "pair"), hintFor(playground));
   std::vector<std::string> sizes;
   for (const auto& [name, value] : *example.elsewhere)
     sizes.push_back(code(say("{} = {}", name, value)));
@@ -151,21 +163,22 @@ void tellPlayground(const Playground& playground, const Applicable& isApplicable
   const Checklist history = historyOf(experiment);
   // The history and the loops share a column.
   const std::size_t linesLeft = 12 - std::min<std::size_t>(history.items.size(), 6);
-  Step step{.id = "playground",
-            .title = title,
-            .text = text,
-            .evidence = Evidence::Derived,
-            .group = playgroundGroup,
-            .columns = {{{report.scene({.content = lattice})}, 3},
-                        {{report.scene({.title = "Transformations", .content = history}),
-                          report.scene(newLoops(playground, linesLeft))},
-                         2}},
-            .links = playground.arrows,
-            .controls = playground.drawing.viewpoint.controls,
-            .offers = offersOf(playground, moves),
-            .raw = {.name = "isl schedule",
-                    .text = experiment.arrangement.schedule,
-                    .language = Syntax::Isl}};
+  Step step{
+      .id = "playground",
+      .title = title,
+      .text = text,
+      .evidence = Evidence::Derived,
+      .group = playgroundGroup,
+      .columns = {{{report.scene({.title = playground.drawing.slice(), .content = lattice})}, 3},
+                  {{report.scene({.title = "Transformations", .content = history}),
+                    report.scene(newLoops(playground, linesLeft))},
+                   2}},
+      .links = playground.arrows,
+      .controls = playground.drawing.viewpoint.controls,
+      .offers = offersOf(playground, moves),
+      .raw = {.name = "isl schedule",
+              .text = experiment.arrangement.schedule,
+              .language = Syntax::Isl}};
   if (experiment.error.empty() && experiment.attempts.empty())
     step.invitation =
         say("Use the buttons, type a schedule, or drag {}.",
@@ -194,7 +207,7 @@ void tellWavefront(const Playground& playground) {
             .evidence = Evidence::Derived,
             .group = playgroundGroup,
             .columns = {{{playground.report().scene(
-                {.content = drawing.lattice(Drawing::Fronts::All)})}}},
+                {.title = drawing.slice(), .content = drawing.lattice(Drawing::Fronts::All)})}}},
             .controls = drawing.viewpoint.controls,
             .invitation = "Press Run, and follow the numbers."};
   // The numbers leave little room between points, so only the arrows that go wrong are drawn.
