@@ -365,7 +365,8 @@ Access Speller::access(const llvm::Instruction& instruction, Direction side) {
   const bool isMemberOfQuote =
       written && written->type.kind() == Type::Kind::Record && touch.type &&
       bytes < written->type.bytes() &&
-      ((cell.type.bytes() == bytes && !hasPhrase(cell.text)) || cell.owner == Owner::Container);
+      (((cell.type.bytes() == bytes || isHalf(cell)) && !hasPhrase(cell.text)) ||
+       cell.owner == Owner::Container);
   if (written && !isMemberOfQuote)
     found = {written->text, isPhrase(found.array) ? written->root : found.array, Owner::User, true,
              written->line};

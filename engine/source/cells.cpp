@@ -256,6 +256,10 @@ Cell cellOf(const Target& target, std::int64_t bytes) {
   return Descent(target, bytes).finish();
 }
 
+bool isHalf(const Cell& cell) {
+  return cell.text.ends_with(".real()") || cell.text.ends_with(".imag()");
+}
+
 std::optional<Member> memberOf(const Target& target, std::int64_t bytes) {
   if (target.form == Form::Inside)
     return std::nullopt;
@@ -265,8 +269,7 @@ std::optional<Member> memberOf(const Target& target, std::int64_t bytes) {
     member.name = cell.text;
     return member;
   }
-  const bool isHalf = cell.text.ends_with(".real()") || cell.text.ends_with(".imag()");
-  if (hasPhrase(cell.text) || (cell.type.bytes() != bytes && !isHalf) ||
+  if (hasPhrase(cell.text) || (cell.type.bytes() != bytes && !isHalf(cell)) ||
       std::ranges::count(member.strides, 0) > 0)
     return std::nullopt;
   member.name = cell.text;

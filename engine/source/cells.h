@@ -58,5 +58,7 @@ Target targetIn(const Cell& cell);
 std::string wholeIn(const std::string& text);
 /// `&x`, `p`, `v.data()`.
 std::string addressText(const Target& target);
+/// Of a `std::complex`.
+bool isHalf(const Cell& cell);
 
 } // namespace passwalk::source

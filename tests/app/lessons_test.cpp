@@ -111,8 +111,8 @@ private Q_SLOTS:
     row("Error while parsing", "step = \"parallel\"", "step = parallel");
     row("there is no step 'nowhere'", "step = \"parallel\"", "step = \"nowhere\"");
     row("this does not hold", "== 5", "== 6");
-    row("no option 'flags'", "param.n = 5", "flags = \"-O3\"", "example =");
-    row("shows no 'statement:S@2,3'", "S@3,2", "S@2,3", "## Look");
+    row("no option 'flags'", "param.n = 5", "flags = \"-O3\"");
+    row("shows no 'statement:S@2,3'", "S@3,2", "S@2,3");
     row("takes a query in quotes", "\"regions[0].statements[0].points\"", "21");
     row("reads nothing from the trace", "regions[0].statements[0].points", "3 * 7");
     row("exactly one choice", "value = false", "value = 0", "loops[1].parallel");
@@ -122,7 +122,7 @@ private Q_SLOTS:
         "```challenge");
     row("misses this goal", "all(loops, vectorized)", "all(loops, width == 8)");
     row("output is not the starting code's", "\"\"]] }", R"(""], ["2 * b", "3 * b"]] })",
-        "```challenge");
+        "solution =");
     row("should pass, but: Not met", "hints =", "pass = { replace = [['2 * b', 'b']] }\nhints =");
     row("should fail, but gets",
         "hints =", "fail = { replace = [['disable', 'enable']] }\nhints =");
@@ -135,6 +135,10 @@ private Q_SLOTS:
     row("is read as prose", "```click", "    ```click");
     row("outside any block", "```click", "```toml");
     row("not UTF-8, but looks like Windows-1252", "Speak up", "Parlez \xE0 voix haute");
+    row("straight quotes", "step = \"parallel\"", "step = “parallel”");
+    row("takes a whole number", "param.n = 5", "param.n = 5.5");
+    row("write '=='", "== 5", "= 5", "expect =");
+    row("starts no page", "## Point", "### Point");
     row("never closed", "why = \"Nothing forbids it now.\"\n```", "", "```challenge");
   }
 

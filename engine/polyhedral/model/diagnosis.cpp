@@ -75,6 +75,16 @@ const llvm::Instruction* sourceOf(const llvm::Value& value, const llvm::Loop& lo
   return nullptr;
 }
 
+/// The counter's first value, if that comes from what `outer` reads as it runs.
+const llvm::Value* startFromData(const llvm::PHINode& counter, const llvm::Loop& own,
+                                 const llvm::Loop& outer, llvm::ScalarEvolution& evolution) {
+  const llvm::Value* start = own.getLoopPredecessor()
+                                 ? counter.getIncomingValueForBlock(own.getLoopPredecessor())
+                                 : nullptr;
+  return start && sourceOf<llvm::LoadInst, llvm::CallInst>(*start, outer, evolution) ? start
+                                                                                     : nullptr;
+}
+
 bool readsMemoryIn(const llvm::Value& value, const llvm::Loop& loop, int reach = 8) {
   const auto* made = llvm::dyn_cast<llvm::Instruction>(&value);
   if (!made || !loop.contains(made) || llvm::isa<llvm::PHINode>(made) || reach == 0)
@@ -313,6 +323,10 @@ void lookAtBound(const llvm::Loop& loop, const source::Names& names,
     llvm::PHINode* counter = names.counter(*inner);
     if (!counter || !counter->getType()->isIntegerTy())
       continue;
+    if (const llvm::Value* start = startFromData(*counter, *inner, loop, evolution);
+        start && !rejection.access.empty() && !written.counter.empty() &&
+        written.condition.find(names.value(*start)) == std::string::npos)
+      rejection.access = written.counter + " = " + names.value(*start);
     const auto* walk = llvm::dyn_cast<llvm::SCEVAddRecExpr>(evolution.getSCEV(counter));
     if (!walk || !llvm::isa<llvm::SCEVConstant>(walk->getStepRecurrence(evolution)))
       rejection.name = written.counter;

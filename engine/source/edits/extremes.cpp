@@ -135,16 +135,20 @@ Rewrites findPlaceAfterwards(const SourceLoop& loop) {
     else
       notes.push_back(loop.statementText(*statement));
   }
-  if (!contest || !contest->isStrict || notes.empty() ||
-      !llvm::all_of(locals, llvm::IsaPred<clang::DeclStmt>))
+  if (!contest || notes.empty() || !llvm::all_of(locals, llvm::IsaPred<clang::DeclStmt>))
     return {};
   const std::string kept = loop.text(*contest->kept);
   const std::string start = loop.freshName("first_" + kept);
   std::vector<std::string> first = loop.texts(locals);
   std::vector<std::string> second = first;
   first.push_back(update(loop, *contest, kept));
-  notes.emplace_back("break;");
+  if (contest->isStrict)
+    notes.emplace_back("break;");
   second.push_back(loop.block(say("if ({} == {})", loop.text(*contest->offered), kept), notes));
+  if (!contest->isStrict)
+    return about(
+        loop.replacedBy({loop.block(loop.header(), first), loop.block(loop.header(), second)}),
+        {kept, functionFor(loop, *contest)});
   return about(loop.replacedBy({loop.declaration(contest->kept->getType(), start, kept, true),
                                 loop.block(loop.header(), first),
                                 loop.block(say("if ({} != {})", kept, start),
@@ -162,8 +166,8 @@ Rewrites findValueFirst(const SourceLoop& loop) {
   const Statements inside = statementsOf(*guard->getThen());
   const BinaryOperator* note = inside.size() == 1 ? assignmentIn(inside.front()) : nullptr;
   const auto* test = llvm::dyn_cast<BinaryOperator>(guard->getCond()->IgnoreParenImpCasts());
-  if (!note || !test || (test->getOpcode() != clang::BO_LT && test->getOpcode() != clang::BO_GT) ||
-      !variableOf(note->getLHS()) || variableOf(note->getRHS()) != loop.counter())
+  if (!note || !test || !test->isRelationalOp() || !variableOf(note->getLHS()) ||
+      variableOf(note->getRHS()) != loop.counter())
     return {};
   const bool isKeptRight = mentions(test->getRHS(), variableOf(note->getLHS()));
   const Expr& kept = *(isKeptRight ? test->getRHS() : test->getLHS())->IgnoreParenImpCasts();
@@ -174,18 +178,25 @@ Rewrites findValueFirst(const SourceLoop& loop) {
       variableOf(best.index) != variableOf(note->getLHS()) ||
       variableOf(next.index) != loop.counter() || loop.text(kept).empty())
     return {};
-  const Contest contest{&kept, &offered, (test->getOpcode() == clang::BO_GT) == isKeptRight, true};
+  const clang::BinaryOperatorKind sign = test->getOpcode();
+  const Contest contest{&kept, &offered,
+                        (sign == clang::BO_GT || sign == clang::BO_GE) == isKeptRight,
+                        sign == clang::BO_GT || sign == clang::BO_LT};
   const std::string extreme = loop.freshName(contest.takesLarger ? "largest" : "smallest");
-  const std::string match = loop.block(say("if ({} == {})", loop.text(offered), extreme),
-                                       {loop.statementText(*inside.front()), "break;"});
+  std::vector<std::string> found{loop.statementText(*inside.front())};
+  if (contest.isStrict)
+    found.emplace_back("break;");
+  const std::string search = loop.block(
+      loop.header(), {loop.block(say("if ({} == {})", loop.text(offered), extreme), found)});
   // An empty array has no cell to start from.
-  return about(loop.replacedBy({loop.block(
-                   say("if ({} < {})", operand(loop, *count->start), loop.text(*count->bound)),
-                   {loop.declaration(kept.getType(), extreme, loop.text(kept), false),
-                    loop.block(loop.header(), {update(loop, contest, extreme)}),
-                    loop.block(say("if ({} != {})", extreme, loop.text(kept)),
-                               {loop.block(loop.header(), {match})})})}),
-               {loop.text(kept), functionFor(loop, contest)});
+  return about(
+      loop.replacedBy({loop.block(
+          say("if ({} < {})", operand(loop, *count->start), loop.text(*count->bound)),
+          {loop.declaration(kept.getType(), extreme, loop.text(kept), false),
+           loop.block(loop.header(), {update(loop, contest, extreme)}),
+           contest.isStrict ? loop.block(say("if ({} != {})", extreme, loop.text(kept)), {search})
+                            : search})}),
+      {loop.text(kept), functionFor(loop, contest)});
 }
 
 } // namespace passwalk::edits

@@ -88,6 +88,14 @@ int f(B *b, D *d) { b->x = 1; d->y = 2; return b->x; })",
 int x[8];
 void use(void) { add(x, &x[2], 8); })",
       "would be a false promise", "settles it."}},
+    {"a char that is a member",
+     {"alias", "a.c", R"(struct P { char r, g; }; struct I { int h; };
+      int f(struct P *p, struct I *im) { p->r = 1; return im->h; })",
+      "one that is a member", "neither type"}},
+    {"two halves of a complex number",
+     {"alias", "a.cpp", R"(#include <complex>
+      void f(std::complex<double> *a, std::complex<double> t) { a[1] = a[0] - t; })",
+      ".imag()", "(store) starts"}},
 };
 
 } // namespace passwalk::test

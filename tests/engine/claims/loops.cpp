@@ -336,6 +336,50 @@ void f(std::vector<std::complex<float>> &z, const std::vector<std::complex<float
     z[i] = z[i - 1] + w[i];
 })",
       "`i < z.size()` is worked out from memory anew", "in the outer counters and the sizes"}},
+    {"LU on a variable-length array",
+     {"loops", "a.c", R"(void f(int n, double A[n][n]) {
+        for (int k = 0; k < n; k++)
+          for (int i = k + 1; i < n; i++) {
+            A[i][k] /= A[k][k];
+            for (int j = k + 1; j < n; j++) A[i][j] -= A[i][k] * A[k][j];
+          }
+      })",
+      "That holds here", "assumptions fail"}},
+    {"LU on a flat array",
+     {"loops", "a.c", R"(void f(int n, double *A) {
+        for (int k = 0; k < n; k++)
+          for (int i = k + 1; i < n; i++) {
+            A[i * n + k] /= A[k * n + k];
+            for (int j = k + 1; j < n; j++) A[i * n + j] -= A[i * n + k] * A[k * n + j];
+          }
+      })",
+      "That holds here", "not affine"}},
+    {"a triangle that starts at the last row",
+     {"loops", "a.c", R"(void f(int n, double A[n][n]) {
+        for (int i = n - 1; i >= 0; i--)
+          for (int j = i + 1; j < n; j++) A[j][i] += A[i][i];
+      })",
+      "That holds here", "assumptions fail"}},
+    {"sizes that suit a product of two",
+     {"loops", "a.cpp", R"(#include <vector>
+      struct M { int rows, cols; std::vector<double> data;
+        double &operator()(int i, int j) { return data[i * cols + j]; }
+        double operator()(int i, int j) const { return data[i * cols + j]; } };
+      void f(M &A, int k) {
+        for (int i = k + 1; i < A.rows; i++)
+          for (int j = k; j < A.cols; j++) A(i, j) -= A(i, k) * A(k, j);
+      })",
+      "reads it. A read after a write", "assumptions fail"}},
+    {"the start of a loop is to blame",
+     {"loops", "a.c", R"(void f(long *ways, const int *coins, int m, int n) {
+        for (int k = 0; k < m; k++)
+          for (int s = coins[k]; s < n; s++) ways[s] += 1;
+      })",
+      "`s = coins[k]` depends", "`s < n` depends"}},
+    {"Greek counters",
+     {"loops", "a.c",
+      R"(void f(int höhe, double *A) { for (int α = 1; α < höhe; α++) A[α] = A[α - 1]; })",
+      "`1 ≤ α < höhe`", "__"}},
 };
 
 } // namespace passwalk::test

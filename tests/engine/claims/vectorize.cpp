@@ -462,6 +462,49 @@ void upper(char *s, size_t n) {
         return r;
       })",
       "`r` gathered in an `int`, the loop is vectorized", "a promise"}},
+    {"a swap through accessors is a promise too",
+     {"vectorize", "a.cpp", R"(#include <vector>
+      struct M { int rows, cols; std::vector<double> data;
+        double &operator()(int i, int j) { return data[i * cols + j]; }
+        double operator()(int i, int j) const { return data[i * cols + j]; } };
+      void f(const M &A, const M &B, M &C) {
+        for (int i = 0; i < A.rows; i++)
+          for (int j = 0; j < B.cols; j++)
+            for (int k = 0; k < A.cols; k++) C(i, j) += A(i, k) * B(k, j);
+      })",
+      "your promise that the arrays do not overlap", "no reason"}},
+    {"a division by a shared value is no read",
+     {"vectorize", "a.c",
+      R"(void f(double *v, double *d, int n) { for (int i = 0; i < n; i++) v[i] /= *d; })",
+      "the dearest part is `v[i] / ", "is reading"}},
+    {"one local's name starts another's",
+     {"vectorize", "a.cpp", R"(#include <string>
+      void f(std::string &s) {
+        for (std::size_t i = 0; i < s.size() / 2; i++) std::swap(s[i], s[s.size() - 1 - i]);
+      })",
+      "may overwrite `s.size()`, which", "data()ize"}},
+    {"a check over the outer loop that cannot pass",
+     {"vectorize", "a.c", R"(void f(int n, double A[n][n], double *x, double *b) {
+        // Clang vectorizes this under -mllvm -hoist-runtime-checks=false.
+        for (int i = n - 1; i >= 0; i--) {
+          x[i] = b[i];
+          for (int j = i + 1; j < n; j++) x[i] -= A[i][j] * x[j];
+          x[i] /= A[i][i];
+        }
+      })",
+      "can never pass as that loop steps backwards", "no reason", "-O2 -ffast-math"}},
+    {"the last of equal minima",
+     {"vectorize", "a.c", R"(int f(const int *v, int n) {
+        int m = 0;
+        for (int i = 1; i < n; i++) if (v[i] <= v[m]) m = i;
+        return m;
+      })",
+      "another for its place", "no change"}},
+    {"a knapsack gets sizes that pass its check",
+     {"vectorize", "a.c", R"(void f(int *best, int W, int w, int v) {
+        for (int c = W; c >= w; c--) best[c] = best[c] > best[c - w] + v ? best[c] : best[c - w] + v;
+      })",
+      "the vector body runs", "is bypassed"}},
 };
 
 } // namespace passwalk::test

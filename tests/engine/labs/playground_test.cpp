@@ -164,6 +164,27 @@ class PlaygroundTest : public QObject {
   Q_OBJECT
 
 private Q_SLOTS:
+  /// The one distance is (1, 0), which a reversal of the outer loop alone turns round.
+  void namesNeedNotBeAscii() {
+    const std::string source = R"(void f(int höhe, double A[höhe][9]) {
+      for (int α = 1; α < höhe; α++)
+        for (int β = 0; β < 9; β++) A[α][β] = A[α - 1][β];
+    })";
+    QCOMPARE(verdict(source, "interchange α β")["legal"], true);
+    QCOMPARE(verdict(source, "{ S[α, β] -> [höhe - α, β] }")["legal"], false);
+  }
+
+  /// On numbers above 1, both orders end with every cell infinite.
+  void anOverflowDoesNotHideADifference() {
+    QCOMPARE(verdict(R"(void f(int n, double A[n][n]) {
+      for (int k = 0; k < n; k++)
+        for (int i = 0; i < n; i++)
+          for (int j = 0; j < n; j++) A[i][j] += A[i][k] * A[k][j];
+    })",
+                     "tile k i 3")["run"],
+             "different");
+  }
+
   void legalityAgreesWithBruteForce() {
     std::mt19937 random(7); // NOLINT(bugprone-random-generator-seed): failures must repeat
     std::map<bool, int> verdicts;

@@ -4,11 +4,34 @@
 #include "engine/labs/vectorize/facts/loop_copy.h"
 #include "engine/labs/vectorize/facts/loop_runner.h"
 #include "engine/labs/vectorize/facts/obstacles.h"
+#include "engine/labs/vectorize/facts/run_time_checks.h"
 #include "engine/passes/ir_text.h"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Function.h>
 
 namespace passwalk::vectorize {
+namespace {
+
+/// LLVM gives up without a remark when it sees that one of its own checks can never pass.
+std::vector<Obstacle> hoistedCheckIn(llvm::Loop& loop, Vectorizer vectorizer,
+                                     const source::Names& names) {
+  vectorizer.flags.push_back({"hoist-runtime-checks", "false"});
+  if (loop.isOutermost() || !LoopCopy(loop, vectorizer).outcome.transformed)
+    return {};
+  const std::vector<AddressCheck> checks =
+      findRunTimeChecks(loop, vectorizer.pipeline, names).addresses;
+  if (checks.empty())
+    return {};
+  const AddressCheck& check = checks.front();
+  return {{.kind = Obstacle::Kind::HoistedCheck,
+           .subject = check.first.text,
+           .other = check.second.text,
+           .line = check.first.line,
+           .stepsBack = llvm::any_of(checks, std::mem_fn(&AddressCheck::stepsBack))}};
+}
+
+} // namespace
 
 struct Attempt::Parts {
   LoopFacts facts;
@@ -24,8 +47,11 @@ Attempt::Attempt(llvm::Loop& loop, const Vectorizer& vectorizer, const source::N
   LoopCopy& copy = parts.copy.emplace(loop, vectorizer, [&](llvm::Loop& untouched) {
     parts.runner.emplace(loop, untouched, parts.facts, names);
   });
-  if (!copy.outcome.transformed)
+  if (!copy.outcome.transformed) {
+    if (llvm::none_of(copy.outcome.remarks, refuses))
+      llvm::append_range(parts.facts.obstacles, hoistedCheckIn(loop, vectorizer, names));
     return;
+  }
   describeSkeleton(copy.outcome, *copy.function, copy.roles, copy.scalar, parts.facts.phis, names);
   parts.runner->followSkeleton(copy.scalar, copy.roles, copy.outcome.interleave);
 }

@@ -64,6 +64,8 @@ struct Obstacle {
     UnknownRange,
     /// `subject` is written in every iteration, and `other` may be the same cell.
     SharedCell,
+    /// The check that `subject` and `other` lie apart fails, once it covers the outer loop too.
+    HoistedCheck,
     /// A hint on the loop sets its width to 1.
     Forbidden,
     // What makes vector code dear. `subject` is the access or the operation.
@@ -95,6 +97,8 @@ struct Obstacle {
   bool isCall = false;
   /// The store adds a constant to its cell, which makes sense only if cells come up again.
   bool counts = false;
+  /// See `AddressCheck`.
+  bool stepsBack = false;
 };
 
 } // namespace passwalk::vectorize

@@ -28,6 +28,17 @@ bool leadsToFailure(const llvm::Loop& loop, const llvm::BasicBlock& exiting) {
   });
 }
 
+/// The `v.size()` of `v.size() / 2`, or else the whole bound.
+std::string sizeIn(const std::string& bound) {
+  const std::vector<std::string> words = split(bound, ' ');
+  const auto isSize = [](const std::string& word) {
+    return word.ends_with(".size()") && !word.starts_with('(');
+  };
+  return llvm::count_if(words, isSize) == 1 && bound.find('[') == std::string::npos
+             ? *llvm::find_if(words, isSize)
+             : bound;
+}
+
 Obstacle exitObstacle(const LoopScan& scan, llvm::BasicBlock& exiting) {
   using namespace llvm::PatternMatch;
   Instruction& branch = *exiting.getTerminator();
@@ -51,7 +62,7 @@ Obstacle exitObstacle(const LoopScan& scan, llvm::BasicBlock& exiting) {
       // The library reads two pointers where the user wrote `v.size()`.
       if (const std::string bound = scan.names.loop(scan.loop).bound;
           scan.names.access(*source).owner != source::Owner::User && !bound.empty() && isOnlyTest)
-        reloaded->subject = bound;
+        reloaded->subject = sizeIn(bound);
       return *reloaded;
     }
   if (!isOnlyTest)

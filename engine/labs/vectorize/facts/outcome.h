@@ -46,6 +46,11 @@ struct Jump {
   std::vector<Resume> resumes;
 };
 
+inline bool refuses(const Remark& remark) {
+  return remark.kind != Remark::Kind::Passed && remark.name != "MissedDetails" &&
+         !remark.name.starts_with("Interleav");
+}
+
 struct Outcome {
   /// Also for a loop that was only interleaved, whose width is 1.
   bool transformed = false;

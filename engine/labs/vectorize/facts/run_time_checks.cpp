@@ -113,6 +113,9 @@ public:
         std::swap(first, second);
       if (gaps && check.isOneArray)
         check.distance = elementsIn((*gaps)[index]);
+      for (const Pointer* each : {first, second})
+        if (const auto* start = llvm::dyn_cast<llvm::SCEVAddRecExpr>(each->Start))
+          check.stepsBack |= evolution_.isKnownNegative(start->getStepRecurrence(evolution_));
       check.first = describe(*first);
       check.second = describe(*second);
       if (!llvm::is_contained(found, check))

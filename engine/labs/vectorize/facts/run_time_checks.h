@@ -58,6 +58,8 @@ struct AddressCheck {
   bool comparesStarts = false;
   /// That gap in elements, within one array. May be empty.
   std::string distance;
+  /// The outer loop moves one of the two towards the start of its array.
+  bool stepsBack = false;
 };
 
 struct RunTimeChecks {

@@ -70,10 +70,13 @@ std::vector<Sizes> candidateSizes(const LoopFacts& loop, const std::vector<SizeI
   for (const SizeInput& only : known)
     if (only.matters && known.size() > 1)
       add(2 * count, count, [&](const SizeInput& size) { return &size == &only; });
-  // From `k` to `n` or down from `W` to `w`, with other sizes that must be large too.
   for (const SizeInput& only : known)
-    if (only.matters && known.size() > 2)
-      add(4 * count, 1, [&](const SizeInput& size) { return &size != &only; });
+    if (only.matters && known.size() > 1) {
+      // The same, where all that `a[i - d]` reaches must lie apart from `a[i]`.
+      add(3 * count, 2 * count, [&](const SizeInput& size) { return &size == &only; });
+      // From `k` to `n`, with other sizes that must be large too.
+      add(count, 1, [&](const SizeInput& size) { return &size != &only; });
+    }
   add(1, 1, isBound);
   return candidates;
 }
@@ -83,7 +86,7 @@ Inputs forTrial(Inputs inputs) {
   return inputs;
 }
 
-enum class Worth { Nothing, ShowsThenFails, Shows };
+enum class Worth { Nothing, ShowsScalarLoop, ShowsThenFails, Shows };
 
 /// Also notes what the vector code did.
 Worth tryOut(const Attempt& attempt, SampleChoice& trial, std::optional<Stop>& stop) {
@@ -98,7 +101,7 @@ Worth tryOut(const Attempt& attempt, SampleChoice& trial, std::optional<Stop>& s
     stop = preview.stop;
   }
   if (!shows)
-    return Worth::Nothing;
+    return trial.typical.remainder.count > 1 ? Worth::ShowsScalarLoop : Worth::Nothing;
   return stop && stop->kind == Stop::Kind::Error ? Worth::ShowsThenFails : Worth::Shows;
 }
 

@@ -87,7 +87,7 @@ std::string caption(const Story& story, const std::vector<Refusal>& refusals,
   const std::string warning = remedy ? remedy->warning : "";
   if (refusals.empty())
     return trimmed("LLVM left this loop as it was, and gave no reason. It does that when it finds "
-                   "no workable plan for any width. " +
+                   "no workable plan, or sees that its own run-time checks cannot pass. " +
                    ending + " " + warning);
   std::string text = refusals.front().text + ".";
   if (story.outcome.isVectorized())

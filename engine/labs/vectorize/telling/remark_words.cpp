@@ -226,11 +226,6 @@ Refusals explainRemark(const Remark& remark, const LoopFacts& loop,
 }
 
 /// The others only sum up, or speak of interleaving.
-bool refuses(const Remark& remark) {
-  return remark.kind != Remark::Kind::Passed && remark.name != "MissedDetails" &&
-         !remark.name.starts_with("Interleav");
-}
-
 /// Whether `later` says nothing that `earlier` has not.
 bool repeats(const Refusal& later, const Refusal& earlier) {
   if (later.obstacle && earlier.obstacle &&
@@ -311,6 +306,8 @@ Refusals explainRemarks(const LoopFacts& loop, const Outcome& outcome,
     return {explainCap(loop)};
   if (!outcome.isVectorized() && !configuration.vectorizes)
     return {explainSwitchedOff(loop)};
+  if (!loop.obstacles.empty() && loop.obstacles.back().kind == Obstacle::Kind::HoistedCheck)
+    return {explain(loop.obstacles.back())};
   return {};
 }
 
