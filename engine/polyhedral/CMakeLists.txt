@@ -9,6 +9,7 @@ passwalk_llvm_library(passwalk_polyhedral_prepare
   prepare/pointer_loops.cpp
   prepare/prepare.cpp
   prepare/reductions.cpp
+  prepare/rows.cpp
   prepare/variables.cpp)
 target_link_libraries(passwalk_polyhedral_prepare PRIVATE passwalk_frontend passwalk_passes)
 

@@ -181,7 +181,7 @@ void showAt(ScopView& view, const Sizes& sizes, int largestRequestedSize) {
   Region& region = view.region;
   view.shownSizes = view.parameters.at(sizes);
   region.assumptionsHold = !view.validSizes.intersect(view.shownSizes).is_empty();
-  region.hasRelatedSizes = view.scop.getNumParams() > view.parameters.variables().size();
+  region.hasRelatedSizes = view.parameters.areRelated();
   for (const polly::ScopStmt& statement : view.scop)
     for (const polly::MemoryAccess* access : statement)
       if (access->isWrite() && access->isOriginalArrayKind() &&

@@ -97,6 +97,10 @@ struct Parameters::Conversion {
 
   isl::pw_aff convertValue(const llvm::SCEVUnknown& unknown) const {
     llvm::ScalarEvolution& evolution = *owner.scop_.getSE();
+    // See `separateRows`.
+    if (const auto* copy = llvm::dyn_cast<llvm::FreezeInst>(unknown.getValue());
+        copy && !owner.scop_.contains(copy))
+      return (*this)(evolution.getSCEV(copy->getOperand(0)));
     const auto* division = llvm::dyn_cast<llvm::BinaryOperator>(unknown.getValue());
     if (division && division->getOpcode() == llvm::Instruction::SDiv &&
         llvm::isa<llvm::ConstantInt>(division->getOperand(1)))
@@ -208,6 +212,13 @@ isl::pw_aff Parameters::variable(const std::string& name, const isl::space& spac
 isl::pw_aff Parameters::convert(const llvm::SCEV* expression, const isl::space& space,
                                 llvm::ArrayRef<const llvm::Loop*> loops, bool mayAddVariables) {
   return Conversion{*this, space, loops, mayAddVariables}(expression);
+}
+
+bool Parameters::areRelated() const {
+  return llvm::count_if(scop_.parameters(), [](const llvm::SCEV* parameter) {
+           const auto* unknown = llvm::dyn_cast<llvm::SCEVUnknown>(parameter);
+           return !unknown || !llvm::isa<llvm::FreezeInst>(unknown->getValue());
+         }) > std::ssize(variables_);
 }
 
 isl::set Parameters::guards() {

@@ -19,6 +19,8 @@ public:
 
   /// The variables, in the order in which they were met.
   const std::vector<std::string>& variables() const { return variables_; }
+  /// Polly has more unknowns than there are variables, and is not told how they are related.
+  bool areRelated() const;
   bool hasPointer() const { return hasPointer_; }
   const Vocabulary& vocabulary() const { return vocabulary_; }
   const NamePool& names() const { return names_; }

@@ -105,6 +105,7 @@ Preparation prepare(llvm::Function& function, Pipeline& pipeline, bool scalarsIn
   (scalarsInMemory ? prepareAsWritten : prepareForOptimiser)(function, pipeline, preparation);
   joinSubscripts(function);
   pipeline.forget(function);
+  separateRows(function, pipeline);
   return preparation;
 }
 

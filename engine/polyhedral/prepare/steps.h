@@ -40,6 +40,9 @@ void compareOffsets(llvm::Function& function, Pipeline& pipeline);
 /// array.
 void widenCounters(llvm::Function& function, Pipeline& pipeline);
 
+/// Lets Polly find the rows of `a[i * (n + 1) + j]`, and of `a[(y - r) * w + x - r]`.
+void separateRows(llvm::Function& function, Pipeline& pipeline);
+
 /// `&(&A[i])[0][j]` becomes `&A[i][j]`, from which Polly can read the array's shape.
 void joinSubscripts(llvm::Function& function);
 
