@@ -154,6 +154,7 @@ public:
       auto next = std::ranges::find(waiting_, false,
                                     [](const Candidate& each) { return each.remedy.isLastResort; });
       next = next == waiting_.end() ? waiting_.begin() : next;
+      next = targetAlone(next);
       const Candidate candidate = std::move(*next);
       waiting_.erase(next);
       if (fixes_ == 0 || (candidate.parts == 1 && !candidate.remedy.isLastResort))
@@ -168,6 +169,15 @@ public:
 private:
   /// A second fix is a luxury, which a file that is slow to compile does without.
   bool isContent() const { return fixes_ >= (experiment_.isCheap() ? mostFixes : 1); }
+
+  /// An edit that needs a wider target too is no fix if that target does it alone.
+  std::deque<Candidate>::iterator targetAlone(const std::deque<Candidate>::iterator& both) {
+    const auto alone = std::ranges::find_if(waiting_, [&](const Candidate& each) {
+      return each.parts == 1 && each.remedy.family == "target" && both->remedy.family == "target" &&
+             both->remedy.state.ends_with(each.remedy.state);
+    });
+    return alone == waiting_.end() ? both : alone;
+  }
 
   void attempt(const Candidate& candidate) {
     remedy_ = &candidate.remedy;
@@ -202,14 +212,13 @@ private:
         restoreNames(refusal.obstacle->other, base.remedy);
     }
     const bool isRewritten = !base.remedy.change.onlyAnnotates && base.remedy.locals.empty();
-    // After a rewrite, a phi may go by a name that the user has not seen.
-    // And a line that is named would be one of the edited source.
+    // A line that is named would be one of the edited source.
     const bool namesMovedLine = !base.remedy.change.onlyAnnotates && !uncovered.empty() &&
                                 uncovered.front().text.find("from line") != std::string::npos;
-    if (!findings_.behind && !uncovered.empty() && !namesMovedLine &&
-        (uncovered.front().obstacle || (!isRewritten && uncovered.front().cause == Cause::Carried)))
-      findings_.behind = {base.remedy.state + (isRewritten ? " (its output was not checked)" : ""),
-                          uncovered.front()};
+    // What lies behind a new order that nobody has checked may be another program's obstacle.
+    if (!findings_.behind && !uncovered.empty() && !namesMovedLine && !isRewritten &&
+        (uncovered.front().obstacle || uncovered.front().cause == Cause::Carried))
+      findings_.behind = {base.remedy.state, uncovered.front()};
     // A wider target on its own may hide the cause, so it waits.
     auto place = std::ranges::find_if(waiting_, [](const Candidate& each) {
       return each.parts == 1 && each.remedy.family == "target";
@@ -284,11 +293,21 @@ private:
     if (vectorized.size() > vectorizedBefore_) {
       const Attempt attempt = function.vectorize(vectorized.front());
       const Outcome& outcome = attempt.outcome();
-      if (!isProbe_ && outcome.find(Role::AssumptionCheck) && !function.configuration().foldsTail &&
-          function.checks(vectorized.front())
-              .shutsOut(std::uint64_t{1} * outcome.width * outcome.interleave))
+      const RunTimeChecks checks = !isProbe_ && outcome.find(Role::AssumptionCheck)
+                                       ? function.checks(vectorized.front())
+                                       : RunTimeChecks{};
+      if (!function.configuration().foldsTail &&
+          checks.shutsOut(std::uint64_t{1} * outcome.width * outcome.interleave))
         return std::nullopt;
       experiment::Gain gain = gainOf(attempt, vectorized.size(), scalar.size());
+      if (const auto needed =
+              std::ranges::find(checks.assumptions, Assumption::Kind::Equality, &Assumption::kind);
+          needed != checks.assumptions.end() && !needed->subject.empty()) {
+        std::string subject = needed->subject;
+        restoreNames(subject, *remedy_);
+        gain.outcome += say(", if {} is {}", subject, needed->value);
+        sighting_.gain += say(", but only if {} is {}", vectorize::quoted(subject), needed->value);
+      }
       if (!isProbe_ && isUnrolledForReal(trial.request, function.configuration(), attempt.loop())) {
         gain.outcome = "vectorized here, but -O2 unrolls it";
         sighting_.gain += ", but only here: plain `-O2` unrolls it first";

@@ -1,5 +1,6 @@
 #include "engine/polyhedral/model/parameters.h"
 
+#include "engine/polyhedral/prepare/rows.h"
 #include "engine/trace/say.h"
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
@@ -97,10 +98,8 @@ struct Parameters::Conversion {
 
   isl::pw_aff convertValue(const llvm::SCEVUnknown& unknown) const {
     llvm::ScalarEvolution& evolution = *owner.scop_.getSE();
-    // See `separateRows`.
-    if (const auto* copy = llvm::dyn_cast<llvm::FreezeInst>(unknown.getValue());
-        copy && !owner.scop_.contains(copy))
-      return (*this)(evolution.getSCEV(copy->getOperand(0)));
+    if (llvm::Value* number = behindRowPart(&unknown))
+      return (*this)(evolution.getSCEV(number));
     const auto* division = llvm::dyn_cast<llvm::BinaryOperator>(unknown.getValue());
     if (division && division->getOpcode() == llvm::Instruction::SDiv &&
         llvm::isa<llvm::ConstantInt>(division->getOperand(1)))
@@ -215,10 +214,7 @@ isl::pw_aff Parameters::convert(const llvm::SCEV* expression, const isl::space& 
 }
 
 bool Parameters::areRelated() const {
-  return llvm::count_if(scop_.parameters(), [](const llvm::SCEV* parameter) {
-           const auto* unknown = llvm::dyn_cast<llvm::SCEVUnknown>(parameter);
-           return !unknown || !llvm::isa<llvm::FreezeInst>(unknown->getValue());
-         }) > std::ssize(variables_);
+  return llvm::count_if(scop_.parameters(), std::not_fn(behindRowPart)) > std::ssize(variables_);
 }
 
 isl::set Parameters::guards() {

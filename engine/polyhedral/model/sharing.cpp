@@ -4,6 +4,8 @@
 #include "engine/polyhedral/prepare/reductions.h"
 #include "engine/trace/say.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 namespace passwalk::polyhedral {
 namespace {
 
@@ -110,6 +112,31 @@ private:
                : say("{} {} {}", macro, number < shown ? "-" : "+", std::abs(number - shown));
   }
 
+  /// `c[i * n + j:1]`, if the loop keeps to that one cell and names it by what is known outside.
+  std::optional<std::string> flatCell(const polly::ScopArrayInfo& array,
+                                      const std::string& name) const {
+    std::set<std::string> texts;
+    llvm::ScalarEvolution& evolution = *view_.scop.getSE();
+    for (const polly::MemoryAccess* access : accessesIn(view_, index_, &array)) {
+      llvm::Value* address = llvm::getLoadStorePointerOperand(access->getAccessInstruction());
+      if (!address || !evolution.isLoopInvariant(evolution.getSCEV(address), &loop_))
+        return std::nullopt;
+      texts.insert(view_.names.access(*access->getAccessInstruction()).text);
+    }
+    llvm::StringRef subscript = *texts.begin();
+    if (texts.size() > 1 || !subscript.consume_front(name + '[') || !subscript.consume_back("]"))
+      return std::nullopt;
+    llvm::SmallVector<llvm::StringRef> words;
+    llvm::SplitString(subscript, words, " +-*()");
+    const auto isKnown = [&](llvm::StringRef word) {
+      return parseInteger(word) || llvm::is_contained(view_.parameters.variables(), word) ||
+             llvm::any_of(llvm::ArrayRef(view_.region.loops).take_front(index_),
+                          [&](const Loop& outer) { return outer.iterator == word; });
+    };
+    return llvm::all_of(words, isKnown) ? std::optional(say("{}[{}:1]", name, subscript.str()))
+                                        : std::nullopt;
+  }
+
   /// The cells that one run of the whole loop touches, as OpenMP writes them: `x[i][0:n]`. Nothing
   /// unless they make a box that a few words describe.
   std::optional<std::string> section(const polly::ScopArrayInfo& array) const {
@@ -131,6 +158,10 @@ private:
     const int count = static_cast<int>(cells.range_tuple_dim().release());
     if (array.getBasePtr()->getName().contains(".sroa."))
       return std::nullopt;
+    if (count > 1 && llvm::isa<llvm::Argument>(array.getBasePtr()) &&
+        !isInsideRecord(*array.getBasePtr()))
+      if (std::optional<std::string> cell = flatCell(array, text))
+        return cell;
     // A clause takes no std::vector, and no rows that only Polly sees in a flat array.
     if (count > 0 &&
         (!llvm::isa<llvm::Argument, llvm::GlobalVariable, llvm::AllocaInst>(array.getBasePtr()) ||

@@ -1,5 +1,7 @@
 #include "engine/polyhedral/model/slider_values.h"
 
+#include "engine/polyhedral/prepare/rows.h"
+
 #include <llvm/ADT/MapVector.h>
 
 namespace passwalk::polyhedral {
@@ -30,7 +32,8 @@ std::vector<std::pair<const llvm::SCEV*, int>> parameterValues(const ScopView& v
 std::vector<std::pair<llvm::Value*, int>> sliderValues(const ScopView& view) {
   llvm::MapVector<llvm::Value*, int> values;
   for (const auto& [parameter, value] : parameterValues(view))
-    if (const auto* unknown = llvm::dyn_cast<llvm::SCEVUnknown>(withoutCasts(parameter)))
+    if (const auto* unknown = llvm::dyn_cast<llvm::SCEVUnknown>(withoutCasts(parameter));
+        unknown && !behindRowPart(unknown))
       values.insert({unknown->getValue(), value});
   // An argument may occur only inside a larger parameter, such as n*m.
   for (llvm::Argument& argument : view.scop.getFunction().args())

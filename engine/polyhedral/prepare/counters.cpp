@@ -40,22 +40,6 @@ llvm::Value* computeWide(llvm::Value* narrow, llvm::IRBuilder<>& builder, int re
   return builder.Insert(llvm::BinaryOperator::CreateNSW(operation->getOpcode(), left, right));
 }
 
-/// `indvars` leaves the product in `a[k * n + k]` narrow, which hides the rows from Polly.
-void widenProducts(llvm::Function& function, Pipeline& pipeline) {
-  llvm::SmallVector<llvm::WeakTrackingVH> replaced;
-  for (llvm::Instruction& instruction : llvm::instructions(function))
-    if (auto* subscript = llvm::dyn_cast<llvm::SExtInst>(&instruction);
-        subscript && subscript->getType()->isIntegerTy(64) &&
-        llvm::any_of(subscript->users(), llvm::IsaPred<llvm::GetElementPtrInst>) &&
-        multipliesVariables(subscript->getOperand(0), deepestSum)) {
-      llvm::IRBuilder<> builder(subscript);
-      subscript->replaceAllUsesWith(computeWide(subscript->getOperand(0), builder, deepestSum));
-      replaced.emplace_back(subscript);
-    }
-  llvm::RecursivelyDeleteTriviallyDeadInstructionsPermissive(replaced);
-  pipeline.forget(function);
-}
-
 /// Clang widens the `int n` of `A[n][n]` as if it had no sign. A length is positive, so it is the
 /// same number as the `n` of the bounds, which Polly cannot know.
 void signRowLengths(llvm::Function& function) {
@@ -67,6 +51,29 @@ void signRowLengths(llvm::Function& function) {
           llvm::any_of(length.getOperand(0)->users(), asSignedArithmetic))
         llvm::ReplaceInstWithInst(&length,
                                   new llvm::SExtInst(length.getOperand(0), length.getType()));
+}
+
+bool isNeverNegative(llvm::Value* value, llvm::ScalarEvolution& evolution) {
+  const llvm::BinaryOperator* sum = asSignedArithmetic(value);
+  return evolution.isKnownNonNegative(evolution.getSCEV(value)) ||
+         (sum && sum->getOpcode() == llvm::Instruction::Add &&
+          llvm::all_of(sum->operands(), [&](llvm::Value* part) {
+            return evolution.isKnownNonNegative(evolution.getSCEV(part));
+          }));
+}
+
+/// LLVM follows a counter that starts at `(i + k) % 2` only if the remainder is an unsigned one.
+void unsignRemainders(llvm::Function& function, Pipeline& pipeline) {
+  auto& evolution = pipeline.get<llvm::ScalarEvolutionAnalysis>(function);
+  for (llvm::Instruction& rest : llvm::make_early_inc_range(llvm::instructions(function)))
+    if (const auto* divisor = rest.getOpcode() == llvm::Instruction::SRem
+                                  ? llvm::dyn_cast<llvm::ConstantInt>(rest.getOperand(1))
+                                  : nullptr;
+        divisor && divisor->getValue().isStrictlyPositive() && divisor->getValue().isPowerOf2() &&
+        isNeverNegative(rest.getOperand(0), evolution))
+      llvm::ReplaceInstWithInst(
+          &rest, llvm::BinaryOperator::CreateURem(rest.getOperand(0), rest.getOperand(1)));
+  pipeline.forget(function);
 }
 
 /// Works out each counter's start once more, in 64 bits. Returns the calls that keep those alive.
@@ -96,9 +103,25 @@ void startFrom(llvm::Value& wide, llvm::BasicBlock& before, llvm::ScalarEvolutio
 
 } // namespace
 
+void widenProducts(llvm::Function& function, Pipeline& pipeline) {
+  llvm::SmallVector<llvm::WeakTrackingVH> replaced;
+  for (llvm::Instruction& instruction : llvm::instructions(function))
+    if (auto* subscript = llvm::dyn_cast<llvm::SExtInst>(&instruction);
+        subscript && subscript->getType()->isIntegerTy(64) &&
+        llvm::any_of(subscript->users(), llvm::IsaPred<llvm::GetElementPtrInst>) &&
+        multipliesVariables(subscript->getOperand(0), deepestSum)) {
+      llvm::IRBuilder<> builder(subscript);
+      subscript->replaceAllUsesWith(computeWide(subscript->getOperand(0), builder, deepestSum));
+      replaced.emplace_back(subscript);
+    }
+  llvm::RecursivelyDeleteTriviallyDeadInstructionsPermissive(replaced);
+  pipeline.forget(function);
+}
+
 void widenCounters(llvm::Function& function, Pipeline& pipeline) {
   signRowLengths(function);
   widenProducts(function, pipeline);
+  unsignRemainders(function, pipeline);
   // The pass drops the `nsw` that makes a wide start equal to the narrow one.
   const std::vector<llvm::WeakVH> pins = pinWideStarts(function, pipeline);
   pipeline.run(function, "loop(indvars)");

@@ -1,6 +1,7 @@
 #include "engine/polyhedral/prepare/prepare.h"
 
 #include "engine/passes/llvm_flags.h"
+#include "engine/polyhedral/prepare/rows.h"
 #include "engine/polyhedral/prepare/steps.h"
 
 #include <llvm/IR/Dominators.h>
@@ -64,6 +65,7 @@ void prepareForOptimiser(llvm::Function& function, Pipeline& pipeline, Preparati
   hoistPointersAndBounds(function, pipeline);
   preparation.countedPointers = countPointerLoops(function, pipeline);
   nameExtremes(function, pipeline);
+  widenProducts(function, pipeline);
   pipeline.run(function, "loop(loop-rotate,indvars),instsimplify,simplifycfg");
   preparation.rotated = true;
 }

@@ -3,7 +3,7 @@
 // a wrong row. So the row's parts become copies that LLVM cannot see through, and an `assume` tells
 // Polly what they equal.
 
-#include "engine/polyhedral/prepare/steps.h"
+#include "engine/polyhedral/prepare/rows.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -16,6 +16,8 @@
 
 namespace passwalk::polyhedral {
 namespace {
+
+constexpr llvm::StringLiteral rowPartName = "row.part";
 
 using Leaves = llvm::SmallSetVector<llvm::Value*, 4>;
 
@@ -155,8 +157,11 @@ private:
     llvm::Value* plain =
         llvm::SCEVExpander(evolution_, "row").expandCodeFor(number, nullptr, place);
     llvm::IRBuilder<> builder(place);
-    llvm::Value* copy = builder.CreateFreeze(plain, "row.part");
-    builder.CreateAssumption(builder.CreateICmpEQ(copy, plain));
+    llvm::Value* copy = builder.CreateFreeze(plain, rowPartName);
+    llvm::Value* areEqual = builder.CreateICmpEQ(copy, plain);
+    // Polly only learns of the copy from the first, and forgets what that one says.
+    builder.CreateAssumption(areEqual);
+    builder.CreateAssumption(areEqual);
     return copies_[number] = {plain, copy};
   }
 
@@ -179,18 +184,17 @@ private:
   std::map<const llvm::SCEV*, std::pair<llvm::Value*, llvm::Value*>> copies_;
 };
 
-/// A length such as `w / 2` must be one value, from before the loops.
-void hoistDividedLengths(llvm::Function& function, Pipeline& pipeline) {
+/// A length or an offset such as `w / 2` must be one value, from before the loops.
+void hoistQuotients(llvm::Function& function, Pipeline& pipeline) {
   const llvm::LoopInfo& loops = pipeline.get<llvm::LoopAnalysis>(function);
-  const auto isFactor = [](const llvm::User* wide) {
-    return llvm::isa<llvm::SExtInst>(wide) &&
-           llvm::any_of(wide->users(), llvm::IsaPred<llvm::MulOperator>);
+  const auto goesIntoSum = [](const llvm::User* user) {
+    return llvm::isa<llvm::SExtInst, llvm::AddOperator, llvm::SubOperator>(user);
   };
   std::vector<llvm::Instruction*> hoisted;
   for (llvm::Instruction& length : llvm::make_early_inc_range(llvm::instructions(function))) {
     if (length.getOpcode() != llvm::Instruction::SDiv || !loops.getLoopFor(length.getParent()) ||
         !llvm::isa<llvm::Argument>(length.getOperand(0)) ||
-        !llvm::isSafeToSpeculativelyExecute(&length) || llvm::none_of(length.users(), isFactor))
+        !llvm::isSafeToSpeculativelyExecute(&length) || llvm::none_of(length.users(), goesIntoSum))
       continue;
     const auto twin = llvm::find_if(
         hoisted, [&](const llvm::Instruction* each) { return each->isIdenticalTo(&length); });
@@ -208,9 +212,15 @@ void hoistDividedLengths(llvm::Function& function, Pipeline& pipeline) {
 } // namespace
 
 void separateRows(llvm::Function& function, Pipeline& pipeline) {
-  hoistDividedLengths(function, pipeline);
+  hoistQuotients(function, pipeline);
   RowSeparator(function, pipeline).run();
   pipeline.forget(function);
+}
+
+llvm::Value* behindRowPart(const llvm::SCEV* copy) {
+  const auto* unknown = llvm::dyn_cast<llvm::SCEVUnknown>(copy);
+  const auto* frozen = unknown ? llvm::dyn_cast<llvm::FreezeInst>(unknown->getValue()) : nullptr;
+  return frozen && frozen->getName().starts_with(rowPartName) ? frozen->getOperand(0) : nullptr;
 }
 
 } // namespace passwalk::polyhedral

@@ -35,13 +35,13 @@ bool countPointerLoops(llvm::Function& function, Pipeline& pipeline);
 /// array's address for a size.
 void compareOffsets(llvm::Function& function, Pipeline& pipeline);
 
+/// `indvars` leaves the product in `a[k * n + k]` narrow, which hides the rows from Polly.
+void widenProducts(llvm::Function& function, Pipeline& pipeline);
+
 /// Runs `indvars`. A counter that starts at `n - 1` or `k + 1` then starts at the wide `n` less 1,
 /// or the wide `k` plus 1. Without that, Polly finds no rows and columns in a variable-length
 /// array.
 void widenCounters(llvm::Function& function, Pipeline& pipeline);
-
-/// Lets Polly find the rows of `a[i * (n + 1) + j]`, and of `a[(y - r) * w + x - r]`.
-void separateRows(llvm::Function& function, Pipeline& pipeline);
 
 /// `&(&A[i])[0][j]` becomes `&A[i][j]`, from which Polly can read the array's shape.
 void joinSubscripts(llvm::Function& function);

@@ -380,6 +380,46 @@ void f(std::vector<std::complex<float>> &z, const std::vector<std::complex<float
      {"loops", "a.c",
       R"(void f(int höhe, double *A) { for (int α = 1; α < höhe; α++) A[α] = A[α - 1]; })",
       "`1 ≤ α < höhe`", "__"}},
+    {"rows of n + 1",
+     {"loops", "a.c", R"(void f(int m, int n, int *dp) {
+        for (int i = 1; i <= m; i++)
+          for (int j = 1; j <= n; j++) dp[i * (n + 1) + j] = dp[(i - 1) * (n + 1) + j - 1] + 1;
+      })",
+      "`S[4,5]` reads `dp[3][4]`, and writes `dp[4][5]`", "does not fit"}},
+    {"a radius in both row and column",
+     {"loops", "a.c", R"(void f(int w, int h, int r, float *in, float *restrict out) {
+        for (int y = r; y < h - r; y++)
+          for (int x = r; x < w - r; x++)
+            for (int i = -r; i <= r; i++) out[y * w + x] += in[(y + i) * w + x - r];
+      })",
+      "That holds here", "assumptions fail"}},
+    {"a mirrored image",
+     {"loops", "a.c", R"(void f(int w, int h, char *in, char *out) {
+        for (int y = 0; y < h; y++)
+          for (int x = 0; x < w; x++)
+            for (int c = 0; c < 3; c++) out[(y * w + x) * 3 + c] = in[(y * w + w - 1 - x) * 3 + c];
+      })",
+      "That holds here", "does not fit"}},
+    {"rows of half the width",
+     {"loops", "a.c", R"(void f(int w, int h, float *in, float *out) {
+        for (int y = 0; y < h / 2; y++)
+          for (int x = 0; x < w / 2; x++) out[y * (w / 2) + x] = in[2 * y * w + 2 * x];
+      })",
+      "That holds here", "not affine"}},
+    {"red and black are one statement",
+     {"loops", "a.c", R"(void f(int n, double *u) {
+        for (int color = 0; color < 2; color++)
+          for (int i = 1; i < n - 1; i++)
+            for (int j = 1 + (i + color) % 2; j < n - 1; j += 2) u[i * n + j] = u[i * n + j - 1];
+      })",
+      "`S` runs 36 times", "phi of j"}},
+    {"a cell of a flat matrix is a reduction",
+     {"loops", "a.c", R"(void f(int n, double *a, double *b, double *c) {
+        for (int i = 0; i < n; i++)
+          for (int j = 0; j < n; j++)
+            for (int k = 0; k < n; k++) c[i * n + j] += a[i * n + k] * b[k * n + j];
+      })",
+      "`reduction(+: c[i * n + j:1])`", "no OpenMP clause"}},
 };
 
 } // namespace passwalk::test

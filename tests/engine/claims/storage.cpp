@@ -87,6 +87,19 @@ void centers(V2 (&pts)[4][4], V2 *__restrict c) {
         for (int i = 1; i < n; i *= 2) w[i][i] = 2;
       })",
       "Here it expands `t`", "cannot name the cause"}},
+    {"a table filled by diagonals",
+     {"expand", "a.c", R"(void f(int n, int *p, int *m) {
+        for (int len = 2; len <= n; len++)
+          for (int i = 0; i <= n - len; i++) {
+            int j = i + len - 1;
+            m[i * n + j] = 1 << 30;
+            for (int k = i; k < j; k++) {
+              int q = m[i * n + k] + m[(k + 1) * n + j] + p[i] * p[k + 1];
+              if (q < m[i * n + j]) m[i * n + j] = q;
+            }
+          }
+      })",
+      "`q`", "Polly stops"}},
 };
 
 } // namespace passwalk::test

@@ -492,7 +492,7 @@ void upper(char *s, size_t n) {
           x[i] /= A[i][i];
         }
       })",
-      "can never pass as that loop steps backwards", "no reason", "-O2 -ffast-math"}},
+      "as that loop moves `x[i]` backwards", "no reason", "-O2 -ffast-math"}},
     {"the last of equal minima",
      {"vectorize", "a.c", R"(int f(const int *v, int n) {
         int m = 0;
@@ -505,6 +505,39 @@ void upper(char *s, size_t n) {
         for (int c = W; c >= w; c--) best[c] = best[c] > best[c - w] + v ? best[c] : best[c - w] + v;
       })",
       "the vector body runs", "is bypassed"}},
+    {"a pointer that moves by a variable",
+     {"vectorize", "a.c", R"(int f(const int *a, int stride, int h) {
+        int s = 0;
+        for (int y = 0; y < h; y++, a += stride) s += *a;
+        return s;
+      })",
+      "`a` is a pointer that moves by a step which is no constant", "(`y` and `a`)",
+      "-O3 -march=x86-64-v3"}},
+    {"a fix for one channel only says so",
+     {"vectorize", "a.c", R"(void f(float **out, const float *in, int n, int ch) {
+        for (int i = 0; i < n; i++)
+          for (int c = 0; c < ch; c++) out[c][i] = in[i * ch + c];
+      })",
+      "but only if `ch` is 1", "no reason", "-O3 -march=x86-64-v3"}},
+    {"a call does not hide the store",
+     {"vectorize", "a.c", R"(long lrintf(float);
+      struct T { signed char *data; int len; };
+      void f(struct T *t, const float *x) { for (int i = 0; i < t->len; i++) t->data[i] = lrintf(x[i]); })",
+      "the store to `t->data[i]` may overwrite `t->len`", "may change `t->len`",
+      "-O3 -march=x86-64-v3"}},
+    {"a wider target needs no edit beside it",
+     {"vectorize", "a.c", R"(float sqrtf(float);
+      struct B { float x, y, z, m; };
+      float f(const struct B *b, int i, int n) {
+        float a = 0;
+        for (int j = 0; j < n; j++) {
+          if (i == j) continue;
+          float dx = b[j].x - b[i].x, dy = b[j].y - b[i].y, r = sqrtf(dx * dx + dy * dy);
+          a += b[j].m * dx / (r * r * r);
+        }
+        return a;
+      })",
+      "With AVX-512, the loop", "and AVX-512", "-O2 -ffast-math"}},
 };
 
 } // namespace passwalk::test

@@ -45,7 +45,8 @@ Constants makeSizesConstant(FunctionModel& model, const ScopView& view) {
       for (const auto& [source, value] : numbers)
         source->replaceAllUsesWith(llvm::ConstantInt::getSigned(source->getType(), value, true));
       model.pipeline.forget(function);
-      model.pipeline.run(function, "instsimplify,simplifycfg");
+      // Polly can crash where an inner loop leaves straight for the top of the outer one.
+      model.pipeline.run(function, "instsimplify,simplifycfg,loop-simplify");
     });
   for (ScopView& each : model.views)
     each.rowLengths = rowLengths;

@@ -235,7 +235,12 @@ std::string threadsNeed(const Region& region, int index) {
                    loop.isPlainFor ? "" : ", and a `for` header with just one counter");
 }
 
-std::string titleFor(const std::vector<std::string>& parallel, std::size_t loops) {
+std::string titleFor(const std::vector<std::string>& parallel, const Region& region) {
+  const std::size_t loops = region.loops.size();
+  const bool showsNoArrow = std::ranges::all_of(
+      region.dependences.all, [](const Dependence& each) { return each.pairs.empty(); });
+  if (parallel.empty() && region.hasRelatedSizes && showsNoArrow)
+    return "Polly finds no parallel loop";
   if (parallel.empty())
     return loops == 1   ? "The loop is not parallel"
            : loops == 2 ? "Neither loop is parallel"
@@ -286,10 +291,9 @@ void tellParallelLoops(const Story& story) {
   }
   story.subject.tell(
       {.id = "parallel",
-       .title =
-           region.stuntedLoop >= 0 && !parallel.empty()
-               ? "Polly's model cannot show a loop parallel"
-               : titleFor(parallel, region.loops.size()) + (needsClause ? " without a clause" : ""),
+       .title = region.stuntedLoop >= 0 && !parallel.empty()
+                    ? "Polly's model cannot show a loop parallel"
+                    : titleFor(parallel, region) + (needsClause ? " without a clause" : ""),
        .text = "A loop is parallel if it carries no dependence: with the loops around it held "
                "still, no arrow leads from one of its iterations to another. They could then all "
                "run at once." +

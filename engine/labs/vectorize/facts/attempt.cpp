@@ -19,16 +19,12 @@ std::vector<Obstacle> hoistedCheckIn(llvm::Loop& loop, Vectorizer vectorizer,
   vectorizer.flags.push_back({"hoist-runtime-checks", "false"});
   if (loop.isOutermost() || !LoopCopy(loop, vectorizer).outcome.transformed)
     return {};
-  const std::vector<AddressCheck> checks =
-      findRunTimeChecks(loop, vectorizer.pipeline, names).addresses;
-  if (checks.empty())
-    return {};
-  const AddressCheck& check = checks.front();
-  return {{.kind = Obstacle::Kind::HoistedCheck,
-           .subject = check.first.text,
-           .other = check.second.text,
-           .line = check.first.line,
-           .stepsBack = llvm::any_of(checks, std::mem_fn(&AddressCheck::stepsBack))}};
+  for (const AddressCheck& check : findRunTimeChecks(loop, vectorizer.pipeline, names).addresses)
+    for (const CheckedAccess& access : {check.first, check.second})
+      if (access.stepsBack)
+        return {
+            {.kind = Obstacle::Kind::HoistedCheck, .subject = access.text, .line = access.line}};
+  return {};
 }
 
 } // namespace

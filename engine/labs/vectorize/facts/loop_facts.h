@@ -43,6 +43,8 @@ enum class Breakage {
   Boolean,
   /// A counter that goes back to its start.
   Wraps,
+  /// A pointer whose step is no constant.
+  Strided,
   /// A part of the iterator of a `std::vector<bool>`.
   PackedBits,
   MixedOperations,

@@ -64,7 +64,7 @@ struct Obstacle {
     UnknownRange,
     /// `subject` is written in every iteration, and `other` may be the same cell.
     SharedCell,
-    /// The check that `subject` and `other` lie apart fails, once it covers the outer loop too.
+    /// The overlap check fails once it covers the outer loop too, which moves `subject` backwards.
     HoistedCheck,
     /// A hint on the loop sets its width to 1.
     Forbidden,
@@ -97,8 +97,6 @@ struct Obstacle {
   bool isCall = false;
   /// The store adds a constant to its cell, which makes sense only if cells come up again.
   bool counts = false;
-  /// See `AddressCheck`.
-  bool stepsBack = false;
 };
 
 } // namespace passwalk::vectorize

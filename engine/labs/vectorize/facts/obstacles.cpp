@@ -247,10 +247,16 @@ Instruction* LoopScan::writerOf(Instruction& source) const {
                       aliases.getModRefInfo(each, llvm::MemoryLocation::getOrNone(&source)));
   };
   // In `buffer[cursor++] = x`, the cursor's own store could wait until after the loop.
-  auto writer = llvm::find_if(instructions, [&](const Instruction* each) {
+  const auto isOther = [&](const Instruction* each) {
     return mayWrite(each) && (call || llvm::getLoadStorePointerOperand(each) !=
                                           llvm::getLoadStorePointerOperand(&source));
+  };
+  // A call gets a refusal of its own, and would hide the store.
+  auto writer = llvm::find_if(instructions, [&](const Instruction* each) {
+    return llvm::isa<llvm::StoreInst>(each) && isOther(each);
   });
+  if (writer == instructions.end())
+    writer = llvm::find_if(instructions, isOther);
   if (writer == instructions.end())
     writer = llvm::find_if(instructions, mayWrite);
   return writer == instructions.end() ? nullptr : *writer;

@@ -97,7 +97,11 @@ void classify(Phi& facts, llvm::PHINode& phi, llvm::Loop& loop, Pipeline& pipeli
     facts.category = Phi::Category::Recurrence;
     facts.kind = "fixed-order recurrence";
   } else if (isInduction(true)) {
-    noteInduction(facts, phi, induction, names);
+    if (induction.getKind() == InductionDescriptor::IK_PtrInduction &&
+        !induction.getConstIntStepValue())
+      facts.chain.breakage = Breakage::Strided;
+    else
+      noteInduction(facts, phi, induction, names);
   }
 }
 
@@ -143,7 +147,12 @@ std::vector<Phi> classifyPhis(llvm::Loop& loop, Pipeline& pipeline, const source
       classify(facts, phi, loop, pipeline, evolution, names);
     if (facts.category == Phi::Category::None)
       facts.kind = "none";
+    const bool isStrided = facts.chain.breakage == Breakage::Strided;
     facts.chain = followChain(phi, loop, facts.category == Phi::Category::None, names);
+    if (isStrided) {
+      facts.chain.breakage = Breakage::Strided;
+      facts.chain.brokenLink = facts.chain.last;
+    }
     phis.push_back(std::move(facts));
   }
   return phis;

@@ -113,11 +113,10 @@ public:
         std::swap(first, second);
       if (gaps && check.isOneArray)
         check.distance = elementsIn((*gaps)[index]);
-      for (const Pointer* each : {first, second})
-        if (const auto* start = llvm::dyn_cast<llvm::SCEVAddRecExpr>(each->Start))
-          check.stepsBack |= evolution_.isKnownNegative(start->getStepRecurrence(evolution_));
       check.first = describe(*first);
+      check.first.stepsBack = stepsBack(*first);
       check.second = describe(*second);
+      check.second.stepsBack = stepsBack(*second);
       if (!llvm::is_contained(found, check))
         found.push_back(std::move(check));
     }
@@ -126,6 +125,11 @@ public:
 
 private:
   using Pointer = llvm::RuntimePointerChecking::PointerInfo;
+
+  bool stepsBack(const Pointer& pointer) const {
+    const auto* start = llvm::dyn_cast<llvm::SCEVAddRecExpr>(pointer.Start);
+    return start && evolution_.isKnownNegative(start->getStepRecurrence(evolution_));
+  }
 
   bool involves(llvm::Value& value, const llvm::SCEVAddRecExpr& counter) const {
     return evolution_.isSCEVable(value.getType()) &&

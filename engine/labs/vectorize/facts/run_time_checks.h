@@ -44,6 +44,8 @@ struct CheckedAccess {
   int line = 0;
   /// The array is a member, a local or a global that is declared `restrict`.
   bool hasIdleRestrict = false;
+  /// The outer loop moves it towards the start of its array.
+  bool stepsBack = false;
 };
 
 /// Two accesses that must not come too close.
@@ -58,8 +60,6 @@ struct AddressCheck {
   bool comparesStarts = false;
   /// That gap in elements, within one array. May be empty.
   std::string distance;
-  /// The outer loop moves one of the two towards the start of its array.
-  bool stepsBack = false;
 };
 
 struct RunTimeChecks {

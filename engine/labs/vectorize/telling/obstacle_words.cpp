@@ -247,9 +247,9 @@ Refusal wordsFor(const Obstacle& obstacle) {
   if (obstacle.kind <= Kind::SharedCell)
     return explainCells(obstacle, subject, other);
   if (obstacle.kind == Kind::HoistedCheck)
-    return {say("LLVM makes one check for the whole outer loop that {} and {} lie apart, which can "
-                "never pass{}",
-                subject, other, obstacle.stepsBack ? " as that loop steps backwards" : ""),
+    return {say("LLVM makes one overlap check for the whole outer loop, which can never pass, as "
+                "that loop moves {} backwards",
+                subject),
             "LLVM sees that, and gives up without a remark.", Cause::SharedCell};
   if (obstacle.kind == Kind::Forbidden)
     return {"A pragma or other hint sets the width of this loop to 1",

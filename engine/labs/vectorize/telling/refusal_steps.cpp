@@ -201,6 +201,9 @@ std::string gainOf(const Fix& fix) {
 }
 
 std::string nothingHelped(const Findings& findings) {
+  for (const Fix& fix : findings.tried)
+    if (fix.trial.result == experiment::Trial::Result::CannotRun && !fix.gain.empty())
+      return gainOf(fix) + " But we could not check its output, so we do not offer it.";
   std::string text;
   if (!findings.tried.empty())
     text = findings.tried.size() == 1
@@ -216,6 +219,8 @@ std::string nothingHelped(const Findings& findings) {
   else if (findings.behind)
     text = say("With {}, LLVM gets further, and meets something else. {}.", findings.behind->first,
                findings.behind->second.text);
+  if (findings.isCutShort)
+    text += " The search stopped at its limit.";
   return text.empty() ? "We know of no change that is worth trying." : trimmed(text);
 }
 

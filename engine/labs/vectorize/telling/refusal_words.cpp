@@ -29,6 +29,9 @@ Refusal explainNature(Breakage breakage, const std::string& name) {
                 "against 0",
                 name),
             "LLVM follows no reduction through that test."};
+  if (breakage == Breakage::Strided)
+    return {say("{} is a pointer that moves by a step which is no constant", name),
+            "LLVM takes a pointer for an induction only if it knows the step as it compiles."};
   if (breakage == Breakage::Wraps)
     return {say("{} is a counter that wraps round", name),
             "LLVM can give each lane its own value only of a counter whose step never changes."};
@@ -103,6 +106,7 @@ Refusal explainCarrying(const Phi& phi) {
     return explainConversion(chain.breakage, name);
   case Breakage::Boolean:
   case Breakage::Wraps:
+  case Breakage::Strided:
   case Breakage::PackedBits:
     return explainNature(chain.breakage, name);
   case Breakage::MixedOperations:

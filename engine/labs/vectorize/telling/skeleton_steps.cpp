@@ -157,8 +157,11 @@ std::string pathCaption(const Execution& execution) {
                : "the function never enters the loop, so none of these blocks runs.";
   if (const auto bypass = std::ranges::find(path, Role::ScalarPreheader);
       bypass != path.end() && failures.contains(*(bypass - 1)))
-    return say("{}. Control takes the bypass, and the scalar loop does all {}.",
-               failures.at(*(bypass - 1)), counted(execution.remainder.count, "iteration"));
+    return execution.comparison.stop
+               ? say("{}. Control takes the bypass, to the scalar loop.",
+                     failures.at(*(bypass - 1)))
+               : say("{}. Control takes the bypass, and the scalar loop does all {}.",
+                     failures.at(*(bypass - 1)), counted(execution.remainder.count, "iteration"));
   std::vector<std::string> parts{execution.main.count > 0
                                      ? say("the vector body runs {}", times(execution.main.count))
                                      : "the main vector loop is skipped"};
