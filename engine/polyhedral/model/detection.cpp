@@ -2,6 +2,7 @@
 
 #include "engine/polyhedral/model/diagnosis.h"
 #include "engine/polyhedral/model/source_names.h"
+#include "engine/polyhedral/prepare/rows.h"
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/OptimizationRemarkEmitter.h>
@@ -18,6 +19,14 @@ llvm::Function& splitEntry(llvm::Function& function, Pipeline& pipeline) {
                             &pipeline.get<llvm::LoopAnalysis>(function), nullptr);
   pipeline.forget(function);
   return function;
+}
+
+/// Polly works out dependences from the domains alone, which do not say what a row's parts equal.
+void tieRowParts(polly::Scop& scop) {
+  if (llvm::any_of(scop.parameters(), behindRowPart))
+    for (polly::ScopStmt& statement : scop)
+      statement.restrictDomain(
+          statement.getDomain().intersect_params(scop.getContext().affine_hull()));
 }
 
 } // namespace
@@ -44,6 +53,8 @@ Detection::Detection(llvm::Function& function, source::Names names, Pipeline& pi
       if (region->getEntry() == &block) {
         log.take();
         polly::Scop* scop = models_->getScop(region);
+        if (scop)
+          tieRowParts(*scop);
         detected_.push_back({region, scop, log.take()});
       }
 }

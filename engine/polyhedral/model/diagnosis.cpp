@@ -68,7 +68,7 @@ const llvm::Instruction* sourceOf(const llvm::Value& value, const llvm::Loop& lo
     if (load && evolution.isLoopInvariant(
                     evolution.getSCEV(const_cast<llvm::Value*>(load->getPointerOperand())), &loop))
       continue;
-    if (llvm::isa<Kinds...>(made))
+    if (llvm::isa<Kinds...>(made) && !llvm::isa<llvm::MinMaxIntrinsic>(made))
       return made;
     reached.insert_range(made->operand_values());
   }

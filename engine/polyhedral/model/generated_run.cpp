@@ -52,6 +52,13 @@ bool GeneratedRun::generate(FunctionModel& model, polly::DependenceAnalysis::Res
 }
 
 evaluate::Agreement GeneratedRun::compare(evaluate::Inputs inputs) const {
+  for (const llvm::BasicBlock& block : generated_)
+    if (block.getName() == "polly.preload.begin" &&
+        llvm::isa<llvm::ConstantInt>(block.getTerminator()->getOperand(0)) &&
+        llvm::cast<llvm::ConstantInt>(block.getTerminator()->getOperand(0))->isZero())
+      return {.reason = "Polly fails to move the loads of sizes and pointers in front of its new "
+                        "loops, and so never enters them",
+              .bypassed = true};
   inputs.fetched = fetched_;
   const auto run = [&](bool isAlone) {
     return evaluate::compare(

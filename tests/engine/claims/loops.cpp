@@ -420,6 +420,14 @@ void f(std::vector<std::complex<float>> &z, const std::vector<std::complex<float
             for (int k = 0; k < n; k++) c[i * n + j] += a[i * n + k] * b[k * n + j];
       })",
       "`reduction(+: c[i * n + j:1])`", "no OpenMP clause"}},
+    {"a row and a bound share a size",
+     {"loops", "a.c", R"(void f(int n, int m, int ld, int *A) {
+        for (int i = m; i < n; i++) {
+          A[i * ld + i] = 0;
+          for (int j = 1; j < n - 1; j++) A[j * ld + i] = A[(n - 1) * ld + j];
+        }
+      })",
+      "That holds here", "we found no dependence"}},
 };
 
 } // namespace passwalk::test
