@@ -361,6 +361,11 @@ Access Speller::access(const llvm::Instruction& instruction, Direction side) {
     return found;
   const auto written = quote(instruction.getDebugLoc().get(), touch.direction, touch.pointer,
                              touch.type, laterLoads(instruction));
+  // A store to a bit-field first loads its neighbours, in order to put them back.
+  if (!written && instruction.getName().starts_with("bf.load"))
+    if (const auto field =
+            quote(instruction.getDebugLoc().get(), Direction::Write, touch.pointer, touch.type))
+      found.text = phrase("bits beside " + field->text);
   // A struct that is copied member by member has one place for them all.
   const bool isMemberOfQuote =
       written && written->type.kind() == Type::Kind::Record && touch.type &&

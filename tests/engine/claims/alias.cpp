@@ -96,6 +96,10 @@ void use(void) { add(x, &x[2], 8); })",
      {"alias", "a.cpp", R"(#include <complex>
       void f(std::complex<double> *a, std::complex<double> t) { a[1] = a[0] - t; })",
       ".imag()", "(store) starts"}},
+    {"the read in a bit-field write",
+     {"alias", "a.c", R"(struct F { unsigned a : 3, b : 5; };
+      void f(struct F *f, int *q) { f->a = 1; *q = 3; })",
+      "bits beside f->a", "`*f`"}},
 };
 
 } // namespace passwalk::test
