@@ -10,6 +10,7 @@ passwalk_llvm_library(passwalk_polyhedral_prepare
   prepare/prepare.cpp
   prepare/reductions.cpp
   prepare/rows.cpp
+  prepare/sizes.cpp
   prepare/variables.cpp)
 target_link_libraries(passwalk_polyhedral_prepare PRIVATE passwalk_frontend passwalk_passes)
 

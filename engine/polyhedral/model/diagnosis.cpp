@@ -274,6 +274,17 @@ void lookAtRewrittenCell(const llvm::Loop& loop, const source::Names& names,
     });
 }
 
+/// No sizes meet all the assumptions at once.
+bool neverHold(const std::vector<Remark>& remarks) {
+  const std::unique_ptr<isl_ctx, decltype(&isl_ctx_free)> context(isl_ctx_alloc(), isl_ctx_free);
+  isl::set all(context.get(), "{ : }");
+  for (const Remark& remark : remarks)
+    if (const llvm::StringRef sizes = llvm::StringRef(remark.message).split("assumption:").second;
+        !sizes.empty() && !remark.message.starts_with("No-aliasing"))
+      all = all.intersect(isl::set(context.get(), sizes.str()));
+  return !all.is_null() && all.is_empty();
+}
+
 /// The call that throws or ends the program, if that is the only way to take this exit or to go on.
 const llvm::CallBase* callThatLeavesBy(const llvm::BasicBlock& exit, const llvm::Loop& loop) {
   if (exit.isEHPad())
@@ -381,6 +392,16 @@ Rejection describeDismissal(const DetectedRegion& dismissed, const llvm::Loop& l
     const bool isAssumption = remark.message.find("assumption:") != std::string::npos;
     if (remark.message.ends_with(isAssumption ? ": false }" : "{  :  }"))
       break;
+  }
+  // Polly builds no overlap check for a model that its other assumptions have ruled out.
+  if (const auto inBounds =
+          llvm::find_if(llvm::reverse(dismissed.remarks),
+                        [](const Remark& each) { return each.message.starts_with("Inbounds"); });
+      rejection.name == "No-aliasing" && inBounds != dismissed.remarks.rend() &&
+      neverHold(dismissed.remarks)) {
+    rejection.name = "Inbounds";
+    rejection.line = inBounds->line;
+    rejection.message = inBounds->message;
   }
   if (rejection.name == "Profitable")
     rejection.cause = Cause::Unprofitable;

@@ -32,6 +32,11 @@ void wishForTrips(const ScopView& view, const StatementView& statement, int trip
 /// The sizes at which `a[i]` and `a[i - delay]` meet, so that the dependence can be drawn.
 void wishForMeetings(const ScopView& view, const StatementView& statement, isl::set& sizes) {
   const isl::set domain = statement.polly->getDomain();
+  // At a size of 0, any two subscripts might meet.
+  isl::set positive = isl::set::universe(sizes.space());
+  for (const std::string& name : view.parameters.variables())
+    positive = positive.intersect(
+        view.parameters.variable(name, sizes.space()).gt_set(constant(sizes.space(), 0)));
   for (const polly::MemoryAccess* write : *statement.polly)
     for (const polly::MemoryAccess* read : *statement.polly) {
       if (!write->isWrite() || !read->isRead() || !write->isAffine() || !read->isAffine() ||
@@ -42,8 +47,11 @@ void wishForMeetings(const ScopView& view, const StatementView& statement, isl::
       if (isl_map_involves_dims(meeting.get(), isl_dim_param, 0,
                                 isl_map_dim(meeting.get(), isl_dim_param)) == isl_bool_true)
         narrowIfPossible(
-            sizes, view.parameters.translate(
-                       meeting.intersect_domain(domain).intersect_range(domain).deltas().params()));
+            sizes,
+            view.parameters
+                .translate(
+                    meeting.intersect_domain(domain).intersect_range(domain).deltas().params())
+                .intersect_params(positive));
     }
 }
 

@@ -21,6 +21,7 @@ public:
   const std::vector<std::string>& variables() const { return variables_; }
   /// Polly has more unknowns than there are variables, and is not told how they are related.
   bool areRelated() const;
+  bool hasProducts() const { return !products_.empty(); }
   bool hasPointer() const { return hasPointer_; }
   const Vocabulary& vocabulary() const { return vocabulary_; }
   const NamePool& names() const { return names_; }

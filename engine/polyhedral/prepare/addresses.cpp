@@ -74,6 +74,21 @@ bool scalesSubscript(const llvm::Value& number, bool isMultiplied = false, int d
          });
 }
 
+/// The loop's own test reads a member of the same struct, so that is there.
+bool isInTestedStruct(const llvm::LoadInst& member, const llvm::Loop& loop) {
+  const auto structOf = [](const llvm::Instruction& load) -> const llvm::Value* {
+    const auto* place =
+        llvm::dyn_cast_if_present<llvm::GEPOperator>(llvm::getLoadStorePointerOperand(&load));
+    const llvm::Value* plain = llvm::getLoadStorePointerOperand(&load);
+    return place && place->getSourceElementType()->isStructTy() && place->hasAllConstantIndices()
+               ? place->getPointerOperand()
+               : plain;
+  };
+  return llvm::any_of(*loop.getHeader(), [&](const llvm::Instruction& test) {
+    return structOf(test) == structOf(member);
+  });
+}
+
 /// In `cells[y * width + x]`, Polly sees rows only once the counters are widened, and they are not
 /// while an `int` member `width` is loaded anew in each iteration.
 void hoistRowLengths(llvm::Loop& loop, llvm::AAResults& aliases) {
@@ -92,7 +107,7 @@ void hoistRowLengths(llvm::Loop& loop, llvm::AAResults& aliases) {
   for (const auto& [place, all] : loads) {
     llvm::LoadInst* first = all.front();
     bool changed = false;
-    if (!llvm::isSafeToSpeculativelyExecute(first) ||
+    if (!(llvm::isSafeToSpeculativelyExecute(first) || isInTestedStruct(*first, loop)) ||
         llvm::none_of(all, [](auto* load) { return scalesSubscript(*load); }) ||
         mayChange(*first, loop, aliases) ||
         !loop.makeLoopInvariant(first->getPointerOperand(), changed))

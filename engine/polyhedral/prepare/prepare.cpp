@@ -107,6 +107,7 @@ Preparation prepare(llvm::Function& function, Pipeline& pipeline, bool scalarsIn
   (scalarsInMemory ? prepareAsWritten : prepareForOptimiser)(function, pipeline, preparation);
   joinSubscripts(function);
   pipeline.forget(function);
+  unifySizes(function, pipeline);
   separateRows(function, pipeline);
   return preparation;
 }

@@ -8,15 +8,16 @@
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
 namespace passwalk::polyhedral {
 namespace {
 
+constexpr int deepestTerm = 8;
 constexpr llvm::StringLiteral rowPartName = "row.part";
 
 using Leaves = llvm::SmallSetVector<llvm::Value*, 4>;
@@ -29,25 +30,19 @@ void addLeaves(const llvm::SCEV* expression, Leaves& variables) {
   });
 }
 
-/// The terms that are added up on the way to an address.
-struct Terms {
-  std::vector<llvm::Instruction*> products;
-  std::vector<llvm::Value*> others;
+const llvm::SCEV* inFirstTrip(const llvm::SCEV* expression) {
+  while (const auto* steps = llvm::dyn_cast<llvm::SCEVAddRecExpr>(expression))
+    expression = steps->getStart();
+  return expression;
+}
 
-  void add(llvm::Value* value, int reach = 8) {
-    auto* made = reach > 0 ? llvm::dyn_cast<llvm::Instruction>(value) : nullptr;
-    const unsigned opcode = made ? made->getOpcode() : 0;
-    if (opcode == llvm::Instruction::Mul &&
-        llvm::none_of(made->operand_values(), llvm::IsaPred<llvm::Constant>))
-      products.push_back(made);
-    else if (llvm::is_contained<unsigned>({llvm::Instruction::GetElementPtr, llvm::Instruction::Add,
-                                           llvm::Instruction::Sub, llvm::Instruction::Mul},
-                                          opcode))
-      for (llvm::Value* operand : made->operand_values())
-        add(operand, reach - 1);
-    else if (value->getType()->isIntegerTy())
-      others.push_back(value);
-  }
+/// What is added up on the way to an address, or to the number of a row.
+struct Sum {
+  /// The last subscript, or the factor.
+  llvm::Use* whole = nullptr;
+  /// Each with the constant that it is multiplied by.
+  std::vector<std::pair<llvm::Instruction*, std::int64_t>> products;
+  const llvm::SCEV* column = nullptr;
 };
 
 class RowSeparator {
@@ -58,34 +53,35 @@ public:
         evolution_(pipeline.get<llvm::ScalarEvolutionAnalysis>(function)) {}
 
   void run() {
-    for (llvm::Instruction& access : llvm::instructions(function_))
-      if (llvm::Value* address = llvm::getLoadStorePointerOperand(&access);
-          address && loops_.getLoopFor(access.getParent()))
-        collect(address);
-    for (const Terms& sum : sums_)
-      for (const llvm::Instruction* product : sum.products)
+    for (const Sum& sum : findSums())
+      for (const llvm::Instruction* product : llvm::make_first_range(sum.products))
         for (const int side : {0, 1})
           if (isFixed(of(product, side)) && !isFixed(of(product, 1 - side)))
             lengths_.insert(of(product, side));
-    llvm::SmallPtrSet<const llvm::SCEV*, 4> merged;
+    bool isAnyMerged = false;
     llvm::MapVector<llvm::Instruction*, Row> rows;
-    for (const Terms& sum : sums_)
-      for (llvm::Instruction* product : sum.products)
+    llvm::MapVector<std::pair<llvm::Use*, const llvm::SCEV*>, std::int64_t> shifts;
+    for (Sum& sum : findSums())
+      for (const auto& [product, scale] : sum.products)
         if (const std::optional<Row> row = rowOf(*product)) {
           rows.insert({product, *row});
-          if (isMerged(*row, sum))
-            merged.insert(row->length);
+          if (const std::int64_t count = takeWholeRows(sum, row->length, scale))
+            shifts.insert({{sum.whole, row->length}, count});
+          isAnyMerged |= isMerged(*row, sum);
         }
+    if (!isAnyMerged)
+      return;
+    for (const auto& [place, count] : shifts)
+      shift(*place.first, place.second, count);
     for (const auto& [product, row] : rows)
-      if (merged.contains(row.length))
-        separate(*product, row);
+      separate(*product, row);
   }
 
 private:
   struct Row {
     int lengthSide = 0;
     const llvm::SCEV* length = nullptr;
-    /// The row in the first trip of every loop, less any constant.
+    /// The row in the first trip of every loop, less any constant. Null if nothing is left.
     const llvm::SCEV* first = nullptr;
   };
 
@@ -93,13 +89,78 @@ private:
     return evolution_.getSCEV(product->getOperand(side));
   }
 
-  void collect(llvm::Value* value) {
-    Terms sum;
-    sum.add(value);
-    for (llvm::Instruction* product : sum.products)
-      if (product->getType()->isIntegerTy(64))
-        llvm::for_each(product->operand_values(), [&](llvm::Value* factor) { collect(factor); });
-    sums_.push_back(std::move(sum));
+  std::vector<Sum> findSums() {
+    std::vector<Sum> sums;
+    for (llvm::Instruction& access : llvm::instructions(function_))
+      if (auto* cell = llvm::dyn_cast_if_present<llvm::GetElementPtrInst>(
+              llvm::getLoadStorePointerOperand(&access));
+          cell && loops_.getLoopFor(access.getParent()))
+        addSum(*cell, cell->getOperandUse(cell->getNumIndices()), sums);
+    return sums;
+  }
+
+  void addSum(llvm::Value& value, llvm::Use& whole, std::vector<Sum>& sums) {
+    Sum sum{.whole = &whole,
+            .column = evolution_.getZero(llvm::Type::getInt64Ty(function_.getContext()))};
+    addTerm(&value, 1, deepestTerm, sum);
+    for (llvm::Instruction* product : llvm::make_first_range(sum.products))
+      for (llvm::Use& factor : product->operands())
+        if (!isFixed(evolution_.getSCEV(factor)))
+          addSum(*factor, factor, sums);
+    sums.push_back(std::move(sum));
+  }
+
+  void addTerm(llvm::Value* term, std::int64_t scale, int reach, Sum& sum) {
+    using namespace llvm::PatternMatch;
+    llvm::Value* left = nullptr;
+    llvm::Value* right = nullptr;
+    const llvm::APInt* factor = nullptr;
+    if (auto* cell = llvm::dyn_cast<llvm::GetElementPtrInst>(term); cell && reach > 0) {
+      for (llvm::Value* part : cell->operand_values())
+        addTerm(part, scale, reach - 1, sum);
+    } else if (!term->getType()->isIntegerTy(64)) {
+      return;
+    } else if (reach > 0 && match(term, m_c_Mul(m_Value(left), m_APInt(factor))) &&
+               factor->isSignedIntN(6)) {
+      addTerm(left, scale * factor->getSExtValue(), reach - 1, sum);
+    } else if (auto* product = llvm::dyn_cast<llvm::Instruction>(term);
+               product && match(term, m_Mul(m_Value(), m_Value())) && !isLength(term)) {
+      sum.products.emplace_back(product, scale);
+    } else if (reach > 0 && match(term, m_CombineOr(m_Add(m_Value(left), m_Value(right)),
+                                                    m_Sub(m_Value(left), m_Value(right))))) {
+      addTerm(left, scale, reach - 1, sum);
+      addTerm(right, llvm::isa<llvm::SubOperator>(term) ? -scale : scale, reach - 1, sum);
+    } else {
+      sum.column = evolution_.getAddExpr(sum.column, times(scale, evolution_.getSCEV(term)));
+    }
+  }
+
+  bool isLength(llvm::Value* term) const { return lengths_.contains(evolution_.getSCEV(term)); }
+
+  const llvm::SCEV* times(std::int64_t count, const llvm::SCEV* number) const {
+    return evolution_.getMulExpr(evolution_.getConstant(number->getType(), count, true), number);
+  }
+
+  /// Takes out of the column the lengths that lead to another row, as in `u[c + n]`, and counts
+  /// them. In `a[y * w + w - 1 - x]` the second `w` stays, since the column would else be negative.
+  std::int64_t takeWholeRows(Sum& sum, const llvm::SCEV* length, std::int64_t scale) const {
+    const auto less = [&](std::int64_t rows) {
+      return evolution_.getMinusSCEV(sum.column, times(rows * scale, length));
+    };
+    std::int64_t rows = std::ranges::min({0, 1, -1, 2, -2, 3, -3}, {}, [&](int count) {
+      return inFirstTrip(less(count))->getExpressionSize();
+    });
+    const auto* start = llvm::dyn_cast<llvm::SCEVConstant>(inFirstTrip(less(rows)));
+    const bool falls = llvm::SCEVExprContains(sum.column, [&](const llvm::SCEV* part) {
+      return llvm::isa<llvm::SCEVAddRecExpr>(part) &&
+             evolution_.isKnownNegative(part->operands()[1]);
+    });
+    if (rows != 0 && start &&
+        (falls ? start->getAPInt().isNonPositive()
+               : start == less(rows) && start->getAPInt().isNegative()))
+      --rows;
+    sum.column = less(rows);
+    return rows * scale;
   }
 
   /// It is known before any loop starts.
@@ -114,32 +175,38 @@ private:
 
   std::optional<Row> rowOf(const llvm::Instruction& product) const {
     const int side = lengths_.contains(of(&product, 1)) ? 1 : 0;
-    if (!product.getType()->isIntegerTy(64) || !lengths_.contains(of(&product, side)))
+    if (!lengths_.contains(of(&product, side)))
       return std::nullopt;
-    const llvm::SCEV* first = of(&product, 1 - side);
-    while (const auto* steps = llvm::dyn_cast<llvm::SCEVAddRecExpr>(first))
-      first = steps->getStart();
+    const llvm::SCEV* first = inFirstTrip(of(&product, 1 - side));
     if (llvm::isa<llvm::SCEVAddExpr>(first) &&
         llvm::isa<llvm::SCEVConstant>(first->operands().front()))
       first = evolution_.getMinusSCEV(first, first->operands().front());
-    const bool isProduct = llvm::SCEVExprContains(first, [](const llvm::SCEV* part) {
-      return llvm::isa<llvm::SCEVMulExpr>(part) &&
-             llvm::count_if(part->operands(), std::not_fn(llvm::IsaPred<llvm::SCEVConstant>)) > 1;
-    });
+    // The row of `(k * ny + j) * nx` has rows of its own.
+    const bool holdsRows =
+        llvm::SCEVExprContains(of(&product, 1 - side), [&](const llvm::SCEV* part) {
+          return llvm::isa<llvm::SCEVAddRecExpr>(part)
+                     ? !llvm::isa<llvm::SCEVConstant>(part->operands()[1])
+                     : llvm::isa<llvm::SCEVMulExpr>(part) &&
+                           llvm::count_if(part->operands(),
+                                          std::not_fn(llvm::IsaPred<llvm::SCEVConstant>)) > 1;
+        });
     return Row{side, of(&product, side),
-               isProduct || !isFixed(first) || llvm::isa<llvm::SCEVConstant>(first) ? nullptr
+               holdsRows || !isFixed(first) || llvm::isa<llvm::SCEVConstant>(first) ? nullptr
                                                                                     : first};
   }
 
-  bool isMerged(const Row& row, const Terms& sum) const {
+  bool isMerged(const Row& row, const Sum& sum) const {
     Leaves inRow;
     Leaves inColumn;
     addLeaves(row.length, inRow);
     if (row.first)
       addLeaves(row.first, inRow);
-    for (llvm::Value* term : sum.others)
-      addLeaves(evolution_.getSCEV(term), inColumn);
-    return llvm::SCEVExprContains(row.length, llvm::IsaPred<llvm::SCEVAddExpr>) ||
+    addLeaves(sum.column, inColumn);
+    // Beside rows of `n`, `a[i * (n + 1)]` is their diagonal.
+    const bool isDiagonal =
+        isFixed(sum.column) && lengths_.contains(evolution_.getMinusSCEV(
+                                   row.length, evolution_.getOne(row.length->getType())));
+    return (!isDiagonal && llvm::SCEVExprContains(row.length, llvm::IsaPred<llvm::SCEVAddExpr>)) ||
            llvm::any_of(inColumn, [&](llvm::Value* each) { return inRow.contains(each); });
   }
 
@@ -165,54 +232,50 @@ private:
     return copies_[number] = {plain, copy};
   }
 
-  void separate(llvm::Instruction& product, const Row& row) {
-    product.setOperand(row.lengthSide, copyOf(row.length).second);
-    if (!row.first)
+  /// As `copyOf`. The length of a plane is a product, whose factors Polly must see.
+  std::pair<llvm::Value*, llvm::Value*> copyOfLength(const llvm::SCEV* length,
+                                                     llvm::IRBuilder<>& builder) {
+    if (const auto* factor = llvm::dyn_cast<llvm::SCEVConstant>(length))
+      return {factor->getValue(), factor->getValue()};
+    if (!llvm::isa<llvm::SCEVMulExpr>(length))
+      return copyOf(length);
+    auto [plain, copy] = copyOfLength(length->operands().front(), builder);
+    for (const llvm::SCEV* factor : length->operands().drop_front()) {
+      const auto next = copyOfLength(factor, builder);
+      plain = builder.CreateNSWMul(plain, next.first);
+      copy = builder.CreateNSWMul(copy, next.second);
+    }
+    return {plain, copy};
+  }
+
+  /// Lets the copy stand in for `count` of the times that the number is in the sum.
+  void shift(llvm::Use& sum, const llvm::SCEV* number, std::int64_t count) {
+    if (!sum->getType()->isIntegerTy(64))
       return;
-    const auto [plain, copy] = copyOf(row.first);
+    llvm::IRBuilder<> builder(llvm::cast<llvm::Instruction>(sum.getUser()));
+    const auto [plain, copy] = copyOfLength(number, builder);
+    sum = builder.CreateNSWAdd(
+        sum, builder.CreateNSWMul(builder.CreateNSWSub(copy, plain), builder.getInt64(count)));
+  }
+
+  void separate(llvm::Instruction& product, const Row& row) {
     llvm::IRBuilder<> builder(&product);
-    llvm::Use& index = product.getOperandUse(1 - row.lengthSide);
-    index = builder.CreateNSWAdd(builder.CreateNSWSub(index, plain), copy);
+    product.setOperand(row.lengthSide, copyOfLength(row.length, builder).second);
+    if (row.first)
+      shift(product.getOperandUse(1 - row.lengthSide), row.first, 1);
   }
 
   llvm::Function& function_;
   const llvm::LoopInfo& loops_;
   const llvm::DominatorTree& dominators_;
   llvm::ScalarEvolution& evolution_;
-  std::vector<Terms> sums_;
   llvm::SmallPtrSet<const llvm::SCEV*, 4> lengths_;
   std::map<const llvm::SCEV*, std::pair<llvm::Value*, llvm::Value*>> copies_;
 };
 
-/// A length or an offset such as `w / 2` must be one value, from before the loops.
-void hoistQuotients(llvm::Function& function, Pipeline& pipeline) {
-  const llvm::LoopInfo& loops = pipeline.get<llvm::LoopAnalysis>(function);
-  const auto goesIntoSum = [](const llvm::User* user) {
-    return llvm::isa<llvm::SExtInst, llvm::AddOperator, llvm::SubOperator>(user);
-  };
-  std::vector<llvm::Instruction*> hoisted;
-  for (llvm::Instruction& length : llvm::make_early_inc_range(llvm::instructions(function))) {
-    if (length.getOpcode() != llvm::Instruction::SDiv || !loops.getLoopFor(length.getParent()) ||
-        !llvm::isa<llvm::Argument>(length.getOperand(0)) ||
-        !llvm::isSafeToSpeculativelyExecute(&length) || llvm::none_of(length.users(), goesIntoSum))
-      continue;
-    const auto twin = llvm::find_if(
-        hoisted, [&](const llvm::Instruction* each) { return each->isIdenticalTo(&length); });
-    if (twin != hoisted.end()) {
-      length.replaceAllUsesWith(*twin);
-      length.eraseFromParent();
-    } else {
-      length.moveBefore(function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-      hoisted.push_back(&length);
-    }
-  }
-  pipeline.forget(function);
-}
-
 } // namespace
 
 void separateRows(llvm::Function& function, Pipeline& pipeline) {
-  hoistQuotients(function, pipeline);
   RowSeparator(function, pipeline).run();
   pipeline.forget(function);
 }

@@ -43,6 +43,9 @@ void widenProducts(llvm::Function& function, Pipeline& pipeline);
 /// array.
 void widenCounters(llvm::Function& function, Pipeline& pipeline);
 
+/// Makes one value, before all loops, of each `w / 2` and of the reads of a size that is in memory.
+void unifySizes(llvm::Function& function, Pipeline& pipeline);
+
 /// `&(&A[i])[0][j]` becomes `&A[i][j]`, from which Polly can read the array's shape.
 void joinSubscripts(llvm::Function& function);
 

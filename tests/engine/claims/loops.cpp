@@ -428,6 +428,39 @@ void f(std::vector<std::complex<float>> &z, const std::vector<std::complex<float
         }
       })",
       "That holds here", "we found no dependence"}},
+    {"neighbours by whole rows, with a halo",
+     {"loops", "a.c", R"(void f(int n, double *u, double *restrict v) {
+        for (int i = 1; i <= n; i++)
+          for (int j = 1; j <= n; j++) { int c = i * (n + 2) + j; v[c] = u[c - (n + 2)] + u[c + n + 2]; }
+      })",
+      "`S[4,5]` reads `u[3][5]` and `u[5][5]`", "may overlap on line"}},
+    {"planes and rows with a halo",
+     {"loops", "a.c", R"(void f(int nx, int ny, int nz, double *u) {
+        int sx = nx + 2, sxy = (nx + 2) * (ny + 2);
+        for (int k = 1; k <= nz; k++)
+          for (int j = 1; j <= ny; j++)
+            for (int i = 1; i <= nx; i++) { int c = k * sxy + j * sx + i; u[c] = u[c + sxy]; }
+      })",
+      "`S[2,4,5]` reads `u[3][4][5]`", "does not run in every iteration"}},
+    {"a row's length in a struct",
+     {"loops", "a.c", R"(struct G { int nx, ny; double *u; };
+      void f(struct G *g) {
+        for (int j = 1; j < g->ny; j++)
+          for (int i = 0; i < g->nx; i++) g->u[j * g->nx + i] = g->u[(j - 1) * g->nx + i];
+      })",
+      "That holds here", "not affine"}},
+    {"one size for two nests in main",
+     {"loops", "a.c",
+      R"(int scanf(const char *, ...); void *malloc(unsigned long); void use(double *);
+      int main(void) {
+        int n;
+        scanf("%d", &n);
+        double *a = malloc(999);
+        for (int i = 0; i <= n; i++) for (int j = 0; j <= n; j++) a[i * (n + 1) + j] = i;
+        for (int i = 1; i <= n; i++) for (int j = 0; j <= n; j++) a[i * (n + 1) + j] += a[j];
+        use(a);
+      })",
+      "With `n = 8`, `S", "n2"}},
 };
 
 } // namespace passwalk::test

@@ -291,6 +291,30 @@ const Claims openmpClaims{
           }
       })",
       "No two iterations touch a shared cell", "approximate"}},
+    {"rows of n + 1 do not race",
+     {"loops", "a.c", R"(void f(int n, int *a) {
+#pragma omp parallel for
+        for (int i = 0; i <= n; i++)
+          for (int j = 0; j <= n; j++) {
+            int steps = 0;
+            for (double z = i + j; z < 4; z = z * z + 1) steps++;
+            a[i * (n + 1) + j] = steps;
+          }
+      })",
+      "No two iterations touch", "on another thread"}},
+    {"rows that overlap at an odd size race",
+     {"loops", "a.c", R"(void f(int n, double *a) {
+#pragma omp parallel for
+        for (int i = 0; i < n; i++)
+          for (int j = 0; j < (n + 1) / 2; j++) a[i * (n / 2) + j] += 1;
+      })",
+      "With `n = 7`", "No two iterations touch"}},
+    {"two whole rows are no race",
+     {"loops", "a.c", R"(void f(int nx, int ny, double *u) {
+#pragma omp parallel for
+        for (int i = 0; i < nx + 2; i++) u[(ny + 1) * (nx + 2) + i] = u[ny * (nx + 2) + i];
+      })",
+      "line 2", "on another thread"}},
 };
 
 } // namespace passwalk::test

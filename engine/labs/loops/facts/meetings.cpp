@@ -4,6 +4,7 @@
 #include "engine/labs/loops/facts/cell_uses.h"
 #include "engine/polyhedral/load.h"
 #include "engine/polyhedral/model/source_names.h"
+#include "engine/polyhedral/prepare/rows.h"
 #include "engine/trace/say.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -107,6 +108,8 @@ private:
 
   /// The loops around stand at their first iteration.
   Number fromOutside(llvm::Value& value) {
+    if (llvm::Value* number = polyhedral::behindRowPart(uses_.evolution.getSCEV(&value)))
+      return valueOf(*number);
     if (llvm::isa<llvm::Argument, llvm::LoadInst, llvm::CallBase, llvm::FreezeInst>(value))
       return sizeFor(value);
     const auto* phi = llvm::dyn_cast<llvm::PHINode>(&value);
@@ -271,6 +274,10 @@ std::optional<SharingFinding> findMeeting(const CellUses& uses,
   for (const unsigned side : {0, 1})
     if (auto race = DryRun(uses, writes, directive, names, side, false).run())
       return race;
+  // `n / 2` and `(n + 1) / 2` differ only at an odd size.
+  if (auto race =
+          DryRun(uses, writes, directive, names, 0, false, polyhedral::usualShownSize - 1).run())
+    return race;
   const auto meetsItself = [&](const CellUse* write) { return !keepApart(uses, *write, *write); };
   if (llvm::any_of(writes, meetsItself))
     if (auto race = DryRun(uses, writes, directive, names, 0, false, largeSize).run())

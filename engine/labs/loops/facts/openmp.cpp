@@ -142,6 +142,7 @@ private:
         [&] {
           const SharingFinding found = findRace(view, loop, array, directive_);
           const bool isDoubtful = found.kind == Kind::UnknownCells ||
+                                  (found.kind == Kind::Race && view.parameters.hasProducts()) ||
                                   (found.kind == Kind::Disjoint &&
                                    llvm::any_of(written.accesses, [&](llvm::Instruction* each) {
                                      return wrapsEarly(*each, detection_.evolution());

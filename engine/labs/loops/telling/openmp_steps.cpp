@@ -248,12 +248,15 @@ std::string reasonFor(const PragmaVerdict& verdict) {
       turns = finding.clause == "ordered"
                   ? ", except under `ordered`, where they take turns in the loop's own order"
                   : ", except where they take turns, in no fixed order";
-  return say("No two iterations{} touch a shared cell that one of them writes{}.{}",
+  const bool hasSection = std::ranges::any_of(
+      verdict.findings, [](const SharingFinding& each) { return each.clause.ends_with("])"); });
+  return say("No two iterations{} touch a shared cell that one of them writes{}.{}{}",
              verdict.isInChunks ? " of different chunks" : "", turns,
              verdict.trustsRows       ? " That holds as long as no two arrays or rows overlap, and "
                                         "subscripts stay in their rows."
              : verdict.trustsPointers ? " That holds as long as the arrays do not overlap."
-                                      : "");
+                                      : "",
+             hasSection ? " The clause's section must hold every cell that the loop uses." : "");
 }
 
 std::string pragmaStep(std::size_t index) {

@@ -99,6 +99,12 @@ std::pair<std::string, std::string> titleAndText(const Playground& playground) {
   if (experiment.attempts.empty())
     return {"Be the scheduler",
             "Change the order, but keep every arrow pointing forward in time. " + findings};
+  if (const auto& example = playground.legality.counterexample;
+      example && example->elsewhere && playground.played.region.hasRelatedSizes &&
+      !playground.played.region.truncated())
+    return {"Polly cannot prove your order legal",
+            "Nothing goes wrong among the points shown. But Polly does not know how its sizes are "
+            "related, so it cannot rule out that other sizes turn an arrow round."};
   if (!experiment.legality.isLegal)
     return {"Your order is illegal", describeViolation(playground)};
   return {"Your order is legal",
