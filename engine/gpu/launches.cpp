@@ -61,7 +61,8 @@ public:
   }
   bool VisitCompoundStmt(const clang::CompoundStmt* block) override {
     for (const clang::Stmt* statement : block->body()) {
-      blockOf_[statement] = block;
+      const auto* expression = llvm::dyn_cast<clang::Expr>(statement);
+      blockOf_[expression ? expression->IgnoreImplicit() : statement] = block;
       if (const auto* group = llvm::dyn_cast<clang::DeclStmt>(statement))
         for (const clang::Decl* declared : group->decls())
           blockOf_[declared] = block;
@@ -85,7 +86,7 @@ public:
       launches.push_back(
           {call, call->getArg(0)->IgnoreParenCasts(), call->getArg(2), call->getArg(4)});
     if (operation && operation->getOperator() == clang::OO_Equal) {
-      note(*call->getArg(0), call->getArg(1));
+      note(*call->getArg(0), call->getArg(1), call);
       return true;
     }
     if (const clang::FunctionDecl* callee = call->getDirectCallee();

@@ -26,7 +26,8 @@ void countAccesses(GpuProgram& loaded, const llvm::Function& function, KernelVer
   verdict.pairs = pairCount(kernel);
   verdict.isGuess = group.isGuess();
   if (const std::vector<BankRow> rows = bankRows(kernel); !rows.empty()) {
-    verdict.ways = rows.front().ways;
+    // An unknown address may hide a conflict.
+    verdict.ways = rows.front().ways > 1 ? rows.front().ways : rows.back().ways;
     verdict.worstLine = kernel[rows.front().access].line;
   }
 }

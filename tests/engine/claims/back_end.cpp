@@ -91,6 +91,28 @@ void go(float *a, float *b, float *c, int n) { tr<<<4, dim3(T, T)>>>(a, b, c, n)
   return a + b;
 })",
       "made a loop of the recursive call", "unrolled"}},
+    {"an access that two branches share keeps a name",
+     {"lds", "a.cu", R"(__global__ void f(float *d) {
+        __shared__ float buf[2][256];
+        int t = threadIdx.x, p = 0;
+        buf[0][t] = d[t];
+        for (int o = 1; o < 256; o *= 2, p = 1 - p) {
+          __syncthreads();
+          if (t >= o) buf[1 - p][t] = buf[p][t] + buf[p][t - o];
+          else buf[1 - p][t] = buf[p][t];
+        }
+        d[t] = buf[p][t];
+      })",
+      "`buf[1 - p][t]`", "he write and"}},
+    {"a dim3 that is assigned anew",
+     {"lds", "a.cu", R"(__global__ void k(float *d) {
+        __shared__ float t[32][32];
+        t[threadIdx.y][threadIdx.x] = *d;
+        __syncthreads();
+        *d = t[threadIdx.x][threadIdx.y];
+      }
+      void f(float *d) { dim3 b(8, 8); k<<<1, b>>>(d); b = dim3(32, 32); k<<<1, b>>>(d); })",
+      "8×8, as first launched", "a guess from"}},
 };
 
 } // namespace passwalk::test

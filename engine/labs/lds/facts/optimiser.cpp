@@ -19,7 +19,9 @@ void optimise(Program& program, bool withSlp, bool internalises) {
                                                    {"slp-vectorizer", Maker::Slp}};
   llvm::Module& module = *program.module;
   const RemarkLog quiet(module.getContext());
-  const ScopedFlags flags({{"amdgpu-internalize-symbols", internalises ? "true" : "false"}});
+  // An access that two branches share then keeps the place of one, and so its name.
+  const ScopedFlags flags({{"amdgpu-internalize-symbols", internalises ? "true" : "false"},
+                           {"pick-merged-source-locations", "true"}});
   llvm::stripNonLineTableDebugInfo(module);
   // Whatever has no maker before a vectorizer runs is not its work; whatever has none after, is.
   optimize(program, module,

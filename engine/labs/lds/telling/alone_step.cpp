@@ -12,6 +12,8 @@ constexpr std::size_t mostListed = 4;
 std::string stretchAround(const Kernel& kernel, int id) {
   const int above = lineOfCut(kernel, id, -1);
   const int below = lineOfCut(kernel, id, 1);
+  if (above > 0 && above == below)
+    return say("between two cuts on line {}", above);
   if (above > 0 && below > 0)
     return say("between the cuts on lines {} and {}", above, below);
   if (above > 0)
@@ -31,6 +33,11 @@ std::string whyNoPartner(const Kernel& kernel, const Refusal& refusal) {
              name, kernel.access(refusal.partner).offset);
 }
 
+bool isMerged(const Access& access) {
+  return access.maker == Maker::LoopVectorizer || access.maker == Maker::Slp ||
+         access.maker == Maker::LoadStoreVectorizer;
+}
+
 std::string whyWithoutPartner(const Kernel& kernel, const Refusal& refusal) {
   const std::string name = capitalized(nameOf(kernel[refusal.access]));
   switch (refusal.reason) {
@@ -43,9 +50,13 @@ std::string whyWithoutPartner(const Kernel& kernel, const Refusal& refusal) {
                "pair it, and pairs nothing across it either.",
                name);
   case Reason::NoPairForm:
-    return say("{} moves {} at once. Pairs exist only for 4-byte and 8-byte accesses, so the pass "
-               "does not consider it.",
-               name, counted(kernel.access(refusal.access).width, "byte"));
+    return say(
+        "{}{} moves {} at once. Pairs exist only for 4-byte and 8-byte accesses, so the pass "
+        "does not consider it.",
+        name,
+        isMerged(kernel.access(refusal.access)) ? ", merged with its neighbours by a vectorizer,"
+                                                : "",
+        counted(kernel.access(refusal.access).width, "byte"));
   default:
     return whyNoPartner(kernel, refusal);
   }
@@ -66,7 +77,7 @@ std::string why(const Kernel& kernel, const Refusal& refusal) {
                both);
   case Reason::AnotherBase:
     return say("{} take their addresses from different registers, {} and {}. A pair has just one "
-               "base, so its addresses must differ by a constant.{}",
+               "base register, and the pass does not look at how the two were worked out.{}",
                both, code(own.base), code(other.base),
                kernel.gpu.generation == 6 ? " On gfx6 a constant becomes an offset only if the "
                                             "base is known not to be negative."

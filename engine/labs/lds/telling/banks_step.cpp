@@ -171,22 +171,24 @@ Step banksStep(const Story& story, const std::vector<Padding>& paddings) {
   const std::string unseen = calls.empty() ? ""
                                            : say(" The accesses in {} are not counted.",
                                                  snippet(calls.front().callee.name));
-  Step step{
-      .id = "banks",
-      .title = ways > 1 ? say("The worst bank conflict: {}-way", ways)
-               : isPartial || rows.back().ways == 0 || !calls.empty() ? "No bank conflict is known"
-                                                                      : "No bank conflict",
-      .text = say("{}{} This is for {}.{}{}{}", findingOf(kernel, rows), unseen,
-                  workGroupPhrase(story.group) + argumentsPhrase(story.group) +
-                      (story.group.hasOtherLaunches ? "; a later launch differs" : ""),
-                  story.samples,
-                  isPartial ? " Some iterations could not be followed, and may be worse." : "",
-                  basisSentence(kernel, rows)),
-      .evidence = Evidence::Derived,
-      .group = banksGroup,
-      .focus = ways > 1 ? std::vector{accessEntity(worst)} : story.functionFocus(),
-      .controls = {"work-group"},
-      .invitation = ldsAccesses(kernel).empty() ? "" : "Click a row to see its lanes."};
+  Step step{.id = "banks",
+            .title = ways > 1 ? say("The worst bank conflict: {}-way", ways)
+                     : isPartial || rows.back().ways == 0 || !calls.empty()
+                         ? "No bank conflict is known"
+                         : "No bank conflict",
+            .text = say("{}{} This is for {}.{}{}{}", findingOf(kernel, rows), unseen,
+                        workGroupPhrase(story.group) + argumentsPhrase(story.group) +
+                            (story.group.hasOtherLaunches ? "; a later launch differs" : ""),
+                        story.samples,
+                        isPartial && ways < BankRule(kernel.gpu, 4, false).groupSize
+                            ? " Some iterations could not be followed, and may be worse."
+                            : "",
+                        basisSentence(kernel, rows)),
+            .evidence = Evidence::Derived,
+            .group = banksGroup,
+            .focus = ways > 1 ? std::vector{accessEntity(worst)} : story.functionFocus(),
+            .controls = {"work-group"},
+            .invitation = ldsAccesses(kernel).empty() ? "" : "Click a row to see its lanes."};
   std::vector<Scene> scenes;
   Checklist tried;
   for (const Padding& padding : paddings) {
