@@ -87,8 +87,11 @@ bool fillsLongerRow(const polly::MemoryAccess& access, int dimension, int parts)
   return lateRuns.params().is_subset(cells.intersect(place.scale(parts).ge_set(end)).params());
 }
 
-/// From a place in one long row to its subscripts, for rows of these lengths.
+/// From the last subscript, a place in one long row, to subscripts for rows of these lengths.
 isl::map foldIntoRows(const isl::map& cells, const std::vector<int>& lengths) {
+  std::string kept;
+  for (int axis = 1; axis < dimensions(cells.range()); ++axis)
+    kept += say("a{}, ", axis);
   std::string subscripts;
   std::string rest = "c";
   for (const int length : llvm::reverse(lengths)) {
@@ -96,7 +99,8 @@ isl::map foldIntoRows(const isl::map& cells, const std::vector<int>& lengths) {
     rest = say("floor(({}) / {})", rest, length);
   }
   return isl::manage(isl_map_reset_tuple_id(cells.copy(), isl_dim_out))
-      .apply_range(isl::map(cells.ctx(), say("{{ [c] -> [{}{}] }}", rest, subscripts)));
+      .apply_range(
+          isl::map(cells.ctx(), say("{{ [{}c] -> [{}{}{}] }}", kept, kept, rest, subscripts)));
 }
 
 int findStuntedLoop(const ScopView& view) {
@@ -320,6 +324,14 @@ int ScopView::arrayIndex(const polly::ScopArrayInfo& array, int member) {
   } else if (added.dimensions == 1 && rowLengths.contains(array.getBasePtr())) {
     cells = foldIntoRows(cells, rowLengths.at(array.getBasePtr()));
     added.dimensions = dimensions(cells.range());
+  } else if (added.dimensions > 1 && array.getBasePtr() && !usesIrNames_) {
+    // In `image[h][w][3]`, Polly takes the last two subscripts for one.
+    const std::vector<std::int64_t> declared = names.array(*array.getBasePtr()).dimensions;
+    if (std::ssize(declared) == added.dimensions + 1 && declared.back() > 0 &&
+        declared.rbegin()[1] <= 0) {
+      cells = foldIntoRows(cells, {static_cast<int>(declared.back())});
+      ++added.dimensions;
+    }
   }
   added.tuple = arrayNames_.take(added.name);
   // The storage labs keep `s_phi` as a key, and put it into words themselves.

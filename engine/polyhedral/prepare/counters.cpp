@@ -149,7 +149,8 @@ void hoistOuterIncrements(llvm::Function& function, Pipeline& pipeline) {
       auto* next =
           llvm::dyn_cast<llvm::Instruction>(counter.getIncomingValueForBlock(loop->getLoopLatch()));
       if (next && next->getParent() != loop->getHeader() &&
-          match(next, m_Add(m_Specific(&counter), m_ConstantInt())))
+          (match(next, m_Add(m_Specific(&counter), m_ConstantInt())) ||
+           match(next, m_GEP(m_Specific(&counter), m_ConstantInt()))))
         next->moveBefore(loop->getHeader()->getTerminator()->getIterator());
     }
   }

@@ -461,6 +461,20 @@ void f(std::vector<std::complex<float>> &z, const std::vector<std::complex<float
         use(a);
       })",
       "With `n = 8`, `S", "n2"}},
+    {"a pixel keeps its three subscripts",
+     {"loops", "a.c", R"(void f(int w, int h, char a[h][w][3]) {
+        for (int y = 0; y < h; y++)
+          for (int x = 0; x < w; x++)
+            for (int c = 0; c < 3; c++) a[y][x][c] = 0;
+      })",
+      "`S[1,3,0]` reads nothing, and writes `a[1][3][0]`", "`a[1][9]`"}},
+    {"the step of a range-for is no statement",
+     {"loops", "a.cpp", R"(#include <vector>
+      void f(const std::vector<int> &weights, std::vector<long> &ways, int W) {
+        for (const int &w : weights)
+          for (int c = W; c >= w; c--) ways[c] += ways[c - w];
+      })",
+      "`S` runs", "`S2`"}},
 };
 
 } // namespace passwalk::test
