@@ -32,6 +32,7 @@ LoopVerdict locate(const llvm::Loop& loop) {
     return verdict;
   verdict.origin = place->getScope()->getSubprogram()->getLinkageName();
   verdict.buildsOrDestroys = buildsOrDestroys(loop.getStartLoc().get());
+  verdict.isLibrarys = libraryCallee(loop.getStartLoc().get()) != nullptr;
   verdict.knowsItsStart = loop.getLoopID() != nullptr;
   verdict.line = static_cast<int>(place->getLine());
   verdict.column = static_cast<int>(place->getColumn());

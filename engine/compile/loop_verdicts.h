@@ -25,6 +25,7 @@ struct LoopVerdict {
   std::vector<int> callLines;
   /// It lies in the library's constructor or destructor of one of the user's objects.
   bool buildsOrDestroys = false;
+  bool isLibrarys = false;
   Fate fate = Fate::Scalar;
   int width = 1;
   bool isScalable = false;

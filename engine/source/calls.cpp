@@ -123,6 +123,8 @@ std::string Speller::call(const llvm::CallBase& call, int depth) {
   if (index_.hasSource() && isUnwritten(index_, callee, name)) {
     if (const CallSite* outer = callInto(index_, call.getDebugLoc().get()))
       return phrase("a call inside " + outer->text.joined());
+    if (name.starts_with('~'))
+      return phrase("the destructor of " + name.substr(1));
     const int line = userLine(call);
     return phrase(line > 0 ? say("a call made for line {}", line) : "a call of the compiler's");
   }

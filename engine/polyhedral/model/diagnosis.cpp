@@ -103,7 +103,7 @@ std::vector<std::string> steadyLoadsIn(const DetectedRegion& found, const llvm::
   for (llvm::BasicBlock* block : found.region->blocks())
     for (llvm::Instruction& each : *block)
       if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&each);
-          load && load->getType()->isIntOrPtrTy() &&
+          load && loop.contains(load) && load->getType()->isIntOrPtrTy() &&
           !llvm::isa<llvm::AllocaInst>(load->getPointerOperand()) &&
           evolution.isLoopInvariant(evolution.getSCEV(load->getPointerOperand()), &loop))
         if (std::string text = code(names.access(each).text); !llvm::is_contained(texts, text))
@@ -116,6 +116,14 @@ bool hasVaryingStep(const llvm::SCEV* expression) {
     const auto* steps = llvm::dyn_cast<llvm::SCEVAddRecExpr>(part);
     return steps && (!steps->isAffine() || !llvm::isa<llvm::SCEVConstant>(steps->getOperand(1)));
   });
+}
+
+/// As `i * i <= n` does, which is no more affine with `n` in a register.
+bool testsProduct(const llvm::BasicBlock& exiting, llvm::ScalarEvolution& evolution) {
+  const auto* test = llvm::dyn_cast<llvm::ICmpInst>(exiting.getTerminator()->getOperand(0));
+  return test && llvm::any_of(test->operands(), [&](llvm::Value* side) {
+           return hasVaryingStep(evolution.getSCEV(side));
+         });
 }
 
 /// A load in the loop that a counter is multiplied by. Null if there is none.
@@ -313,8 +321,13 @@ const llvm::CallBase* callThatLeavesBy(const llvm::BasicBlock& exit, const llvm:
 void lookAtBound(const llvm::Loop& loop, const source::Names& names,
                  llvm::ScalarEvolution& evolution, Rejection& rejection) {
   rejection.isGuard = isGuardAt(loop, rejection.line);
+  const auto isAtColumn = [&](const llvm::Loop* each) {
+    return lineOf(*each) == rejection.line && each->getStartLoc() &&
+           each->getStartLoc().getCol() == rejection.column;
+  };
+  const bool knowsColumn = llvm::any_of(loop.getLoopsInPreorder(), isAtColumn);
   for (const llvm::Loop* inner : loop.getLoopsInPreorder()) {
-    if (lineOf(*inner) != rejection.line)
+    if (lineOf(*inner) != rejection.line || (knowsColumn && !isAtColumn(inner)))
       continue;
     const source::Loop written = names.loop(*inner);
     llvm::SmallVector<llvm::BasicBlock*> exits;
@@ -326,7 +339,8 @@ void lookAtBound(const llvm::Loop& loop, const source::Names& names,
                                                                    evolution))
         rejection.access = written.condition;
     if (rejection.access.empty() && llvm::any_of(exits, [&](const llvm::BasicBlock* exiting) {
-          return readsMemoryIn(*exiting->getTerminator(), *inner);
+          return readsMemoryIn(*exiting->getTerminator(), *inner) &&
+                 !testsProduct(*exiting, evolution);
         }))
       rejection.reread = code(written.condition);
     if (llvm::any_of(exits, ordersTwoPointers))
@@ -409,6 +423,10 @@ Rejection describeDismissal(const DetectedRegion& dismissed, const llvm::Loop& l
     lookAtRewrittenCell(loop, names, evolution, rejection);
     lookAtRows(loop, names, evolution, rejection);
     rejection.reread = listed(steadyLoadsIn(dismissed, loop, names, evolution), 4);
+    if (rejection.cause == Cause::Assumption && rejection.reread.empty() &&
+        rejection.culprit.empty() && loop.getParentLoop() &&
+        dismissed.region->contains(loop.getParentLoop()))
+      rejection.name = "Outer";
   }
   // Polly counts a block in bytes from the start of its array, whatever rows that has.
   for (const llvm::BasicBlock* block : dismissed.region->blocks())
@@ -445,7 +463,8 @@ void lookAtExits(const llvm::Loop& loop, const source::Names& names, Rejection& 
     test =
         branch->isConditional() ? llvm::dyn_cast<llvm::ICmpInst>(branch->getCondition()) : nullptr;
   const auto* counter = test ? llvm::dyn_cast<llvm::LoadInst>(test->getOperand(0)) : nullptr;
-  if (!counter || !llvm::isa<llvm::GlobalVariable, llvm::AllocaInst>(counter->getPointerOperand()))
+  if (!counter || !counter->getType()->isIntegerTy() ||
+      !llvm::isa<llvm::GlobalVariable, llvm::AllocaInst>(counter->getPointerOperand()))
     return;
   for (const llvm::User* user : counter->getPointerOperand()->users())
     if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(user); store && loop.contains(store)) {

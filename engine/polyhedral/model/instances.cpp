@@ -58,6 +58,10 @@ void wishForMeetings(const ScopView& view, const StatementView& statement, isl::
 /// Fixes one more variable, in `sizes` and in `chosen`, as near to the preferred size as it can be.
 int choose(ScopView& view, const std::string& name, isl::set& sizes, Sizes& chosen) {
   const isl::pw_aff variable = view.parameters.variable(name, sizes.space());
+  // With `i` equal to `k`, the rows `d[i]` and `d[k]` would be one, which Polly takes for two.
+  for (const auto& [other, value] : chosen)
+    if (view.parameters.isCounter(name) && view.parameters.isCounter(other))
+      narrowIfPossible(sizes, variable.ne_set(constant(sizes.space(), value)));
   for (const bool heedsProducts : {true, false})
     for (int distance = 0; distance <= 64; ++distance)
       for (const int value : {preferredSize - distance, preferredSize + distance}) {

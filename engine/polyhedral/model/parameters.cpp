@@ -118,9 +118,45 @@ struct Parameters::Conversion {
         !owner.scop_.lookupInvariantEquivClass(unknown.getValue()) &&
         !evolution.isLoopInvariant(&unknown, loops.front()))
       return {};
+    if (division && isComputedSize(*division))
+      return compute(*division);
     owner.hasPointer_ |= mayAddVariables && unknown.getType()->isPointerTy();
-    return variable(owner.scop_.getRepresentingInvariantLoadSCEV(&unknown),
-                    sizeName(owner.source_, *unknown.getValue()));
+    const std::string name = sizeName(owner.source_, *unknown.getValue());
+    return variable(keyOf(unknown, name), name);
+  }
+
+  /// As `1 << n` is, unless the user has a variable for it.
+  bool isComputedSize(const llvm::BinaryOperator& operation) const {
+    return (operation.isShift() || operation.isIntDivRem()) &&
+           owner.source_.variable(operation).empty();
+  }
+
+  /// Null while that is not affine.
+  isl::pw_aff compute(const llvm::BinaryOperator& operation) const {
+    const isl::pw_aff left = (*this)(owner.scop_.getSE()->getSCEV(operation.getOperand(0)));
+    const isl::pw_aff right = (*this)(owner.scop_.getSE()->getSCEV(operation.getOperand(1)));
+    const int number = !right.is_null() && right.is_cst()
+                           ? toInt(isl::manage(isl_pw_aff_min_val(right.copy()))).value_or(-1)
+                           : -1;
+    if (left.is_null() || (operation.isShift() ? number < 0 || number > 30 : number <= 0))
+      return {};
+    if (operation.isShift())
+      return operation.getOpcode() == llvm::Instruction::Shl
+                 ? left.scale(1L << number)
+                 : left.scale_down(1L << number).floor();
+    return operation.getOpcode() == llvm::Instruction::SRem ? left.tdiv_r(right)
+                                                            : left.tdiv_q(right);
+  }
+
+  /// Two reads of `w[i]`, or of `s.size()`, are one size to the user.
+  const void* keyOf(const llvm::SCEVUnknown& unknown, const std::string& name) const {
+    const void* own = owner.scop_.getRepresentingInvariantLoadSCEV(&unknown);
+    llvm::Value* address = llvm::getLoadStorePointerOperand(unknown.getValue());
+    const bool isLength = name.ends_with(".size()") || name.ends_with(".length()");
+    if (!address && !isLength)
+      return own;
+    const llvm::SCEV* place = isLength ? nullptr : owner.scop_.getSE()->getSCEV(address);
+    return owner.firstReads_.try_emplace({name, place}, own).first->second;
   }
 
   /// For a loop around the region, the slider holds its counter rather than its trip number.
@@ -133,6 +169,8 @@ struct Parameters::Conversion {
     llvm::ScalarEvolution& evolution = *owner.scop_.getSE();
     const Counter counter = counterOf(owner.source_, loop, evolution);
     const isl::pw_aff value = variable(&loop, counter.name);
+    if (!value.is_null())
+      owner.outerCounters_.insert(owner.variableByKey_.at(&loop));
     if (!counter.phi || value.is_null())
       return value;
     const auto* steps = llvm::cast<llvm::SCEVAddRecExpr>(evolution.getSCEV(counter.phi));
@@ -181,6 +219,8 @@ std::string Parameters::spell(const llvm::SCEV* expression) {
     const std::string text = formula(affine.as_aff(), vocabulary_);
     return text.find(' ') == std::string::npos ? text : say("({})", text);
   }
+  if (const auto* computed = llvm::dyn_cast<llvm::SCEVUnknown>(expression))
+    return say("({})", source_.value(*computed->getValue()));
   std::vector<std::string> operands;
   for (const llvm::SCEV* operand : expression->operands())
     operands.push_back(spell(operand));

@@ -22,6 +22,8 @@ public:
   /// Polly has more unknowns than there are variables, and is not told how they are related.
   bool areRelated() const;
   bool hasProducts() const { return !products_.empty(); }
+  /// The variable counts a loop around the region.
+  bool isCounter(const std::string& name) const { return outerCounters_.contains(name); }
   bool hasPointer() const { return hasPointer_; }
   const Vocabulary& vocabulary() const { return vocabulary_; }
   const NamePool& names() const { return names_; }
@@ -52,6 +54,9 @@ private:
   NamePool names_;
   std::vector<std::string> variables_;
   std::map<const void*, std::string> variableByKey_;
+  /// The key of a size that is read from memory, by its name and its address.
+  std::map<std::pair<std::string, const llvm::SCEV*>, const void*> firstReads_;
+  std::set<std::string> outerCounters_;
   /// Parameters such as `n*m`, which isl must treat as unknowns of their own.
   std::vector<std::pair<std::string, const llvm::SCEV*>> products_;
   Vocabulary vocabulary_;

@@ -168,6 +168,8 @@ private:
     case Cause::MovingPointer:
     case Cause::Assumption:
       add({RewriteKind::CopyInvariants, RewriteKind::CopyBound, RewriteKind::Restrict});
+      if (rejection_.cause == Cause::Bound)
+        addAt(loop_.line, RewriteKind::CopyInvariants);
       break;
     default:
       break;

@@ -20,6 +20,9 @@ Explanation explainDismissal(const std::string& kind) {
   if (kind == "Invariant")
     return {"a bound or pointer that the loop may overwrite",
             "It is read from memory that the loop also writes, so Polly cannot take it as fixed."};
+  if (kind == "Outer")
+    return {"the outer loop, together with the one",
+            "It takes the two as one region, and gives that up whole."};
   if (kind == "No-aliasing")
     return {"arrays that may overlap", "Polly could not build a run-time check that they do not."};
   if (kind == "Finite")

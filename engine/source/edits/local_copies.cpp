@@ -173,6 +173,18 @@ const Expr* firstTest(const Expr* condition) {
   return both && both->isLogicalOp() ? firstTest(both->getLHS()) : condition;
 }
 
+/// What it writes is then for other threads to see.
+bool takesLock(const SourceLoop& loop) {
+  const auto isOfLock = [](const clang::FunctionDecl* callee) {
+    const std::string name = callee ? callee->getNameAsString() : "";
+    return name == "lock" || name == "lock_guard" || name.ends_with("_lock");
+  };
+  return llvm::any_of(partsOf<clang::CallExpr>(&loop.body()),
+                      [&](auto* call) { return isOfLock(call->getDirectCallee()); }) ||
+         llvm::any_of(partsOf<clang::CXXConstructExpr>(&loop.body()),
+                      [&](auto* made) { return isOfLock(made->getConstructor()); });
+}
+
 bool hasSteadyAddress(const Expr& place, const Effects& effects) {
   const Expr* bare = place.IgnoreParenImpCasts();
   if (const clang::VarDecl* variable = variableOf(bare))
@@ -202,9 +214,10 @@ Rewrites copyInvariants(const SourceLoop& loop) {
 
 Rewrites keepInLocal(const SourceLoop& loop) {
   const bool leavesOtherwise = !partsOf<clang::ReturnStmt>(&loop.body()).empty() ||
-                               !partsOf<clang::GotoStmt>(&loop.body()).empty();
+                               !partsOf<clang::GotoStmt>(&loop.body()).empty() ||
+                               !partsOf<clang::CXXThrowExpr>(&loop.body()).empty();
   const Effects effects = loop.effects();
-  if (leavesOtherwise || loop.isSharedByThreads())
+  if (leavesOtherwise || loop.isSharedByThreads() || takesLock(loop))
     return {};
   Locals locals(loop);
   for (const Expr* target : effects.targets())

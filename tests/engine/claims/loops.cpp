@@ -475,6 +475,28 @@ void f(std::vector<std::complex<float>> &z, const std::vector<std::complex<float
           for (int c = W; c >= w; c--) ways[c] += ways[c - w];
       })",
       "`S` runs", "`S2`"}},
+    {"one cell is one size",
+     {"loops", "a.c", R"(void f(int n, int W, int *w, long *ways) {
+        for (int i = 0; i < n; i++)
+          for (int j = w[i]; j <= W; j++) ways[j] += ways[j - w[i]];
+      })",
+      "reads `ways[4]`", "reads `ways[10]`"}},
+    {"the first of two loops on a line",
+     {"loops", "a.c", R"(int K, a[99][99];
+      void f(void) { for (int s = 0; s < (1 << K); s++) for (int b = 0; b < K; b++) a[s][b] = 1; })",
+      "`s < (1 << K)`", "`b < K` is"}},
+    {"a square is to blame, and no read",
+     {"loops", "a.c", R"(int n, a[99];
+      void f(void) { for (int i = 2; i * i <= n; i++) a[i] = 1; })",
+      "not affine", "from memory anew"}},
+    {"a shifted size is a size",
+     {"loops", "a.c",
+      R"(void f(int n, int *a) { for (int i = 0; i < (n >> 1); i++) a[i] = a[n - 1 - i]; })",
+      "With `n = 8`, `S` runs 4 times", "not affine"}},
+    {"a quotient of two sizes is a size",
+     {"loops", "a.c",
+      R"(void f(int n, int m, int *a) { for (int i = 0; i < n / m; i++) a[i] = 0; })",
+      "With `n = 8` and `m = 2`, `S` runs 4 times", "not affine"}},
 };
 
 } // namespace passwalk::test

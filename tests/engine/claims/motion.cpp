@@ -148,6 +148,22 @@ const Claims motionClaims{
         return 1;
       })",
       "It looks one step ahead", "`d * d` is"}},
+    {"a copy that only reads the cell",
+     {"motion", "a.c", R"(void *malloc(unsigned long), *memcpy(void *, const void *, unsigned long);
+      struct V { int *data; int len, cap; };
+      void f(struct V *v, const int *xs, int n) {
+        for (int i = 0; i < n; i++) {
+          if (v->len == v->cap) { int *p = malloc(999); memcpy(p, v->data, v->len * 4); v->data = p; }
+          v->data[v->len++] = xs[i];
+        }
+      })",
+      "may read what it writes", "v->len * 4)` on line 5 may overwrite"}},
+    {"no local for a total that a throw would lose",
+     {"motion", "a.cpp", R"(int total;
+      void f(const int *a, int n) {
+        for (int i = 0; i < n; i++) { if (a[i] < 0) throw 1; total += a[i]; }
+      })",
+      "`total`", "in a local"}},
 };
 
 } // namespace passwalk::test

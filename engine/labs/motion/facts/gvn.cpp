@@ -217,12 +217,18 @@ private:
 
   /// The earlier load or store of the same address from which `value` comes.
   std::optional<Work> sourceOf(Instruction& instruction, Value& value) {
+    Instruction* nearest = nullptr;
+    bool isPast = false;
     if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction))
-      for (llvm::Instruction& other : llvm::instructions(loaded_.function))
+      for (llvm::Instruction& other : llvm::instructions(loaded_.function)) {
+        isPast |= &other == load;
         if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&other);
-            store && standsFor(*store->getValueOperand(), value) &&
+            store && !(isPast && nearest) && standsFor(*store->getValueOperand(), value) &&
             isSameAddress(*store->getPointerOperand(), *load->getPointerOperand()))
-          return describer_.work(other);
+          nearest = store;
+      }
+    if (nearest)
+      return describer_.work(*nearest);
     auto* computed = llvm::dyn_cast<Instruction>(&value);
     if (computed && computed->getOpcode() == instruction.getOpcode())
       return describer_.work(*computed);

@@ -54,6 +54,13 @@ Instructions suspectsOf(Loaded& loaded, const llvm::Loop& loop, const Instructio
   return suspects;
 }
 
+/// A `memcpy` writes, but may only read the subject's cell.
+bool mayWriteTo(const Instruction& other, const Instruction& subject, Loaded& loaded) {
+  return other.mayWriteToMemory() &&
+         (!isa<llvm::CallBase>(other) || llvm::isModSet(loaded.get<llvm::AAManager>().getModRefInfo(
+                                             &other, llvm::MemoryLocation::getOrNone(&subject))));
+}
+
 /// What the loop's other instructions mean for this one.
 void addNeighbours(Conditions& found, Loaded& loaded, const llvm::Loop& loop,
                    Instruction& instruction, const Recall& recall) {
@@ -64,7 +71,8 @@ void addNeighbours(Conditions& found, Loaded& loaded, const llvm::Loop& loop,
   for (Instruction* other : instructionsIn(loop)) {
     accesses += other->mayReadOrWriteMemory();
     if (llvm::is_contained(suspects, other))
-      (other->mayWriteToMemory() ? found.writers : found.readers).push_back(recall(*other));
+      (mayWriteTo(*other, instruction, loaded) ? found.writers : found.readers)
+          .push_back(recall(*other));
     else if (other->mayWriteToMemory() && other != &instruction && !isMarker(*other) &&
              instruction.mayReadOrWriteMemory() && !llvm::is_contained(cell, other))
       found.harmless.push_back(recall(*other));
@@ -121,7 +129,9 @@ void addGuards(Conditions& found, Loaded& loaded, const llvm::Loop& loop,
     // Clang gives the branch of a loop's test the place of the loop.
     if (!loaded.describer.usesIrNames() &&
         llvm::any_of(loop.getLoopsInPreorder(), [&](const llvm::Loop* each) {
-          return each->getStartLoc().isSameSourceLocation(branch->getDebugLoc());
+          // Of a test with `&&`, rotation leaves the second half at the top.
+          return (each != &loop || !loop.isRotatedForm()) &&
+                 each->getStartLoc().isSameSourceLocation(branch->getDebugLoc());
         }))
       found.guardingLoopLine = userLine(*branch);
     else if (auto* test = llvm::dyn_cast<llvm::CmpInst>(branch->getCondition());

@@ -70,7 +70,10 @@ TableRow rowOf(const LoopRow& row, bool isGpu) {
     shown.cells.insert(shown.cells.end(), {row.copies ? vectorWords(row) : pending,
                                            row.model ? yesOrNo(row.model->isModelled) : pending,
                                            row.model ? yesOrNo(row.model->isParallel) : pending});
-  shown.cells.push_back(row.copies ? reasonWords(row) : pending);
+  const bool isLibrarys = row.tellingCopy() && row.tellingCopy()->isLibrarys;
+  const std::string reason = row.copies ? reasonWords(row) : pending;
+  shown.cells.push_back(
+      isLibrarys ? say("the library's loop{}{}", reason.empty() ? "" : "; ", reason) : reason);
   return shown;
 }
 

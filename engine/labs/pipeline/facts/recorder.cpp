@@ -59,7 +59,8 @@ public:
                   // A back end that runs the same pass counts on from here.
                   ++counts_[pass.key];
                   if (!code_->lines.empty())
-                    add(pass, lookAtIr(mayHaveChanged));
+                    // InstCombine sorts the operands of phis without saying so.
+                    add(pass, lookAtIr(mayHaveChanged || pass.key == "instcombine"));
                 },
             .beforeOther = [&](const PassRun& run) { log_.hearRemarks(isInliner(run.name)); },
             .afterOther = [&](const PassRun& run, bool changed) { afterOther(run, changed); }});

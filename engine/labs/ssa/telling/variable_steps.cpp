@@ -351,7 +351,9 @@ std::optional<int> tellVariable(const Story& story, const flow::Liveness& livene
   const flow::Variable* best = nullptr;
   const auto interest = [&](const flow::Variable& each) {
     const int index = static_cast<int>(&each - variables.data());
-    return std::tuple(!each.phis.empty(), each.isOwn, each.phis.size(),
+    const bool isForExceptions = each.irName.find("exn.slot") != std::string::npos ||
+                                 each.irName.find("ehselector") != std::string::npos;
+    return std::tuple(!isForExceptions, !each.phis.empty(), each.isOwn, each.phis.size(),
                       std::ranges::count(story.flow.versions, index, &flow::Version::variable));
   };
   for (const flow::Variable& each : variables)
