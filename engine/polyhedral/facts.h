@@ -257,6 +257,7 @@ struct Rejection {
   bool inInnerLoop = false;
   /// The bound is that of an `if` round an inner loop.
   bool isGuard = false;
+  bool comparesFloats = false;
   /// In caption markup: what the loop reads anew in each iteration, though from one place.
   std::string reread;
   /// Polly accepted the region, and gave it up while it built the model.

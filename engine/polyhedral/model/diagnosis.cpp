@@ -343,6 +343,9 @@ void lookAtBound(const llvm::Loop& loop, const source::Names& names,
                  !testsProduct(*exiting, evolution);
         }))
       rejection.reread = code(written.condition);
+    rejection.comparesFloats =
+        exits.size() == 1 &&
+        llvm::isa<llvm::FCmpInst>(exits.front()->getTerminator()->getOperand(0));
     if (llvm::any_of(exits, ordersTwoPointers))
       rejection.culprit = written.condition;
     llvm::PHINode* counter = names.counter(*inner);

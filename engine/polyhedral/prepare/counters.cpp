@@ -2,6 +2,7 @@
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
@@ -62,17 +63,25 @@ bool isNeverNegative(llvm::Value* value, llvm::ScalarEvolution& evolution) {
           }));
 }
 
-/// LLVM follows a counter that starts at `(i + k) % 2` only if the remainder is an unsigned one.
-void unsignRemainders(llvm::Function& function, Pipeline& pipeline) {
+/// LLVM has a formula for `i % 2` and `i >> 1` only where they are unsigned, and for `2 * i | 1`
+/// only where it is marked as a sum.
+void showFormulas(llvm::Function& function, Pipeline& pipeline) {
+  using namespace llvm::PatternMatch;
   auto& evolution = pipeline.get<llvm::ScalarEvolutionAnalysis>(function);
-  for (llvm::Instruction& rest : llvm::make_early_inc_range(llvm::instructions(function)))
-    if (const auto* divisor = rest.getOpcode() == llvm::Instruction::SRem
-                                  ? llvm::dyn_cast<llvm::ConstantInt>(rest.getOperand(1))
-                                  : nullptr;
-        divisor && divisor->getValue().isStrictlyPositive() && divisor->getValue().isPowerOf2() &&
-        isNeverNegative(rest.getOperand(0), evolution))
-      llvm::ReplaceInstWithInst(
-          &rest, llvm::BinaryOperator::CreateURem(rest.getOperand(0), rest.getOperand(1)));
+  for (llvm::Instruction& each : llvm::make_early_inc_range(llvm::instructions(function))) {
+    llvm::Value* number = nullptr;
+    if (match(&each, m_Or(m_Value(number), m_ConstantInt())) &&
+        llvm::haveNoCommonBitsSet(number, each.getOperand(1), each.getDataLayout()))
+      llvm::cast<llvm::PossiblyDisjointInst>(each).setIsDisjoint(true);
+    else if (match(&each, m_CombineOr(m_SRem(m_Value(number), m_Power2()),
+                                      m_AShr(m_Value(number), m_ConstantInt()))) &&
+             evolution.containsAddRecurrence(evolution.getSCEV(number)) &&
+             isNeverNegative(number, evolution))
+      llvm::ReplaceInstWithInst(&each, llvm::BinaryOperator::Create(each.isShift()
+                                                                        ? llvm::Instruction::LShr
+                                                                        : llvm::Instruction::URem,
+                                                                    number, each.getOperand(1)));
+  }
   pipeline.forget(function);
 }
 
@@ -121,7 +130,7 @@ void widenProducts(llvm::Function& function, Pipeline& pipeline) {
 void widenCounters(llvm::Function& function, Pipeline& pipeline) {
   signRowLengths(function);
   widenProducts(function, pipeline);
-  unsignRemainders(function, pipeline);
+  showFormulas(function, pipeline);
   // The pass drops the `nsw` that makes a wide start equal to the narrow one.
   const std::vector<llvm::WeakVH> pins = pinWideStarts(function, pipeline);
   pipeline.run(function, "loop(indvars)");

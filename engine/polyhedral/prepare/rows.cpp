@@ -36,6 +36,15 @@ const llvm::SCEV* inFirstTrip(const llvm::SCEV* expression) {
   return expression;
 }
 
+/// As `-1 - m` does.
+bool onlySubtracts(const llvm::SCEV* expression) {
+  if (const auto* number = llvm::dyn_cast<llvm::SCEVConstant>(expression))
+    return number->getAPInt().isNegative();
+  return llvm::isa<llvm::SCEVAddExpr>(expression)
+             ? llvm::all_of(expression->operands(), onlySubtracts)
+             : expression->isNonConstantNegative();
+}
+
 /// What is added up on the way to an address, or to the number of a row.
 struct Sum {
   /// The last subscript, or the factor.
@@ -150,14 +159,13 @@ private:
     std::int64_t rows = std::ranges::min({0, 1, -1, 2, -2, 3, -3}, {}, [&](int count) {
       return inFirstTrip(less(count))->getExpressionSize();
     });
-    const auto* start = llvm::dyn_cast<llvm::SCEVConstant>(inFirstTrip(less(rows)));
+    const llvm::SCEV* start = inFirstTrip(less(rows));
     const bool falls = llvm::SCEVExprContains(sum.column, [&](const llvm::SCEV* part) {
       return llvm::isa<llvm::SCEVAddRecExpr>(part) &&
              evolution_.isKnownNegative(part->operands()[1]);
     });
-    if (rows != 0 && start &&
-        (falls ? start->getAPInt().isNonPositive()
-               : start == less(rows) && start->getAPInt().isNegative()))
+    if (rows != 0 &&
+        (start->isZero() ? falls : onlySubtracts(start) && (falls || start == less(rows))))
       --rows;
     sum.column = less(rows);
     return rows * scale;

@@ -68,6 +68,10 @@ Explanation explainBound(const Rejection& rejection) {
   if (rejection.isGuard)
     return {"a test that is not affine", "It decides whether a loop inside runs, so Polly cannot "
                                          "list that loop's iterations in advance."};
+  if (rejection.comparesFloats && !rejection.access.empty())
+    return {"a bound that is not affine",
+            say("{} compares floats, and Polly counts iterations only with integers.",
+                quoted(rejection.access))};
   if (!rejection.access.empty())
     return {"a bound that is not affine",
             say("{} depends on values that are only known as the loop runs, so Polly cannot list "

@@ -497,6 +497,13 @@ void f(std::vector<std::complex<float>> &z, const std::vector<std::complex<float
      {"loops", "a.c",
       R"(void f(int n, int m, int *a) { for (int i = 0; i < n / m; i++) a[i] = 0; })",
       "With `n = 8` and `m = 2`, `S` runs 4 times", "not affine"}},
+    {"a bound that is a float",
+     {"loops", "a.c", R"(void f(int n, int *a) { for (int i = 0; i < n * 0.5; i++) a[i] = 1; })",
+      "`i < n * 0.5` compares floats", "only known as the loop runs"}},
+    {"a heap's subscripts",
+     {"loops", "a.c",
+      R"(void f(int n, int *t) { for (int i = 1; i < n; i++) t[i >> 1] = t[i << 1 | 1]; })",
+      "`S[4]` reads `t[9]`, and writes `t[2]`", "not affine"}},
 };
 
 } // namespace passwalk::test
