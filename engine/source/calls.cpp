@@ -68,6 +68,15 @@ bool isUnwritten(const Index& index, const llvm::Function* callee, const std::st
   return isLibrarys || name.starts_with("operator") || name.starts_with('~');
 }
 
+std::string unwrittenCall(const Index& index, const llvm::CallBase& call, const std::string& name) {
+  if (const CallSite* outer = callInto(index, call.getDebugLoc().get()))
+    return phrase("a call inside " + outer->text.joined());
+  if (name.starts_with('~'))
+    return phrase("the destructor of " + name.substr(1));
+  const int line = userLine(call);
+  return phrase(line > 0 ? say("a call made for line {}", line) : "a call of the compiler's");
+}
+
 } // namespace
 
 std::optional<std::string> Speller::asArithmetic(const llvm::CallBase& call, int depth) {
@@ -120,14 +129,8 @@ std::string Speller::call(const llvm::CallBase& call, int depth) {
                                         : bracketed(value(*call.getCalledOperand(), depth));
   if (isa<llvm::IntrinsicInst>(call) && index_.hasSource())
     name = writtenCallee(index_, call);
-  if (index_.hasSource() && isUnwritten(index_, callee, name)) {
-    if (const CallSite* outer = callInto(index_, call.getDebugLoc().get()))
-      return phrase("a call inside " + outer->text.joined());
-    if (name.starts_with('~'))
-      return phrase("the destructor of " + name.substr(1));
-    const int line = userLine(call);
-    return phrase(line > 0 ? say("a call made for line {}", line) : "a call of the compiler's");
-  }
+  if (index_.hasSource() && isUnwritten(index_, callee, name))
+    return unwrittenCall(index_, call, name);
   std::vector<std::string> arguments;
   for (const llvm::Value* each : call.args())
     if (!isa<llvm::MetadataAsValue>(each) &&

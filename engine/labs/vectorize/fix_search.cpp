@@ -300,14 +300,7 @@ private:
           checks.shutsOut(std::uint64_t{1} * outcome.width * outcome.interleave))
         return std::nullopt;
       experiment::Gain gain = gainOf(attempt, vectorized.size(), scalar.size());
-      if (const auto needed =
-              std::ranges::find(checks.assumptions, Assumption::Kind::Equality, &Assumption::kind);
-          needed != checks.assumptions.end() && !needed->subject.empty()) {
-        std::string subject = needed->subject;
-        restoreNames(subject, *remedy_);
-        gain.outcome += say(", if {} is {}", subject, needed->value);
-        sighting_.gain += say(", but only if {} is {}", vectorize::quoted(subject), needed->value);
-      }
+      addConditions(checks, gain);
       if (!isProbe_ && isUnrolledForReal(trial.request, function.configuration(), attempt.loop())) {
         gain.outcome = "vectorized here, but -O2 unrolls it";
         sighting_.gain += ", but only here: plain `-O2` unrolls it first";
@@ -323,6 +316,20 @@ private:
                        function.places()[scalar.front()], attempt.loop(), sighting_.refusals});
     }
     return std::nullopt;
+  }
+
+  /// LLVM may build its vector loop for a stride of 1 alone.
+  void addConditions(const RunTimeChecks& checks, experiment::Gain& gain) {
+    std::vector<std::string> conditions;
+    for (const Assumption& each : checks.assumptions)
+      if (each.kind == Assumption::Kind::Equality && !each.subject.empty())
+        restoreNames(conditions.emplace_back(say("{} is {}", quoted(each.subject), each.value)),
+                     *remedy_);
+    if (conditions.empty())
+      return;
+    sighting_.gain += ", but only if " + listed(conditions);
+    gain.outcome += ", if " + listed(conditions);
+    std::erase(gain.outcome, '`');
   }
 
   /// Without a level, the lab keeps short loops that the user's own compile would not.

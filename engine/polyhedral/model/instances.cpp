@@ -63,7 +63,8 @@ int choose(ScopView& view, const std::string& name, isl::set& sizes, Sizes& chos
     if (view.parameters.isCounter(name) && view.parameters.isCounter(other))
       narrowIfPossible(sizes, variable.ne_set(constant(sizes.space(), value)));
   for (const bool heedsProducts : {true, false})
-    for (int distance = 0; distance <= 64; ++distance)
+    for (int distance = 0; distance <= (heedsProducts && view.parameters.hasProducts() ? 16 : 64);
+         ++distance)
       for (const int value : {preferredSize - distance, preferredSize + distance}) {
         chosen[name] = value;
         isl::set rest = sizes.intersect(variable.eq_set(constant(sizes.space(), value)));

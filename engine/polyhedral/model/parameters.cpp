@@ -9,6 +9,8 @@
 namespace passwalk::polyhedral {
 namespace {
 
+constexpr int widestShift = 62;
+
 /// Polly reads unsigned comparisons as signed ones too, and checks that at run time.
 isl::set compare(llvm::CmpInst::Predicate predicate, const isl::pw_aff& left,
                  const isl::pw_aff& right) {
@@ -26,6 +28,21 @@ std::string sizeName(const source::Names& names, const llvm::Value& value) {
       if (llvm::isa<llvm::CastInst>(user) && !names.variable(*user).empty())
         return names.variable(*user);
   return names.value(value);
+}
+
+/// Something may be written between this load and the region.
+bool mayBeStale(const llvm::Instruction& load, polly::Scop& scop) {
+  if (scop.contains(&load))
+    return false;
+  for (const llvm::BasicBlock* block = scop.getEnteringBlock(); block;
+       block = block->getSinglePredecessor())
+    for (const llvm::Instruction& later : llvm::reverse(*block)) {
+      if (&later == &load)
+        return false;
+      if (later.mayWriteToMemory() && !later.isDroppable() && !later.isLifetimeStartOrEnd())
+        return true;
+    }
+  return true;
 }
 
 } // namespace
@@ -135,15 +152,16 @@ struct Parameters::Conversion {
   isl::pw_aff compute(const llvm::BinaryOperator& operation) const {
     const isl::pw_aff left = (*this)(owner.scop_.getSE()->getSCEV(operation.getOperand(0)));
     const isl::pw_aff right = (*this)(owner.scop_.getSE()->getSCEV(operation.getOperand(1)));
-    const int number = !right.is_null() && right.is_cst()
-                           ? toInt(isl::manage(isl_pw_aff_min_val(right.copy()))).value_or(-1)
-                           : -1;
-    if (left.is_null() || (operation.isShift() ? number < 0 || number > 30 : number <= 0))
+    const std::optional<int> number = !right.is_null() && right.is_cst()
+                                          ? toInt(isl::manage(isl_pw_aff_min_val(right.copy())))
+                                          : std::nullopt;
+    if (left.is_null() || !number || (!operation.isShift() && *number <= 0))
       return {};
+    // A shift that C forbids gives a number that no model admits.
+    const long power = 1L << (*number < 0 || *number > widestShift ? widestShift : *number);
     if (operation.isShift())
-      return operation.getOpcode() == llvm::Instruction::Shl
-                 ? left.scale(1L << number)
-                 : left.scale_down(1L << number).floor();
+      return operation.getOpcode() == llvm::Instruction::Shl ? left.scale(power)
+                                                             : left.scale_down(power).floor();
     return operation.getOpcode() == llvm::Instruction::SRem ? left.tdiv_r(right)
                                                             : left.tdiv_q(right);
   }
@@ -153,7 +171,8 @@ struct Parameters::Conversion {
     const void* own = owner.scop_.getRepresentingInvariantLoadSCEV(&unknown);
     llvm::Value* address = llvm::getLoadStorePointerOperand(unknown.getValue());
     const bool isLength = name.ends_with(".size()") || name.ends_with(".length()");
-    if (!address && !isLength)
+    if (address ? mayBeStale(*llvm::cast<llvm::Instruction>(unknown.getValue()), owner.scop_)
+                : !isLength)
       return own;
     const llvm::SCEV* place = isLength ? nullptr : owner.scop_.getSE()->getSCEV(address);
     return owner.firstReads_.try_emplace({name, place}, own).first->second;

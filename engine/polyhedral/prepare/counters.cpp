@@ -23,23 +23,53 @@ llvm::BinaryOperator* asSignedArithmetic(llvm::Value* value) {
              : nullptr;
 }
 
-bool multipliesVariables(llvm::Value* value, int reach) {
-  const llvm::BinaryOperator* operation = reach > 0 ? asSignedArithmetic(value) : nullptr;
-  return operation &&
-         ((operation->getOpcode() == llvm::Instruction::Mul &&
-           llvm::none_of(operation->operand_values(), llvm::IsaPred<llvm::Constant>)) ||
-          multipliesVariables(operation->getOperand(0), reach - 1) ||
-          multipliesVariables(operation->getOperand(1), reach - 1));
+bool isProduct(const llvm::Instruction& operation) {
+  return operation.getOpcode() == llvm::Instruction::Mul &&
+         llvm::none_of(operation.operand_values(), llvm::IsaPred<llvm::Constant>);
 }
 
-llvm::Value* computeWide(llvm::Value* narrow, llvm::IRBuilder<>& builder, int reach) {
-  const llvm::BinaryOperator* operation = reach > 0 ? asSignedArithmetic(narrow) : nullptr;
-  if (!operation)
-    return builder.CreateSExt(narrow, builder.getInt64Ty());
-  llvm::Value* left = computeWide(operation->getOperand(0), builder, reach - 1);
-  llvm::Value* right = computeWide(operation->getOperand(1), builder, reach - 1);
-  return builder.Insert(llvm::BinaryOperator::CreateNSW(operation->getOpcode(), left, right));
-}
+/// Redoes signed arithmetic in 64 bits. A product of two sizes stays whole, as it is in the bound
+/// `i < w * h`, unless one of them is the length of a row.
+class Widener {
+public:
+  Widener(llvm::Function& function, Pipeline& pipeline) {
+    auto& evolution = pipeline.get<llvm::ScalarEvolutionAnalysis>(function);
+    std::vector<llvm::Instruction*> products;
+    llvm::SmallPtrSet<const llvm::SCEV*, 8> lengths;
+    for (llvm::Instruction& each : llvm::instructions(function))
+      if (isProduct(each) && each.getType()->isIntegerTy())
+        products.push_back(&each);
+    for (llvm::Instruction* product : products)
+      for (const int side : {0, 1})
+        if (evolution.containsAddRecurrence(evolution.getSCEV(product->getOperand(side))))
+          lengths.insert(evolution.getSCEV(product->getOperand(1 - side)));
+    for (llvm::Instruction* product : products)
+      if (llvm::any_of(product->operands(), [&](llvm::Value* factor) {
+            return lengths.contains(evolution.getSCEV(factor));
+          }))
+        rows_.insert(product);
+  }
+
+  bool countsRows(llvm::Value* value, int reach = deepestSum) const {
+    const llvm::BinaryOperator* operation = reach > 0 ? asSignedArithmetic(value) : nullptr;
+    return operation &&
+           (rows_.contains(operation) || countsRows(operation->getOperand(0), reach - 1) ||
+            countsRows(operation->getOperand(1), reach - 1));
+  }
+
+  llvm::Value* compute(llvm::Value* narrow, llvm::IRBuilder<>& builder,
+                       int reach = deepestSum) const {
+    llvm::BinaryOperator* operation = reach > 0 ? asSignedArithmetic(narrow) : nullptr;
+    if (!operation || (isProduct(*operation) && !countsRows(operation)))
+      return builder.CreateSExt(narrow, builder.getInt64Ty());
+    llvm::Value* left = compute(operation->getOperand(0), builder, reach - 1);
+    llvm::Value* right = compute(operation->getOperand(1), builder, reach - 1);
+    return builder.Insert(llvm::BinaryOperator::CreateNSW(operation->getOpcode(), left, right));
+  }
+
+private:
+  llvm::SmallPtrSet<const llvm::Value*, 8> rows_;
+};
 
 /// Clang widens the `int n` of `A[n][n]` as if it had no sign. A length is positive, so it is the
 /// same number as the `n` of the bounds, which Polly cannot know.
@@ -87,6 +117,7 @@ void showFormulas(llvm::Function& function, Pipeline& pipeline) {
 
 /// Works out each counter's start once more, in 64 bits. Returns the calls that keep those alive.
 std::vector<llvm::WeakVH> pinWideStarts(llvm::Function& function, Pipeline& pipeline) {
+  const Widener widener(function, pipeline);
   std::vector<llvm::WeakVH> pins;
   for (const llvm::Loop* loop : pipeline.get<llvm::LoopAnalysis>(function).getLoopsInPreorder())
     for (const llvm::PHINode& counter : loop->getHeader()->phis())
@@ -95,7 +126,7 @@ std::vector<llvm::WeakVH> pinWideStarts(llvm::Function& function, Pipeline& pipe
         if (llvm::Value* start = asSignedArithmetic(counter.getIncomingValueForBlock(before))) {
           llvm::IRBuilder<> builder(before->getTerminator());
           pins.emplace_back(builder.CreateIntrinsic(llvm::Intrinsic::fake_use,
-                                                    {computeWide(start, builder, deepestSum)}));
+                                                    {widener.compute(start, builder)}));
         }
   return pins;
 }
@@ -113,14 +144,15 @@ void startFrom(llvm::Value& wide, llvm::BasicBlock& before, llvm::ScalarEvolutio
 } // namespace
 
 void widenProducts(llvm::Function& function, Pipeline& pipeline) {
+  const Widener widener(function, pipeline);
   llvm::SmallVector<llvm::WeakTrackingVH> replaced;
   for (llvm::Instruction& instruction : llvm::instructions(function))
     if (auto* subscript = llvm::dyn_cast<llvm::SExtInst>(&instruction);
         subscript && subscript->getType()->isIntegerTy(64) &&
         llvm::any_of(subscript->users(), llvm::IsaPred<llvm::GetElementPtrInst>) &&
-        multipliesVariables(subscript->getOperand(0), deepestSum)) {
+        widener.countsRows(subscript->getOperand(0))) {
       llvm::IRBuilder<> builder(subscript);
-      subscript->replaceAllUsesWith(computeWide(subscript->getOperand(0), builder, deepestSum));
+      subscript->replaceAllUsesWith(widener.compute(subscript->getOperand(0), builder));
       replaced.emplace_back(subscript);
     }
   llvm::RecursivelyDeleteTriviallyDeadInstructionsPermissive(replaced);

@@ -194,9 +194,7 @@ private:
         llvm::SCEVExprContains(of(&product, 1 - side), [&](const llvm::SCEV* part) {
           return llvm::isa<llvm::SCEVAddRecExpr>(part)
                      ? !llvm::isa<llvm::SCEVConstant>(part->operands()[1])
-                     : llvm::isa<llvm::SCEVMulExpr>(part) &&
-                           llvm::count_if(part->operands(),
-                                          std::not_fn(llvm::IsaPred<llvm::SCEVConstant>)) > 1;
+                     : isProductOfVariables(part);
         });
     return Row{side, of(&product, side),
                holdsRows || !isFixed(first) || llvm::isa<llvm::SCEVConstant>(first) ? nullptr
@@ -210,10 +208,11 @@ private:
     if (row.first)
       addLeaves(row.first, inRow);
     addLeaves(sum.column, inColumn);
-    // Beside rows of `n`, `a[i * (n + 1)]` is their diagonal.
+    // Beside rows of `n`, `a[i * (n + 1)]` and `a[i * (n - 1)]` are their diagonals.
+    const llvm::SCEV* one = evolution_.getOne(row.length->getType());
     const bool isDiagonal =
-        isFixed(sum.column) && lengths_.contains(evolution_.getMinusSCEV(
-                                   row.length, evolution_.getOne(row.length->getType())));
+        isFixed(sum.column) && (lengths_.contains(evolution_.getMinusSCEV(row.length, one)) ||
+                                lengths_.contains(evolution_.getAddExpr(row.length, one)));
     return (!isDiagonal && llvm::SCEVExprContains(row.length, llvm::IsaPred<llvm::SCEVAddExpr>)) ||
            llvm::any_of(inColumn, [&](llvm::Value* each) { return inRow.contains(each); });
   }
@@ -286,6 +285,11 @@ private:
 void separateRows(llvm::Function& function, Pipeline& pipeline) {
   RowSeparator(function, pipeline).run();
   pipeline.forget(function);
+}
+
+bool isProductOfVariables(const llvm::SCEV* expression) {
+  return llvm::isa<llvm::SCEVMulExpr>(expression) &&
+         llvm::count_if(expression->operands(), std::not_fn(llvm::IsaPred<llvm::SCEVConstant>)) > 1;
 }
 
 llvm::Value* behindRowPart(const llvm::SCEV* copy) {

@@ -113,6 +113,18 @@ void go(float *a, float *b, float *c, int n) { tr<<<4, dim3(T, T)>>>(a, b, c, n)
       }
       void f(float *d) { dim3 b(8, 8); k<<<1, b>>>(d); b = dim3(32, 32); k<<<1, b>>>(d); })",
       "8×8, as first launched", "a guess from"}},
+    {"two branches with two addresses name neither",
+     {"lds", "a.cu", R"(__global__ void f(float *d, int c) {
+        __shared__ float a[1024];
+        int t = threadIdx.x;
+        a[t] = d[t];
+        __syncthreads();
+        float x;
+        if (t & c) x = a[t];
+        else x = a[t * 32 % 1024];
+        d[t] = x;
+      })",
+      "work-group", "read of `a[t]`"}},
 };
 
 } // namespace passwalk::test

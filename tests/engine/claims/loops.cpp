@@ -504,6 +504,14 @@ void f(std::vector<std::complex<float>> &z, const std::vector<std::complex<float
      {"loops", "a.c",
       R"(void f(int n, int *t) { for (int i = 1; i < n; i++) t[i >> 1] = t[i << 1 | 1]; })",
       "`S[4]` reads `t[9]`, and writes `t[2]`", "not affine"}},
+    {"two halves of a product of sizes",
+     {"loops", "a.c",
+      R"(void f(int w, int h, int *a) { for (int i = 0; i < w * h; i++) a[w * h + i] = a[i]; })",
+      "there is no RAW dependence", "two runs touch"}},
+    {"a cell that a call may change is two sizes",
+     {"loops", "a.c", R"(void more(void);
+      void f(int *w, int *a) { long n = w[0]; more(); for (long i = n; i < w[0]; i++) a[i] = a[i - 1]; })",
+      "A read after a write", "runs 0 times"}},
 };
 
 } // namespace passwalk::test

@@ -315,6 +315,12 @@ const Claims openmpClaims{
         for (int i = 0; i < nx + 2; i++) u[(ny + 1) * (nx + 2) + i] = u[ny * (nx + 2) + i];
       })",
       "line 2", "on another thread"}},
+    {"a product in the bound hides no race",
+     {"loops", "a.c", R"(void f(int n, int m, int *a) {
+#pragma omp parallel for
+        for (int i = 0; i < n * m; i++) a[i + 100] = a[i];
+      })",
+      "on another thread", "cannot tell which cell"}},
 };
 
 } // namespace passwalk::test

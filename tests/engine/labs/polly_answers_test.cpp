@@ -349,7 +349,8 @@ private Q_SLOTS:
       QVERIFY2(!qs(step.text).contains("_phi"), step.text.c_str());
   }
 
-  /// Through a pointer that may be null, stock Polly gives up: see `questions/loops/member_width.c`.
+  /// Through a pointer that may be null, stock Polly gives up: see
+  /// `questions/loops/member_width.c`.
   void rowsMayBeAsLongAsAMember() {
     const std::string source = R"(struct Sheet { int wide, high; float* cells; };
       void f(Sheet& s) { for (int r = 1; r < s.high; r++)

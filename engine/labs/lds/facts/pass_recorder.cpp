@@ -45,6 +45,19 @@ int nearbyLine(const llvm::MachineInstr& access) {
   return 0;
 }
 
+/// LLVM has made one access of two at different addresses, so the name of neither fits.
+bool isPickedByBranch(const llvm::Value* address, int reach = 4) {
+  const auto* made = llvm::dyn_cast_if_present<llvm::Instruction>(address);
+  if (!made || reach == 0 || llvm::isa<llvm::LoadInst>(made))
+    return false;
+  // A choice of the user's own goes by a variable, or by `cond`.
+  static const llvm::Regex merged(R"(\.(sink|in|pn|v)([0-9.]|$))");
+  if (llvm::isa<llvm::PHINode, llvm::SelectInst>(made))
+    return merged.match(made->getName());
+  return llvm::any_of(made->operand_values(),
+                      [&](const llvm::Value* part) { return isPickedByBranch(part, reach - 1); });
+}
+
 /// What lies between two instructions of a block, and whether `one` is the earlier.
 std::pair<std::vector<llvm::MachineInstr*>, bool> between(llvm::MachineInstr* one,
                                                           llvm::MachineInstr* other) {
@@ -98,6 +111,11 @@ void PassRecorder::name(const llvm::MachineInstr& instruction, Instruction& met)
       instruction.memoperands_empty() ? nullptr : instruction.memoperands().front()->getValue());
   if (met.line == 0 && met.isLds())
     met.line = nearbyLine(instruction);
+  if (!instruction.memoperands_empty() &&
+      isPickedByBranch(instruction.memoperands().front()->getValue())) {
+    met.line = 0;
+    return;
+  }
   if (!written || !written->isQuoted)
     return;
   // A long one is cut down to its subscripted part.

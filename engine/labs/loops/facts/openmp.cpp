@@ -15,6 +15,7 @@
 #include "engine/polyhedral/model/modelled_copy.h"
 #include "engine/polyhedral/model/sharing.h"
 #include "engine/polyhedral/prepare/reductions.h"
+#include "engine/polyhedral/prepare/rows.h"
 #include "engine/trace/say.h"
 
 #include <llvm/Analysis/AliasAnalysis.h>
@@ -142,7 +143,8 @@ private:
         [&] {
           const SharingFinding found = findRace(view, loop, array, directive_);
           const bool isDoubtful = found.kind == Kind::UnknownCells ||
-                                  (found.kind == Kind::Race && view.parameters.hasProducts()) ||
+                                  (found.kind == Kind::Race && view.parameters.hasProducts() &&
+                                   multipliesSizes(written)) ||
                                   (found.kind == Kind::Disjoint &&
                                    llvm::any_of(written.accesses, [&](llvm::Instruction* each) {
                                      return wrapsEarly(*each, detection_.evolution());
@@ -152,6 +154,21 @@ private:
                                                                          : found;
         },
         [&] { return tieOn(view, loop, variables_, array); });
+  }
+
+  /// Polly takes such a product for an unknown of its own, and may find a race at a value that it
+  /// cannot have.
+  bool multipliesSizes(const WrittenArray& array) const {
+    return llvm::any_of(array.accesses, [&](llvm::Instruction* access) {
+      llvm::Value* address = llvm::getLoadStorePointerOperand(access);
+      return address && llvm::SCEVExprContains(
+                            detection_.evolution().getSCEV(address), [](const llvm::SCEV* part) {
+                              const auto* computed = llvm::dyn_cast<llvm::SCEVUnknown>(part);
+                              return computed
+                                         ? llvm::isa<llvm::BinaryOperator>(computed->getValue())
+                                         : isProductOfVariables(part);
+                            });
+    });
   }
 
   /// Polly has read `a[y * w + x]` as rows, and assumes that `x` stays below `w`.
