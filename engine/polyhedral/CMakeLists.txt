@@ -21,6 +21,7 @@ passwalk_polly_library(passwalk_polyhedral_model
   model/dependences.cpp
   model/detection.cpp
   model/diagnosis.cpp
+  model/dismissal.cpp
   model/formulas.cpp
   model/function_model.cpp
   model/generated_run.cpp

@@ -23,4 +23,10 @@ void lookAtBound(const llvm::Loop& loop, const source::Names& names,
 /// Polly has one message for whatever keeps it from counting a loop's trips.
 void lookAtExits(const llvm::Loop& loop, const source::Names& names, Rejection& rejection);
 
+/// Polly checks overlap at run time, unless one of the pointers is made inside the region. So that
+/// pointer is the cause, whichever arrays the message names.
+void lookAtPointers(std::vector<const llvm::Value*> pointers, const llvm::Loop& loop,
+                    const source::Names& names, llvm::ScalarEvolution& evolution,
+                    Rejection& rejection);
+
 } // namespace passwalk::polyhedral

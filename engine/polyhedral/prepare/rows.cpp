@@ -100,6 +100,7 @@ private:
 
   std::vector<Sum> findSums() {
     std::vector<Sum> sums;
+    opened_.clear();
     for (llvm::Instruction& access : llvm::instructions(function_))
       if (auto* cell = llvm::dyn_cast_if_present<llvm::GetElementPtrInst>(
               llvm::getLoadStorePointerOperand(&access));
@@ -114,7 +115,7 @@ private:
     addTerm(&value, 1, deepestTerm, sum);
     for (llvm::Instruction* product : llvm::make_first_range(sum.products))
       for (llvm::Use& factor : product->operands())
-        if (!isFixed(evolution_.getSCEV(factor)))
+        if (!isFixed(evolution_.getSCEV(factor)) && opened_.insert(&factor).second)
           addSum(*factor, factor, sums);
     sums.push_back(std::move(sum));
   }
@@ -277,6 +278,8 @@ private:
   const llvm::DominatorTree& dominators_;
   llvm::ScalarEvolution& evolution_;
   llvm::SmallPtrSet<const llvm::SCEV*, 4> lengths_;
+  /// The factors that have a `Sum` already.
+  llvm::SmallPtrSet<const llvm::Use*, 8> opened_;
   std::map<const llvm::SCEV*, std::pair<llvm::Value*, llvm::Value*>> copies_;
 };
 
