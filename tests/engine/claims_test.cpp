@@ -83,6 +83,22 @@ private Q_SLOTS:
     QVERIFY(trace.findStep("change")->text.find("would not make it act") != std::string::npos);
   }
 
+  /// A `throw` would skip the store that follows the loop, on a value that no sample has.
+  void aTotalStaysInMemoryAcrossAThrow() {
+    const auto offersLocal = [](const std::string& onRareValue) {
+      const Trace trace =
+          test::trace("motion",
+                      "int total;\nvoid f(const int *a, int n) {\n  for (int i = "
+                      "0; i < n; i++) { if (a[i] > 2000000000 && a[i] % 977 == 3) " +
+                          onRareValue + "; total += a[i]; }\n}",
+                      {}, "a.cpp");
+      return std::ranges::count(trace.findStep("kept:1")->offers, "Keep total in a local",
+                                &Offer::label) > 0;
+    };
+    QVERIFY(offersLocal("break"));
+    QVERIFY(!offersLocal("throw 1"));
+  }
+
   void aMemberIsFoundWithoutItsNamespace() {
     const char* source = "namespace geo { struct Line { int a(); int b(); }; }\n"
                          "int geo::Line::a() { return 1; } int geo::Line::b() { return 2; }";

@@ -158,12 +158,6 @@ const Claims motionClaims{
         }
       })",
       "may read what it writes", "v->len * 4)` on line 5 may overwrite"}},
-    {"no local for a total that a throw would lose",
-     {"motion", "a.cpp", R"(int total;
-      void f(const int *a, int n) {
-        for (int i = 0; i < n; i++) { if (a[i] < 0) throw 1; total += a[i]; }
-      })",
-      "`total`", "in a local"}},
 };
 
 } // namespace passwalk::test

@@ -89,6 +89,13 @@ std::string describeCounters(const std::vector<Level>& loops) {
   return primed.empty() ? "" : listed(primed, 2) + ". ";
 }
 
+/// The counterexample may lie at sizes that cannot occur.
+bool isOnlyUnproved(const Playground& playground) {
+  const auto& example = playground.legality.counterexample;
+  const polyhedral::Region& region = playground.played.region;
+  return example && example->elsewhere && region.hasRelatedSizes && !region.truncated();
+}
+
 std::pair<std::string, std::string> titleAndText(const Playground& playground) {
   const Experiment& experiment = playground.experiment;
   const std::vector<Level>& loops = playground.focused().loops;
@@ -99,9 +106,7 @@ std::pair<std::string, std::string> titleAndText(const Playground& playground) {
   if (experiment.attempts.empty())
     return {"Be the scheduler",
             "Change the order, but keep every arrow pointing forward in time. " + findings};
-  if (const auto& example = playground.legality.counterexample;
-      example && example->elsewhere && playground.played.region.hasRelatedSizes &&
-      !playground.played.region.truncated())
+  if (isOnlyUnproved(playground))
     return {"Polly cannot prove your order legal",
             "Nothing goes wrong among the points shown. But Polly does not know how its sizes are "
             "related, so it cannot rule out that other sizes turn an arrow round."};
@@ -130,7 +135,8 @@ std::string describeBeats(const Playground& playground) {
              counted(beats, "step"), isTiled ? ", each as long as one tile" : "");
 }
 
-Checklist historyOf(const Experiment& experiment) {
+Checklist historyOf(const Playground& playground) {
+  const Experiment& experiment = playground.experiment;
   const Script& script = experiment.script;
   Checklist list{{{.text = "As written", .action = script.upTo(0)}}};
   for (const Attempt& attempt : experiment.attempts)
@@ -138,6 +144,8 @@ Checklist historyOf(const Experiment& experiment) {
                           .text = attempt.description,
                           .detail = attempt.isLegal ? "legal" : "illegal",
                           .action = script.upTo(list.items.size())});
+  if (isOnlyUnproved(playground))
+    list.items.back().detail = "not proved";
   if (script.done > 0)
     list.items.erase(list.items.begin());
   for (std::size_t index = script.done; index < script.entries.size(); ++index) {
@@ -166,7 +174,7 @@ void tellPlayground(const Playground& playground, const Applicable& isApplicable
   Lattice lattice = playground.drawing.lattice(Drawing::Fronts::Diagonal);
   addDrags(playground, isApplicable, lattice);
   const auto [title, text] = titleAndText(playground);
-  const Checklist history = historyOf(experiment);
+  const Checklist history = historyOf(playground);
   // The history and the loops share a column.
   const std::size_t linesLeft = 12 - std::min<std::size_t>(history.items.size(), 6);
   Step step{
