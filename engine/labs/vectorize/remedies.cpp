@@ -176,10 +176,7 @@ private:
 
   void againstMathCall(const Obstacle& call) {
     // Fast-math alone would leave a scalar call in each lane, unless there is an instruction.
-    const auto names = [&](const char* word) {
-      return call.subject.find(word) != std::string::npos;
-    };
-    if (std::ranges::none_of(std::array{"sqrt", "lround", "lrint"}, names)) {
+    if (call.isInVectorLibrary && call.subject.find("sqrt") == std::string::npos) {
       const bool hasLibrary =
           std::ranges::any_of(scalar_.program.flags.words, [](const std::string& word) {
             return word.starts_with("-fveclib=") && word != "-fveclib=none";
@@ -191,8 +188,9 @@ private:
              "The vector library may round differently, and never sets `errno`.");
       return;
     }
-    flag("-fno-math-errno", Caveat::Promise,
-         "That is a promise not to read `errno` after a math function.");
+    if (call.stores)
+      flag("-fno-math-errno", Caveat::Promise,
+           "That is a promise not to read `errno` after a math function.");
     fastMath("It lets LLVM ignore `errno`, and floats may round differently.");
   }
 

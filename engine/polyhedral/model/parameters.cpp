@@ -192,7 +192,7 @@ struct Parameters::Conversion {
       owner.outerCounters_.insert(owner.variableByKey_.at(&loop));
     if (!counter.phi || value.is_null())
       return value;
-    const auto* steps = llvm::cast<llvm::SCEVAddRecExpr>(evolution.getSCEV(counter.phi));
+    const llvm::SCEVAddRecExpr* steps = counter.steps;
     const isl::pw_aff start = (*this)(steps->getStart());
     return start.is_null() ? start : value.sub(start).div((*this)(steps->getOperand(1))).floor();
   }

@@ -208,13 +208,10 @@ isl::pw_aff ScopView::iteratorValue(polly::ScopStmt& statement, int depth) {
   const isl::space space = statement.getDomainSpace();
   const std::vector<const llvm::Loop*> around = loopsAround(statement);
   llvm::ScalarEvolution& evolution = *scop.getSE();
-  if (llvm::PHINode* phi =
-          usesIrNames_ ? nullptr : counterOf(names, *around[depth], evolution).phi) {
-    const auto* steps = llvm::cast<llvm::SCEVAddRecExpr>(evolution.getSCEV(phi));
+  if (const llvm::SCEVAddRecExpr* steps =
+          usesIrNames_ ? nullptr : counterOf(names, *around[depth], evolution).steps) {
     Loop& loop = region.loops[llvm::find(loops, around[depth]) - loops.begin()];
-    const isl::pw_aff value = parameters.convert(
-        stepsInItsTest(names, *around[depth]) ? steps->getPostIncExpr(evolution) : steps, space,
-        around, true);
+    const isl::pw_aff value = parameters.convert(steps, space, around, true);
     if (!value.is_null()) {
       loop.countsDown = evolution.isKnownNegative(steps->getOperand(1));
       return value;

@@ -11,6 +11,15 @@
 #include <llvm/Support/Regex.h>
 
 namespace passwalk::polyhedral {
+namespace {
+
+bool stepsInItsTest(const std::string& name, const std::string& condition, const llvm::Loop& loop) {
+  return !loop.isRotatedForm() && loop.isLoopExiting(loop.getHeader()) &&
+         llvm::any_of(std::array{name + "--", "--" + name, name + "++", "++" + name},
+                      [&](const std::string& step) { return condition.starts_with(step); });
+}
+
+} // namespace
 
 std::string scalarName(const source::Names& names, const llvm::Value& value) {
   if (const std::string variable = names.variable(value);
@@ -89,21 +98,11 @@ Counter counterOf(const source::Names& names, const llvm::Loop& loop,
         variable.empty() && !counter.phi && counting.match(header, &parts))
       variable = parts[1];
     if (!variable.empty() && (!counter.phi || variable == written))
-      counter = {variable, &phi};
+      counter = {variable, &phi, steps};
   }
+  if (counter.phi && stepsInItsTest(counter.name, names.loop(loop).condition, loop))
+    counter.steps = counter.steps->getPostIncExpr(evolution);
   return counter;
-}
-
-bool stepsInItsTest(const source::Names& names, const llvm::Loop& loop) {
-  const std::string condition = names.loop(loop).condition;
-  return !loop.isRotatedForm() && loop.isLoopExiting(loop.getHeader()) &&
-         llvm::any_of(loop.getHeader()->phis(), [&](const llvm::PHINode& phi) {
-           const std::string name = names.variable(phi);
-           return phi.getType()->isIntegerTy() && !name.empty() &&
-                  llvm::any_of(
-                      std::array{name + "--", "--" + name, name + "++", "++" + name},
-                      [&](const std::string& step) { return condition.starts_with(step); });
-         });
 }
 
 int lineOf(const llvm::Loop& loop) {

@@ -10,6 +10,7 @@
 namespace llvm {
 class Function;
 class ScalarEvolution;
+class SCEVAddRecExpr;
 } // namespace llvm
 
 namespace passwalk {
@@ -30,11 +31,11 @@ struct Counter {
   std::string name;
   /// Null if the loop has no integer variable that moves in equal steps.
   llvm::PHINode* phi = nullptr;
+  /// Its values as the body sees them: in `while (n--)`, a step further than the phi has them.
+  const llvm::SCEVAddRecExpr* steps = nullptr;
 };
 Counter counterOf(const source::Names& names, const llvm::Loop& loop,
                   llvm::ScalarEvolution& evolution);
-/// As in `while (n--)`, where the body sees the counter a step further than its phi has it.
-bool stepsInItsTest(const source::Names& names, const llvm::Loop& loop);
 int lineOf(const llvm::Loop& loop);
 int lastLineOf(const llvm::Loop& loop);
 

@@ -512,6 +512,13 @@ void f(std::vector<std::complex<float>> &z, const std::vector<std::complex<float
      {"loops", "a.c", R"(void more(void);
       void f(int *w, int *a) { long n = w[0]; more(); for (long i = n; i < w[0]; i++) a[i] = a[i - 1]; })",
       "A read after a write", "runs 0 times"}},
+    {"outer counter that steps in its test",
+     {"loops", "back.c", R"(void back(int n, double **A, double *x) {
+  for (int i = n; i--;)
+    for (int j = i + 1; j < n; j++)
+      x[i] -= A[i][j] * x[j];
+})",
+      ["`i + 1 ≤ j < n`"], ["`i ≤ j < n`"]}},
 };
 
 } // namespace passwalk::test

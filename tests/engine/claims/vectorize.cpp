@@ -538,6 +538,13 @@ void upper(char *s, size_t n) {
         return a;
       })",
       "With AVX-512, the loop", "and AVX-512", "-O2 -ffast-math"}},
+    {"a vector library without tanh",
+     {"vectorize", "gelu.c", R"(#include <math.h>
+void gelu(float *x, int n) {
+  for (int i = 0; i < n; i++)
+    x[i] = 0.5f * x[i] * (1 + tanhf(0.79788f * x[i]));
+})",
+      ["With `-fno-math-errno`, the loop is vectorized"], ["-fveclib"]}},
 };
 
 } // namespace passwalk::test

@@ -25,6 +25,11 @@ std::string whereabouts(const QueryView& s, const Access& access) {
 }
 
 /// AMD's GPUs and NVIDIA's agree on these numbers.
+/// Global, a work-group's or a thread's. Other spaces are views of these.
+bool isOwnMemory(const Access& access) {
+  return access.addressSpace == 1 || access.addressSpace == 3 || access.addressSpace == 5;
+}
+
 std::string spaceOf(const Access& access) {
   const unsigned space = access.addressSpace;
   return say("address space {}{}", space,
@@ -161,6 +166,12 @@ Explanation unknownObjects(const QueryView& s) {
                     : say(" If it were read once, their offsets would still have to be told apart: "
                           "{} and {}.",
                           snippet(s.own.offsetText), snippet(s.other.offsetText)))};
+  if (s.own.addressSpace != s.other.addressSpace && isOwnMemory(s.own) && isOwnMemory(s.other))
+    return {
+        "the address spaces are hidden",
+        say("{} is in {} and {} in {}, so they cannot overlap. But here both go through generic "
+            "pointers, and LLVM did not trace both back.",
+            s.mention(s.own), spaceOf(s.own), s.mention(s.other), spaceOf(s.other))};
   return {"nobody knows where it points",
           say("{} {}. Nothing here says where that points, so it may reach {}.{}", s.mention(s.own),
               snippet(s.own.name) == objectOf(s.own) ? "is " + describe(s.own.object)

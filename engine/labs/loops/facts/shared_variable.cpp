@@ -12,12 +12,10 @@ using namespace polyhedral;
 std::string iterationText(long trip, const llvm::Loop& loop, const Detection& detection) {
   llvm::ScalarEvolution& evolution = detection.evolution();
   const Counter counter = counterOf(detection.names, loop, evolution);
-  const auto* value =
-      counter.phi ? llvm::dyn_cast<llvm::SCEVConstant>(
-                        llvm::cast<llvm::SCEVAddRecExpr>(evolution.getSCEV(counter.phi))
-                            ->evaluateAtIteration(
+  const auto* value = counter.phi
+                          ? llvm::dyn_cast<llvm::SCEVConstant>(counter.steps->evaluateAtIteration(
                                 evolution.getConstant(counter.phi->getType(), trip), evolution))
-                  : nullptr;
+                          : nullptr;
   return value ? say("{} = {}", counter.name, value->getAPInt().getSExtValue()) : "";
 }
 

@@ -97,6 +97,8 @@ struct Obstacle {
   bool isCall = false;
   /// The store adds a constant to its cell, which makes sense only if cells come up again.
   bool counts = false;
+  /// LLVM knows a version of this math function in glibc's vector library.
+  bool isInVectorLibrary = false;
 };
 
 } // namespace passwalk::vectorize

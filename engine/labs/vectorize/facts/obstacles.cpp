@@ -168,6 +168,15 @@ const Instruction* growthIn(const LoopScan& scan) {
   return call == scan.instructions.end() ? nullptr : *call;
 }
 
+Obstacle mathObstacle(const LoopScan& scan, const llvm::CallBase& call) {
+  Obstacle obstacle = scan.at(Kind::MathCall, call);
+  obstacle.stores = call.mayWriteToMemory();
+  obstacle.isInVectorLibrary =
+      llvm::TargetLibraryInfoImpl(call.getModule()->getTargetTriple(), llvm::VectorLibrary::LIBMVEC)
+          .isFunctionVectorizable(call.getCalledOperand()->getName());
+  return obstacle;
+}
+
 void addCalls(const LoopScan& scan, const std::vector<LostLoop>& lost,
               std::vector<Obstacle>& found) {
   const auto& library =
@@ -189,7 +198,7 @@ void addCalls(const LoopScan& scan, const std::vector<LostLoop>& lost,
              (library.getLibFunc(*call, known) || isRounding(*call)) &&
              llvm::none_of(call->args(),
                            [](const llvm::Use& each) { return each->getType()->isPointerTy(); }))
-      found.emplace_back(scan.at(Kind::MathCall, *call)).stores = call->mayWriteToMemory();
+      found.push_back(mathObstacle(scan, *call));
     else
       found.push_back(callObstacle(scan, *call, library));
   }
