@@ -224,10 +224,12 @@ std::int64_t Sample::initialInteger(int id, const Leaf& leaf) {
   }
   if (const auto given = inputs_.numbers.find(object.name); given != inputs_.numbers.end())
     return given->second;
-  if (const std::optional<double> given = givenNumber(object.name, index))
-    return llvm::APIntOps::RoundDoubleToAPInt(*given, 64).getSExtValue();
   if (const auto given = object.fetched.find(leaf.offset); given != object.fetched.end())
     return given->second;
+  if (leaf.field && isLength(*leaf.field))
+    return inputs_.defaultNumber;
+  if (const std::optional<double> given = givenNumber(object.name, index))
+    return llvm::APIntOps::RoundDoubleToAPInt(*given, 64).getSExtValue();
   const SampleNumbers numbers = numbersFor(object.name);
   const bool isSigned = shape.kind == Shape::Kind::Signed;
   if (shape.kind == Shape::Kind::Boolean)

@@ -111,6 +111,11 @@ bool isNode(const Shape& shape) {
   });
 }
 
+bool isLength(const Field& field) {
+  return field.shape->kind == Kind::Unsigned &&
+         llvm::is_contained({"_M_len", "_M_extent_value", "_M_size"}, field.name);
+}
+
 const Field* fieldHolding(const Shape& record, std::int64_t offset) {
   for (const Field& field : record.fields)
     if (offset >= field.offset && (offset < field.offset + field.shape->bytes ||
@@ -145,6 +150,8 @@ Leaf leafAt(const Shape& shape, std::int64_t offset, std::string* path) {
     leaf = {field->shape.get(), leaf.offset + field->offset, field};
     if (path && !field->name.empty() && !isLibraryName(field->name))
       *path = *path == "this" ? field->name : *path + "." + field->name;
+    else if (path && (isLength(*field) || field->name == "_M_engaged"))
+      *path += isLength(*field) ? ".size()" : ".has_value()";
   }
   return leaf;
 }

@@ -66,6 +66,8 @@ Leaf leafAt(const Shape& shape, std::int64_t offset, std::string* path = nullptr
 
 /// A record with a pointer to its own kind, as in a list or a tree.
 bool isNode(const Shape& shape);
+/// That of a `string_view`, a span or a `valarray`.
+bool isLength(const Field& field);
 /// Null for padding, and outside a record.
 const Field* fieldHolding(const Shape& record, std::int64_t offset);
 

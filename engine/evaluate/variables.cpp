@@ -46,7 +46,21 @@ Pointee pointeeOf(std::string label, const Shape* pointer) {
   return {std::move(label), shapeOf(pointer->pointee), isSingle};
 }
 
-/// A small record arrives in pieces: `v.coerce0` and `v.coerce1` are its two halves.
+/// A small record arrives in pieces: `v.coerce0` and `v.coerce1` are its two halves. May be null.
+const llvm::DILocalVariable* declarationOf(const llvm::Argument& argument) {
+  if (const llvm::DISubprogram* subprogram = argument.getParent()->getSubprogram())
+    for (const llvm::DINode* node : subprogram->getRetainedNodes())
+      if (const auto* variable = llvm::dyn_cast<llvm::DILocalVariable>(node);
+          variable && variable->isParameter() &&
+          variable->getName() == argument.getName().split(".coerce").first)
+        return variable;
+  return nullptr;
+}
+
+std::int64_t offsetOfPiece(const llvm::Argument& argument) {
+  return argument.getName().ends_with(".coerce1") ? sizeof(std::uint64_t) : 0;
+}
+
 Pointee declaredPointee(const llvm::Argument& argument) {
   const llvm::DISubprogram* subprogram = argument.getParent()->getSubprogram();
   if (!subprogram)
@@ -58,22 +72,18 @@ Pointee declaredPointee(const llvm::Argument& argument) {
     return {variable ? variable->getName().str() : "result",
             shapeOf(subprogram->getType()->getTypeArray()[0]), true};
   }
-  const auto [name, piece] = argument.getName().split(".coerce");
-  for (const llvm::DINode* node : subprogram->getRetainedNodes()) {
-    const auto* variable = llvm::dyn_cast<llvm::DILocalVariable>(node);
-    if (!variable || !variable->isParameter() || variable->getName() != name)
-      continue;
-    std::string label = name.str();
-    const ShapePointer shape = shapeOf(variable->getType());
-    if (!shape)
-      return {label};
-    // A large record arrives as a pointer to a copy.
-    if (shape->kind == Shape::Kind::Record && name == argument.getName())
-      return {label, shape, true};
-    const Leaf leaf = leafAt(*shape, piece == "1" ? sizeof(std::uint64_t) : 0, &label);
-    return pointeeOf(label, leaf.shape);
-  }
-  return {};
+  const llvm::DILocalVariable* variable = declarationOf(argument);
+  if (!variable)
+    return {};
+  std::string label = variable->getName().str();
+  const ShapePointer shape = shapeOf(variable->getType());
+  if (!shape)
+    return {label};
+  // A large record arrives as a pointer to a copy.
+  if (isCopyOfRecord(argument))
+    return {label, shape, true};
+  const Leaf leaf = leafAt(*shape, offsetOfPiece(argument), &label);
+  return pointeeOf(label, leaf.shape);
 }
 
 /// The variable of the user's that lives in `local`, wholly or in part, in whatever file.
@@ -146,17 +156,21 @@ const llvm::DILocalVariable* variableOf(const llvm::Value& value) {
   return variables.empty() ? nullptr : variables.front();
 }
 
+std::optional<std::string> memberIn(const llvm::Argument& argument) {
+  const llvm::DILocalVariable* variable = declarationOf(argument);
+  const ShapePointer shape = variable ? shapeOf(variable->getType()) : nullptr;
+  if (!shape || variable->getName() == argument.getName())
+    return std::nullopt;
+  std::string label = variable->getName().str();
+  const Leaf leaf = leafAt(*shape, offsetOfPiece(argument), &label);
+  return 8 * leaf.shape->bytes == argument.getType()->getScalarSizeInBits() ? label : "";
+}
+
 bool isCopyOfRecord(const llvm::Argument& argument) {
-  const llvm::DISubprogram* subprogram = argument.getParent()->getSubprogram();
-  return subprogram && argument.getType()->isPointerTy() &&
-         llvm::any_of(subprogram->getRetainedNodes(), [&](const llvm::DINode* node) {
-           const auto* variable = llvm::dyn_cast<llvm::DILocalVariable>(node);
-           const ShapePointer shape =
-               variable && variable->isParameter() && variable->getName() == argument.getName()
-                   ? shapeOf(variable->getType())
-                   : nullptr;
-           return shape && shape->kind == Shape::Kind::Record;
-         });
+  const llvm::DILocalVariable* variable = declarationOf(argument);
+  const ShapePointer shape = variable ? shapeOf(variable->getType()) : nullptr;
+  return shape && shape->kind == Shape::Kind::Record && argument.getType()->isPointerTy() &&
+         variable->getName() == argument.getName();
 }
 
 Pointee pointeeOf(const llvm::Value& pointer) {

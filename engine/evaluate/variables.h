@@ -37,6 +37,9 @@ Pointee describeLocal(const llvm::AllocaInst& local);
 
 /// As the source spells it, or else a phrase.
 std::string labelOf(const llvm::GlobalVariable& global);
+/// For a piece of a small record that arrives in registers: `v.size()`, or empty if it holds
+/// several members. Nothing for any other parameter.
+std::optional<std::string> memberIn(const llvm::Argument& argument);
 /// A parameter such as `std::vector<int> v`, which arrives as a pointer to the callee's own copy.
 bool isCopyOfRecord(const llvm::Argument& argument);
 

@@ -240,7 +240,18 @@ std::optional<Holder> holderOfPhi(const Index& index, const llvm::PHINode& phi) 
     return std::ranges::count(holdersAtAnyWidth(index, other), namesake->identity,
                               &Holder::identity) > 0;
   };
-  return namesake && llvm::none_of(phi.getParent()->phis(), isTaken) ? namesake : std::nullopt;
+  // InstCombine moves the `~` of `return ~crc` in front of the phi, which keeps its name.
+  const auto isMadeFromIt = [&](const llvm::Value* way) {
+    const auto* operation = llvm::dyn_cast<llvm::BinaryOperator>(way);
+    return operation && phi.getName().contains(".lcssa") &&
+           holdersAtAnyWidth(index, *way).empty() &&
+           std::ranges::count(holdersAtAnyWidth(index, *operation->getOperand(0)),
+                              namesake->identity, &Holder::identity) > 0;
+  };
+  return namesake && llvm::none_of(phi.getParent()->phis(), isTaken) &&
+                 llvm::none_of(phi.incoming_values(), isMadeFromIt)
+             ? namesake
+             : std::nullopt;
 }
 
 } // namespace

@@ -247,6 +247,57 @@ void addContainerRows() {
                   "is true instead of false");
 }
 
+void addClassRows() {
+  const Rows image({"vectorize", "image.cpp", R"(struct Image {
+      int width() const { return w; }
+      int w, h;
+      unsigned char *pixels;
+    };
+    void blend(Image &a, const Image &b) {
+      for (int i = 0; i < a.width() * a.h; ++i)
+        a.pixels[i] = (a.pixels[i] + b.pixels[i]) / 2;
+    })"});
+  image.same("a shift", {{"/ 2", ">> 1"}});
+  image.different("the sum wraps", {{"= (a.", "= (unsigned char)(a."}}, "a.pixels");
+  image.different("a square", {{"* a.h", "* a.w"}}, "a.pixels");
+
+  const Rows clamp({"vectorize", "clamp.cpp", R"(#include <algorithm>
+    struct Image {
+      unsigned char &at(int x, int y) { return pixels[y * w + x]; }
+      int w, h;
+      unsigned char *pixels;
+    };
+    void brighten(Image &a, int by) {
+      for (int y = 0; y < a.h; ++y)
+        for (int x = 0; x < a.w; ++x)
+          a.at(x, y) = std::clamp(a.at(x, y) + by, 0, 255);
+    })"});
+  clamp.different("no floor", {{", 0, 255", ", -999, 255"}}, "instead of 0 with by = -");
+
+  const Rows view({"vectorize", "view.cpp", R"(#include <string_view>
+    int spaces(std::string_view s) { int n = 0; for (char c : s) n += c == ' '; return n; })"});
+  view.different("a byte counts", {{"int n", "unsigned char n"}},
+                 R"(is 4 instead of 260 with s\.size\(\) = 260)");
+
+  const Rows text({"vectorize", "text.cpp", R"(#include <string>
+    std::string masked(std::string_view in, char key) {
+      std::string out;
+      out.reserve(in.size());
+      for (unsigned i = 0; i < in.size(); ++i) out += in[i] ^ key;
+      return out;
+    })"});
+  text.sameInPart("sized first", {{"reserve", "resize"}, {"out +=", "out[i] ="}}, "");
+
+  const Rows shapes({"vectorize", "shapes.cpp", R"(#include <vector>
+    struct Shape { virtual float area() const = 0; };
+    float total(const std::vector<Shape *> &all) {
+      float t = 0;
+      for (const auto &each : all) t += each->area();
+      return t;
+    })"});
+  shapes.notRun("a virtual call", {{"+=", "-="}}, "the original stops at line 5");
+}
+
 void addTextAndNumberRows() {
   const Rows words({"vectorize", "words.c", R"(int words(const char *s) {
       int n = 0, in = 0;
@@ -418,6 +469,7 @@ private Q_SLOTS:
     addHiddenDifferenceRows();
     addContainerRows();
     addCoverageRows();
+    addClassRows();
     addTextAndNumberRows();
     addNodeRows();
     addOutputRows();

@@ -123,6 +123,27 @@ const llvm::Value* withoutOffsets(const llvm::Value* value) {
   return isOffset || (step && step->isCast()) ? withoutOffsets(step->getOperand(0)) : value;
 }
 
+bool isUsers(const llvm::Function& function) {
+  return !function.getSubprogram() || isInUserFile(*function.getSubprogram());
+}
+
+/// What a size such as `w * height()` is worked out from, one step back.
+std::vector<const llvm::Value*> makingsOf(const llvm::Value& size) {
+  std::vector<const llvm::Value*> makings;
+  if (llvm::isa<llvm::BinaryOperator, llvm::CastInst>(size))
+    llvm::append_range(makings, llvm::cast<llvm::User>(size).operand_values());
+  const auto* call = llvm::dyn_cast<llvm::CallBase>(&size);
+  if (const llvm::Function* getter = call ? call->getCalledFunction() : nullptr;
+      getter && getter->size() == 1 && isUsers(*getter))
+    llvm::append_range(makings, getter->front().getTerminator()->operand_values());
+  if (const auto* parameter = llvm::dyn_cast<llvm::Argument>(&size))
+    for (const llvm::User* user : parameter->getParent()->users())
+      if (const auto* caller = llvm::dyn_cast<llvm::CallBase>(user);
+          caller && caller->getCalledFunction() == parameter->getParent())
+        makings.push_back(caller->getArgOperand(parameter->getArgNo()));
+  return makings;
+}
+
 bool asksAboutLetter(const llvm::CallBase& call) {
   const llvm::StringRef name = call.getCalledOperand()->getName();
   return name.starts_with("__ctype_") ||
@@ -132,6 +153,13 @@ bool asksAboutLetter(const llvm::CallBase& call) {
 }
 
 bool mayBeSize(const llvm::Argument& argument, const llvm::LoopInfo& loops) {
+  // The two halves of a span, a `string_view` or the user's like of them.
+  if (const llvm::StringRef name = argument.getName();
+      name.ends_with(".coerce0") || name.ends_with(".coerce1"))
+    if (const unsigned other = argument.getArgNo() + (name.back() == '0' ? 1 : -1);
+        other < argument.getParent()->arg_size() &&
+        argument.getParent()->getArg(other)->getType()->isPointerTy())
+      return true;
   llvm::SetVector<const llvm::Value*> derived;
   derived.insert(&argument);
   for (std::size_t next = 0; next < derived.size(); ++next)
@@ -251,16 +279,24 @@ evaluate::Conditions conditionsFor(const CompiledVersion& original, const Compil
 }
 
 std::vector<const llvm::Value*> loadedBounds(const llvm::Function& function) {
+  llvm::SetVector<const llvm::Value*> parts;
+  forEachReached(function, [&](const llvm::Instruction& test) {
+    const llvm::StringRef block = test.getParent()->getName();
+    if (llvm::isa<llvm::ICmpInst>(test) && isUsers(*test.getFunction()) &&
+        (block.starts_with("for.cond") || block.starts_with("while.cond")))
+      for (const int side : {0, 1})
+        if (llvm::isa<llvm::PHINode>(withoutOffsets(test.getOperand(side))))
+          parts.insert(test.getOperand(1 - side));
+  });
   std::vector<const llvm::Value*> loads;
-  for (const llvm::Instruction& instruction : llvm::instructions(function)) {
-    const auto* test = llvm::dyn_cast<llvm::ICmpInst>(&instruction);
-    if (!test || !test->getParent()->getName().starts_with("for.cond") ||
-        !llvm::isa<llvm::PHINode>(withoutOffsets(test->getOperand(0))))
-      continue;
-    const auto* load = llvm::dyn_cast<llvm::LoadInst>(withoutOffsets(test->getOperand(1)));
-    if (load && load->getType()->isIntegerTy() &&
-        !llvm::isa<llvm::GEPOperator>(load->getPointerOperand()->stripInBoundsConstantOffsets()))
-      loads.push_back(load);
+  for (std::size_t next = 0; next < parts.size(); ++next) {
+    const llvm::Value* part = parts[next];
+    const llvm::Value* pointer = llvm::getLoadStorePointerOperand(part);
+    if (!pointer)
+      parts.insert_range(makingsOf(*part));
+    else if (part->getType()->isIntegerTy() &&
+             !llvm::isa<llvm::GEPOperator>(pointer->stripInBoundsConstantOffsets()))
+      loads.push_back(part);
   }
   return loads;
 }
@@ -326,6 +362,18 @@ bool usesShorts(const llvm::Function& function) {
   bool found = false;
   forEachReached(function, [&](const llvm::Instruction& instruction) {
     found |= instruction.getType()->isIntegerTy(16);
+  });
+  return found;
+}
+
+bool countsInBytes(const llvm::Function& function) {
+  bool found = false;
+  forEachReached(function, [&](const llvm::Instruction& instruction) {
+    const auto* narrowed = llvm::dyn_cast<llvm::TruncInst>(&instruction);
+    const auto* sum =
+        llvm::dyn_cast<llvm::Instruction>(narrowed ? narrowed->getOperand(0) : &instruction);
+    found |=
+        instruction.getType()->isIntegerTy(8) && sum && sum->getOpcode() == llvm::Instruction::Add;
   });
   return found;
 }

@@ -26,6 +26,8 @@ std::set<double> thresholdsOf(const llvm::Function& function);
 
 /// Whether it, or a function that it calls, computes with 16-bit integers.
 bool usesShorts(const llvm::Function& function);
+/// Whether it keeps some sum in 8 bits.
+bool countsInBytes(const llvm::Function& function);
 
 /// Whether the edit has something that only long arrays or large sums could show to be wrong: a
 /// narrower type, or a large number that the original lacks.

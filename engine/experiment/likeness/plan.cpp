@@ -69,6 +69,10 @@ std::vector<std::vector<std::int64_t>> numberChoices(const llvm::Function& origi
   return choices;
 }
 
+std::int64_t cellFor(double constant) {
+  return static_cast<std::int64_t>(std::clamp(constant, -1e18, 1e18));
+}
+
 /// Short arrays of the constants: a few at random, and `withPairs`, each before each other.
 std::vector<std::vector<std::int64_t>> cellChoices(const std::vector<double>& constants,
                                                    bool withPairs) {
@@ -76,7 +80,7 @@ std::vector<std::vector<std::int64_t>> cellChoices(const std::vector<double>& co
   std::vector<std::int64_t> numbers;
   numbers.reserve(constants.size());
   for (const double constant : constants)
-    numbers.push_back(static_cast<std::int64_t>(std::clamp(constant, -1e18, 1e18)));
+    numbers.push_back(cellFor(constant));
   std::vector<std::vector<std::int64_t>> choices;
   const evaluate::Inputs inputs;
   for (const int size : {4, 6, 41}) {
@@ -110,6 +114,17 @@ void addThresholdTrials(const llvm::Function& original, const std::vector<double
     all.push_back({.size = static_cast<int>(cells.size()), .cells = std::move(cells)});
 }
 
+/// More matches than a byte can count, of each number that the code may look for.
+std::vector<Trial> matchTrials(std::vector<double> sought) {
+  constexpr int pastByte = 260;
+  sought.resize(std::min(sought.size(), mostThresholds));
+  sought.insert(sought.end(), {1, 2, 3, -1});
+  std::vector<Trial> trials;
+  for (const double number : sought)
+    trials.push_back({.size = pastByte, .cells = {cellFor(number)}});
+  return trials;
+}
+
 /// Each integer parameter in turn is 0, and each small number that the code compares with.
 std::vector<Trial> settingTrials(const llvm::Function& original, std::vector<double> values) {
   constexpr std::size_t most = 16;
@@ -138,19 +153,19 @@ std::vector<Trial> planTrials(const llvm::Function& original, const llvm::Functi
   std::vector<Trial> more = settingTrials(original, thresholds);
   for (const int stride : {2, -2})
     more.push_back({.size = 7, .spread = Spread::Signed, .lengthStride = stride});
-  // A record that holds a size must keep it.
-  const bool mayPlant = loadedBounds(original).empty();
+  if (countsInBytes(edited) && !takesOnlyNumbers(original))
+    llvm::append_range(more, matchTrials(thresholds));
   if (takesOnlyNumbers(original)) {
     for (std::vector<std::int64_t>& numbers : numberChoices(original, edited))
       more.push_back({.size = 1, .numbers = std::move(numbers)});
-  } else if (mayPlant && !original.getReturnType()->isVoidTy()) {
+  } else if (!original.getReturnType()->isVoidTy()) {
     // Such a function may test its arrays, and drawn ones fail any test at once.
     for (int cell = -1; cell < firstSize; ++cell)
       more.push_back({.size = firstSize, .outlier = cell});
     for (const int stride : {2, -2})
       more.push_back({.size = 7, .outlier = -1, .lengthStride = stride});
   }
-  if (mayPlant && !thresholds.empty()) {
+  if (!thresholds.empty()) {
     addThresholdTrials(original, thresholds, more);
     all.insert(all.begin() + 6, {31, 0, Spread::Extreme, 0, 0});
   }

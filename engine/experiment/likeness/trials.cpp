@@ -1,6 +1,7 @@
 #include "engine/experiment/likeness/trials.h"
 
 #include "engine/evaluate/sample_numbers.h"
+#include "engine/evaluate/variables.h"
 #include "engine/experiment/likeness/coverage.h"
 #include "engine/experiment/likeness/interface.h"
 #include "engine/experiment/likeness/plan.h"
@@ -146,7 +147,7 @@ private:
   /// Of trials that all agreed.
   Likeness agreement() const {
     // Only sizes at which a loop makes no trip were left.
-    if (obstacle_ && obstacle_->kind == Stop::Kind::Error && coverage_.missesLoop())
+    if (obstacle_ && obstacle_->kind != Stop::Kind::TooLong && coverage_.missesLoop())
       return {Verdict::NotRun, stopText("the original", *obstacle_)};
     return {Verdict::Same, whatRan(), coverage_.unreachedLines()};
   }
@@ -159,10 +160,16 @@ private:
     std::int64_t steps = 0;
     Growth growth;
     // A kernel mostly compares its ids.
-    for (const Trial& trial :
-         planTrials(original_, edited_, isGpu() ? std::vector<double>{} : thresholds_)) {
-      if (done > 0 && (difference || isEnough(done, steps)))
-        break;
+    std::vector<Trial> plan =
+        planTrials(original_, edited_, isGpu() ? std::vector<double>{} : thresholds_);
+    for (auto next = plan.begin();
+         next != plan.end() && (done == 0 || (!difference && !isEnough(done, steps))); ++next) {
+      // A long trial of a nest would leave no time for the many short ones.
+      if (done == 2 && !isGpu())
+        std::stable_partition(next, plan.end(), [&](const Trial& each) {
+          return growth.stepsAt(each.size) <= stepsForAllTrials / 4;
+        });
+      const Trial& trial = *next;
       if (trial.size >= tooLong || !isWorthItsTime(trial) || wasted_ > stepsToWaste ||
           growth.stepsAt(trial.size) > mostSteps())
         continue;
@@ -223,7 +230,7 @@ private:
     for (const std::string& name : integerInputs()) {
       const int size = std::max(0, trial.size + trial.stride * static_cast<int>(sizes_.size()));
       inputs.numbers[name] = data.contains(name) ? data[name] : size;
-      sizes_.push_back(say("{} = {}", name, numberText(name, inputs.numbers[name])));
+      sizes_.push_back(settingText(name, inputs.numbers[name]));
     }
     if (trial.threshold)
       giveThresholds(inputs, *trial.threshold);
@@ -232,8 +239,8 @@ private:
     inputs.lengthStride = trial.lengthStride;
     inputs.sought = trial.cells;
     inputs.isAllSought = !trial.cells.empty();
-    for (const llvm::Value* bound : loadedBounds_)
-      inputs.fetched[bound] = trial.size;
+    for (const auto [place, bound] : llvm::enumerate(loadedBounds_))
+      inputs.fetched[bound] = std::max(0, trial.size + trial.stride * static_cast<int>(place));
     const llvm::Argument* previous = nullptr;
     for (const llvm::Argument& argument : original_.args()) {
       if (previous && previous->getType()->isPointerTy() &&
@@ -275,12 +282,19 @@ private:
     return numbers;
   }
 
-  std::string numberText(const std::string& name, std::int64_t number) const {
-    for (const llvm::Argument& argument : original_.args())
-      if (number < 0 && nameOf(argument) == name && isDeclaredUnsigned(argument))
-        return asText(static_cast<std::uint64_t>(number) &
-                      llvm::maxUIntN(std::min(argument.getType()->getIntegerBitWidth(), 64U)));
-    return asText(number);
+  /// "n = 13". Empty for several members that arrive packed into one number.
+  std::string settingText(const std::string& name, std::int64_t number) const {
+    for (const llvm::Argument& argument : original_.args()) {
+      if (nameOf(argument) != name)
+        continue;
+      if (const std::optional<std::string> member = evaluate::memberIn(argument))
+        return member->empty() ? "" : say("{} = {}", *member, number);
+      if (number < 0 && isDeclaredUnsigned(argument))
+        return say("{} = {}", name,
+                   static_cast<std::uint64_t>(number) &
+                       llvm::maxUIntN(std::min(argument.getType()->getIntegerBitWidth(), 64U)));
+    }
+    return say("{} = {}", name, number);
   }
 
   std::vector<std::string> integerInputs() const {
@@ -332,6 +346,7 @@ private:
   Likeness describe(const evaluate::EditAgreement& result) const {
     const evaluate::Agreement& agreement = result.agreement;
     std::vector<std::string> sizes = sizes_;
+    std::erase(sizes, "");
     for (const auto& [name, size] : llvm::ArrayRef(result.containers).take_front(3))
       sizes.push_back(say("{}.size() = {}", name, size));
     sizes.insert(sizes.end(), macros_.begin(), macros_.end());

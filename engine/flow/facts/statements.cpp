@@ -41,7 +41,7 @@ const char* unwrittenTest(const llvm::Instruction& exit) {
         const auto* call = llvm::dyn_cast<llvm::CallBase>(&each);
         return call && call->getIntrinsicID() == llvm::Intrinsic::eh_typeid_for;
       }))
-    return "‹does the catch fit?›";
+    return "‹catch fits?›";
   return llvm::isa<llvm::PHINode>(exit.getOperand(0)) ? "‹was it true?›" : "‹an inner test›";
 }
 

@@ -30,7 +30,18 @@ struct Moment {
 /// Where a value stops being known.
 struct Cause {
   /// The likeliest to be mended first.
-  enum class Kind { Global, Static, Volatile, Slot, Parameter, Memory, Call, Merge, Other };
+  enum class Kind {
+    Global,
+    Static,
+    Volatile,
+    Slot,
+    Parameter,
+    Memory,
+    Call,
+    Exception,
+    Merge,
+    Other
+  };
   Kind kind = Kind::Other;
   std::string text;
 };

@@ -518,7 +518,7 @@ void f(std::vector<std::complex<float>> &z, const std::vector<std::complex<float
     for (int j = i + 1; j < n; j++)
       x[i] -= A[i][j] * x[j];
 })",
-      ["`i + 1 ≤ j < n`"], ["`i ≤ j < n`"]}},
+      "`i + 1 ≤ j < n`", "`i ≤ j < n`"}},
 };
 
 } // namespace passwalk::test

@@ -544,7 +544,7 @@ void gelu(float *x, int n) {
   for (int i = 0; i < n; i++)
     x[i] = 0.5f * x[i] * (1 + tanhf(0.79788f * x[i]));
 })",
-      ["With `-fno-math-errno`, the loop is vectorized"], ["-fveclib"]}},
+      "With `-fno-math-errno`, the loop is vectorized", "-fveclib"}},
 };
 
 } // namespace passwalk::test

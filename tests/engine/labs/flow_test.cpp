@@ -152,9 +152,8 @@ private Q_SLOTS:
                                         "  return n; }",
                                         {}, "test.cpp"),
                                   "form");
-    for (const char* line :
-         {"catch.dispatch: ‹does the catch fit?›", "catch: e₁ = ‹caught›; r₁ = e₁ → n₂",
-          "try.cont: n₃ = phi(n₁, n₂); return n₃; ~G()"})
+    for (const char* line : {"catch.dispatch: ‹catch fits?›", "catch: e₁ = ‹caught›; r₁ = e₁ → n₂",
+                             "try.cont: n₃ = phi(n₁, n₂); return n₃; ~G()"})
       QVERIFY2(all.contains(line), qPrintable(all.join('\n')));
   }
 

@@ -44,6 +44,8 @@ Kind kindOf(const llvm::Value& value) {
     return Kind::Parameter;
   if (llvm::isa<llvm::CallBase>(value) && !llvm::isa<llvm::IntrinsicInst>(value))
     return Kind::Call;
+  if (llvm::isa<llvm::LandingPadInst>(value))
+    return Kind::Exception;
   return llvm::isa<llvm::PHINode>(value) ? Kind::Merge : Kind::Other;
 }
 

@@ -226,6 +226,8 @@ const CauseWords& wordsFor(Cause::Kind kind) {
       {Kind::Memory,
        {"memory", "the read of {}", "SCCP follows values, and not what is stored in memory."}},
       {Kind::Call, {"call", "the call {}", "SCCP does not look into calls."}},
+      {Kind::Exception,
+       {"call", "the exception that was thrown", "That is known only when the program runs."}},
       {Kind::Merge,
        {"merge", "the phi of {}",
         "Different values meet there, and more than one of its arrows is open."}},

@@ -354,9 +354,10 @@ private:
                                 : Tone::Plain};
     };
     story_.tell(
-        {step("dead-writes", counted(std::ssize(dead), "value is", "values are") + " never read",
-              say("Nothing reads the value given to {}: right after that write, it is not "
-                  "live. Such a value needs no register.{}",
+        {step("dead-writes", counted(std::ssize(dead), "write is", "writes are") + " never read",
+              say("Nothing reads back what is written to {}: right after that write, the variable "
+                  "is not "
+                  "live. It needs no register of its own there.{}",
                   listed(places, 3),
                   folded.empty()
                       ? ""
@@ -365,7 +366,7 @@ private:
          withSets(
              {.inHand = flow_.versions[*dead.begin()].block, .clickSets = "", .styleOf = styleOf},
              liveness_.liveIn),
-         "a red line gives a value that nothing reads"});
+         "a red line writes what nothing reads back"});
   }
 
   const Story& story_;

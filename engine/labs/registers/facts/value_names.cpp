@@ -43,7 +43,7 @@ std::string assignedVariable(llvm::Instruction& instruction) {
     // For a GPU, clang adds four words that name the address space.
     const bool isWhole =
         steps.empty() || (steps.size() == 4 && steps.back() == llvm::dwarf::DW_OP_xderef);
-    const llvm::DILocation* made = instruction.getDebugLoc().get();
+    const llvm::DILocation* made = userLocation(instruction.getDebugLoc().get());
     if (isWhole && made && !variable.isArtificial() && isInUserFile(*variable.getScope()) &&
         record->getParent() == instruction.getParent() &&
         record->getDebugLoc().getInlinedAt() == made->getInlinedAt() &&
@@ -56,10 +56,14 @@ std::string assignedVariable(llvm::Instruction& instruction) {
 /// In an unrolled `t = a + b; a = b; b = t;` every sum is made as `t`, and moves on from there.
 std::string bearerAt(const llvm::Instruction& reader, const llvm::Value& value,
                      const std::string& first) {
-  constexpr int farthest = 24;
+  constexpr int farthest = 64;
+  const auto before = [](const llvm::Instruction* at) {
+    const llvm::BasicBlock* from = at->getParent()->getSinglePredecessor();
+    return at->getPrevNode() || !from ? at->getPrevNode() : from->getTerminator();
+  };
   std::map<std::string, bool> holdsIt;
   const llvm::Instruction* at = &reader;
-  for (int steps = 0; at && at != &value && steps < farthest; at = at->getPrevNode(), ++steps)
+  for (int steps = 0; at && at != &value && steps < farthest; at = before(at), ++steps)
     for (const llvm::DbgVariableRecord& record :
          llvm::reverse(llvm::filterDbgVars(at->getDbgRecordRange())))
       if (record.isDbgValue() && record.getExpression()->getNumElements() == 0 &&
@@ -222,8 +226,35 @@ std::string ValueNames::operationOf(const llvm::Instruction& instruction) const 
           ? say("{} * {} + {}", operand(0), operand(1), operand(2))
       : llvm::isa<llvm::CmpInst>(instruction) && !values_.lookup(&instruction).isVariable
           ? nameOf(instruction)
-          : names_.formula(instruction);
+          : withVariables(names_.formula(instruction), instruction);
   return source::hasPhrase(text) || text.find("…") != std::string::npos ? "" : text;
+}
+
+std::string ValueNames::withVariables(std::string text,
+                                      const llvm::Instruction& instruction) const {
+  for (const llvm::Value* operand : instruction.operand_values())
+    if (const auto known = values_.find(operand);
+        known != values_.end() && known->second.isVariable)
+      if (const std::string spelled = names_.value(*operand);
+          !isIdentifier(spelled) && text.find(spelled) != std::string::npos)
+        text.replace(text.find(spelled), spelled.size(),
+                     bearerAt(instruction, *operand, known->second.name));
+  return text;
+}
+
+void ValueNames::settleOperation(const llvm::Instruction& instruction) {
+  ValueName& made = values_[&instruction];
+  if (made.operation.empty())
+    made.operation = operationOf(instruction);
+  // After `acc += p`, the value of `acc + q` is not `acc + p + q`.
+  const auto hasOtherName = [&](const llvm::Value* operand) {
+    const auto known = values_.find(operand);
+    return known != values_.end() && known->second.isVariable &&
+           bearerAt(instruction, *operand, known->second.name) != names_.value(*operand);
+  };
+  if (!made.isVariable && !made.operation.empty() && instruction.isBinaryOp() &&
+      llvm::any_of(instruction.operand_values(), hasOtherName))
+    made.name = made.operation;
 }
 
 void ValueNames::mark(llvm::Function& function) {
@@ -238,9 +269,8 @@ void ValueNames::mark(llvm::Function& function) {
   for (llvm::Value* value : all)
     values_.try_emplace(value, describe(*value));
   for (llvm::Value* value : all)
-    if (const auto* instruction = llvm::dyn_cast<llvm::Instruction>(value);
-        instruction && values_[value].operation.empty())
-      values_[value].operation = operationOf(*instruction);
+    if (const auto* instruction = llvm::dyn_cast<llvm::Instruction>(value))
+      settleOperation(*instruction);
 
   for (llvm::Instruction& instruction : llvm::instructions(function))
     instruction.dropDbgRecords();
@@ -281,6 +311,11 @@ void ValueNames::collect(llvm::MachineFunction& function) {
             std::tie(known.name, known.isVariable) = std::pair(mark->second.name, true);
         }
       }
+      if (instruction.isNonListDebugValue() && instruction.getDebugOperand(0).isFI() &&
+          instruction.getDebugOperand(0).getIndex() < 0 && instruction.isIndirectDebugValue() &&
+          marks_.contains(instruction.getDebugVariable()))
+        stackArguments_[instruction.getDebugOperand(0).getIndex()] =
+            marks_.at(instruction.getDebugVariable());
       // From here on the code is that of a compile without debug information.
       instruction.eraseFromParent();
     }
@@ -303,6 +338,10 @@ void ValueNames::nameLoaded(const llvm::MachineInstr& load) {
       !load.getMF()->getRegInfo().hasOneDef(load.getOperand(0).getReg()) ||
       find(load.getOperand(0).getReg()))
     return;
+  if (const auto* slot = llvm::dyn_cast_if_present<llvm::FixedStackPseudoSourceValue>(
+          load.memoperands().front()->getPseudoValue());
+      slot && stackArguments_.contains(slot->getFrameIndex()))
+    registers_[load.getOperand(0).getReg()] = stackArguments_.at(slot->getFrameIndex());
   const llvm::Value* pointer = load.memoperands().front()->getValue();
   if (!pointer || isFromLaunch(*pointer))
     return;

@@ -57,6 +57,9 @@ public:
 private:
   ValueName describe(llvm::Value& value) const;
   std::string operationOf(const llvm::Instruction& instruction) const;
+  /// With each operand that a variable was given under that name, and not spelled out.
+  std::string withVariables(std::string text, const llvm::Instruction& instruction) const;
+  void settleOperation(const llvm::Instruction& instruction);
   std::string arrayOf(const llvm::Value& pointer) const;
 
   /// Empty unless the source has a read there.
@@ -69,6 +72,8 @@ private:
   llvm::DenseMap<const llvm::Value*, ValueName> values_;
   std::map<const llvm::DILocalVariable*, ValueName> marks_;
   std::map<llvm::Register, ValueName> registers_;
+  /// By their slots.
+  std::map<int, ValueName> stackArguments_;
 };
 
 /// What a `COPY`, or an instruction like it, reads.

@@ -83,7 +83,11 @@ bool copiesArgument(const llvm::MachineInstr& copy) {
   return given.isPhysical() && copy.getMF()->getRegInfo().isLiveIn(given) &&
          copy.getParent()->isEntryBlock() &&
          std::none_of(copy.getParent()->begin(), llvm::MachineBasicBlock::const_iterator(copy),
-                      [](const llvm::MachineInstr& earlier) { return earlier.isCall(); });
+                      [&](const llvm::MachineInstr& earlier) {
+                        return earlier.isCall() ||
+                               earlier.modifiesRegister(
+                                   given, copy.getMF()->getSubtarget().getRegisterInfo());
+                      });
 }
 
 std::string copyRow(const llvm::MachineInstr& copy, const std::string& from,

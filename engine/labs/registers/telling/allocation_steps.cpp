@@ -8,6 +8,17 @@
 namespace passwalk::registers {
 namespace {
 
+/// LLVM may give a call, such as the slow way of `sqrt`, the line of what follows it.
+std::string whichCall(const Story& story, int row) {
+  const Row& call = story.allocation.joined.rows[row];
+  const std::string callee = split(call.text, ' ').back();
+  const auto isCalledOn = [&](int line) {
+    return story.source.at(line).find(callee + '(') != std::string::npos;
+  };
+  return call.line > 0 && !isCalledOn(call.line) && isCalledOn(call.line - 1) ? "of " + code(callee)
+                                                                              : story.whereIs(row);
+}
+
 const std::string answerGroup = "The allocation";
 constexpr std::size_t mostNodes = 30;
 
@@ -162,7 +173,7 @@ void tellAssignment(const Story& story) {
 
 std::string causeWords(const Story& story, const Shortage& shortage) {
   using enum Shortage::Cause;
-  return shortage.cause == Call ? "live across the call " + story.whereIs(shortage.callRow)
+  return shortage.cause == Call ? "live across the call " + whichCall(story, shortage.callRow)
          : shortage.cause == Pressure
              ? say("{} live {}", shortage.peak, story.whereIs(shortage.peakRow))
          : shortage.cause == NoWholeRegister ? "no one register is free all along"
@@ -211,7 +222,7 @@ std::string shortageText(const Story& story, const Shortage& shortage) {
   case Shortage::Cause::Call:
     return say("is still needed after the call {}. A call may overwrite {} that the allocator has "
                "for it{}.",
-               story.whereIs(shortage.callRow),
+               whichCall(story, shortage.callRow),
                *range.survivors == 0 ? "every " + noun
                                      : say("all but {} of the {}s", *range.survivors, noun),
                *range.survivors == 0 ? "" : say(", and {} are needed", shortage.acrossCall));
