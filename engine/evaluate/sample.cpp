@@ -139,8 +139,9 @@ std::int64_t Sample::lengthOf(const Container& container, int id) {
 std::uint64_t Sample::bitsPointer(const Container& bits, int id, std::int64_t offset) {
   const std::int64_t length = lengthOf(bits, id);
   const std::string label = cellName({id, bits.offset});
-  const int words = add(say("behind {} {}", id, bits.offset),
-                        {.name = label, .shape = bits.element, .owner = id});
+  const int words = add(
+      say("behind {} {}", id, bits.offset),
+      {.name = label, .shape = bits.element, .label = say("‹words of {}›", label), .owner = id});
   const std::int64_t place = offset - bits.offset;
   return addressOf(words) + 8 * (place == 0 ? 0 : length / 64 + int{place > 16});
 }

@@ -132,8 +132,10 @@ private:
     case Cause::UnknownDistance:
       if (obstacle.kind == Obstacle::Kind::PackedBits)
         return;
-      rewrite(
-          {Way::SplitRange, Way::KeepInLocal, Way::CopyInvariants, Way::WidenCounter, Way::Peel});
+      rewrite({Way::SplitRange, Way::KeepInLocal});
+      if (obstacle.kind == Obstacle::Kind::UpdatedCell && !obstacle.other.empty())
+        rewrite({Way::Restrict});
+      rewrite({Way::CopyInvariants, Way::WidenCounter, Way::Peel});
       break;
     default:
       break;

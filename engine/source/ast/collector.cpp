@@ -268,7 +268,9 @@ private:
 
   void addCell(const Expr& expression, clang::SourceLocation location, Direction direction) {
     const Expr& bare = *expression.IgnoreParenImpCasts();
-    if (!namesMemory(bare))
+    // A load that is moved to a call of `std::ranges::any_of` does not read that empty object.
+    const clang::CXXRecordDecl* record = bare.getType()->getAsCXXRecordDecl();
+    if (!namesMemory(bare) || (record && record->hasDefinition() && record->isEmpty()))
       return;
     const Place place = placeOf(location);
     sites_.cells[place].push_back({text(bare), rootOf(bare), typeOf(bare.getType()), direction,

@@ -74,6 +74,10 @@ void rf(const std::vector<int> &v, int &best, int &sum) {
      {"ssa", "a.c", R"(struct P { int x, y; };
       int f(struct P p) { int r = 0; if (p.x > 0) r = 12 / p.y; return r; })",
       "the function returns 3", "divides by zero"}},
+    {"a test of the exception",
+     {"dataflow", "safe.cpp", R"(int risky();
+int safe() { try { return risky(); } catch (int) { return 1; } })",
+      "depends on the exception that was thrown", "not folded"}},
 };
 
 } // namespace passwalk::test

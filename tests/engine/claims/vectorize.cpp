@@ -545,6 +545,20 @@ void gelu(float *x, int n) {
     x[i] = 0.5f * x[i] * (1 + tanhf(0.79788f * x[i]));
 })",
       "With `-fno-math-errno`, the loop is vectorized", "-fveclib"}},
+    {"a filter whose state is a member",
+     {"vectorize", "filter.cpp",
+      R"(struct LowPass { float z, k; float tick(float in) { return z += k * (in - z); } };
+void smooth(LowPass &f, float *buf, int n) {
+  for (int i = 0; i < n; ++i) buf[i] = f.tick(buf[i]);
+})",
+      "needs `f.z` from the one before", "None of the"}},
+    {"the start of a ranges algorithm",
+     {"vectorize", "any.cpp", R"(#include <algorithm>
+#include <vector>
+bool anyNegative(const std::vector<int> &v) {
+  return std::ranges::any_of(v, [](int x) { return x < 0; });
+})",
+      "`v.data()` at first", "`std::ranges::any_of` at first", "-O3 -std=c++20"}},
 };
 
 } // namespace passwalk::test

@@ -73,6 +73,13 @@ json rangeOf(const json& result, const std::string& variable) {
   qFatal("no range holds %s", variable.c_str());
 }
 
+QStringList rowsOf(const Trace& trace) {
+  QStringList rows;
+  for (const ListingLine& row : test::sceneOf<Stripes>(trace, "ranges").code.lines)
+    rows << qs(row.text).trimmed();
+  return rows;
+}
+
 class RegistersTest : public QObject {
   Q_OBJECT
 
@@ -293,11 +300,44 @@ private Q_SLOTS:
     const Trace trace = test::trace(
         "registers", "double f(int a, double *v) {\nint b = 12;\nwhile (b) {\nint t = a % b;\n"
                      "v[t] *= 0.37;\na = b;\nb = t;\n}\nreturn a < 77 ? v[1] : v[a];\n}");
-    QStringList rows;
-    for (const ListingLine& row : test::sceneOf<Stripes>(trace, "ranges").code.lines)
-      rows << qs(row.text).trimmed();
+    const QStringList rows = rowsOf(trace);
     QVERIFY2(rows.contains("b = 12") && rows.contains("make 0.37") && !rows.contains("copy b to b"),
              qPrintable(rows.join('\n')));
+  }
+
+  void rowsNameAValueByTheVariableThatHoldsItThen_data() {
+    QTest::addColumn<QString>("source");
+    QTest::addColumn<QString>("flags");
+    QTest::addColumn<QString>("shown");
+    QTest::addColumn<QString>("absent");
+    const QString rotation = R"(void f(unsigned *s, unsigned *w) {
+        unsigned a = s[0], b = s[1], c = s[2];
+      #pragma nounroll
+        for (int i = 0; i < 64; i++) { unsigned t = (a ^ b) * c + w[i]; c = b; b = a; a = t; }
+        s[0] += a; s[1] += b; s[2] += c; })";
+    QTest::newRow("after a rotation") << rotation << "" << "c + s[2]" << "b + s[2]";
+    QTest::newRow("a start that lives on")
+        << rotation << "--target=aarch64-linux-gnu" << "copy s[0] to a" << "copy a to a#2";
+    QTest::newRow("on the stack")
+        << "void g(void); long f(long a, long b, long c, long d, long e, long f, long x, long y) {"
+           "g(); return x * y; }"
+        << "" << "y = mov" << "y * x ← mov";
+    QTest::newRow("a product's high half")
+        << "__int128 f(long n, long *b, long *a) { __int128 p = (__int128)*a * *b; return p + n; }"
+        << "" << "copy rdx to p" << "p arrives in rdx";
+  }
+
+  void rowsNameAValueByTheVariableThatHoldsItThen() {
+    QFETCH(QString, source);
+    QFETCH(QString, flags);
+    QFETCH(QString, shown);
+    QFETCH(QString, absent);
+    const Trace trace = test::trace({.lab = "registers",
+                                     .path = "/a.c",
+                                     .source = source.toStdString(),
+                                     .flags = flags.toStdString()});
+    const QStringList rows = rowsOf(trace);
+    QVERIFY2(rows.contains(shown) && !rows.contains(absent), qPrintable(rows.join('\n')));
   }
 
   void whatTheCompilerMakesIsLabelledByItsPurpose() {

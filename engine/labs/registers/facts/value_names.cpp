@@ -312,7 +312,7 @@ void ValueNames::collect(llvm::MachineFunction& function) {
         }
       }
       if (instruction.isNonListDebugValue() && instruction.getDebugOperand(0).isFI() &&
-          instruction.getDebugOperand(0).getIndex() < 0 && instruction.isIndirectDebugValue() &&
+          instruction.getDebugOperand(0).getIndex() < 0 && instruction.isDebugOffsetImm() &&
           marks_.contains(instruction.getDebugVariable()))
         stackArguments_[instruction.getDebugOperand(0).getIndex()] =
             marks_.at(instruction.getDebugVariable());
@@ -374,19 +374,24 @@ void ValueNames::spreadAlongCopies(const llvm::MachineFunction& function) {
   const auto hand = [&](llvm::Register from, llvm::Register to) {
     return find(from) && registers_.try_emplace(to, *find(from)).second;
   };
+  const auto handForward = [&] {
+    for (const llvm::MachineInstr* copy : copies)
+      if (const llvm::Register made = copy->getOperand(0).getReg(); info.hasOneDef(made)) {
+        if (const std::string part = argumentsIn(sourceOf(*copy)); !part.empty())
+          registers_.try_emplace(made, ValueName{.name = part, .isVariable = true});
+        else
+          hand(sourceOf(*copy).getReg(), made);
+      }
+  };
+  // First, or a value on its way to a phi would take the phi's name back into its own range.
+  handForward();
   for (bool hasGrown = true; hasGrown;) {
     hasGrown = false;
     for (const llvm::MachineInstr* copy : llvm::reverse(copies))
       if (!sourceOf(*copy).getSubReg() && !isSharedConstant(info, sourceOf(*copy).getReg()))
         hasGrown |= hand(copy->getOperand(0).getReg(), sourceOf(*copy).getReg());
   }
-  for (const llvm::MachineInstr* copy : copies)
-    if (const llvm::Register made = copy->getOperand(0).getReg(); info.hasOneDef(made)) {
-      if (const std::string part = argumentsIn(sourceOf(*copy)); !part.empty())
-        registers_.try_emplace(made, ValueName{.name = part, .isVariable = true});
-      else
-        hand(sourceOf(*copy).getReg(), made);
-    }
+  handForward();
 }
 
 const ValueName* ValueNames::find(llvm::Register held) const {

@@ -76,6 +76,10 @@ bool isFetched(const llvm::Value& value, const llvm::Loop& loop) {
   const auto* load = llvm::dyn_cast<llvm::LoadInst>(&value);
   if (!load || !storedFor(*load).empty() || !loop.isLoopInvariant(load->getPointerOperand()))
     return false;
+  // The last bit of a `std::vector<bool>` goes with its size.
+  if (const auto* member = llvm::dyn_cast<llvm::GetElementPtrInst>(load->getPointerOperand());
+      member && member->getName().starts_with("_M_offset"))
+    return false;
   const auto* global =
       llvm::dyn_cast<llvm::GlobalVariable>(llvm::getUnderlyingObject(load->getPointerOperand()));
   return !global || !global->hasInitializer() || global->getInitializer()->isNullValue();
@@ -126,14 +130,16 @@ void addFetched(std::vector<SizeInput>& inputs, const llvm::Loop& loop, const Sl
       inputs.push_back({{.kind = ParameterKind::Integer,
                          .name = name,
                          .bounds = bounds,
-                         .label = name == "count" ? name : spellingOf(*value, names)}});
+                         .label = name == "count" && spellingOf(*value, names) != name
+                                      ? source::phrase(name)
+                                      : spellingOf(*value, names)}});
   }
   for (SizeInput& input : inputs)
     if (input.kind == ParameterKind::Integer)
       input.sources = sources[input.name];
 }
 
-/// `v.size()`, if the bound is made from the end of just one vector.
+/// `v.size()`, for a vector whose end the bound is made from. In the sample all are as long.
 std::string lengthLabel(const auto& bounds, const source::Names& names) {
   std::set<std::string> labels;
   for (const llvm::Value* bound : bounds)
@@ -142,7 +148,7 @@ std::string lengthLabel(const auto& bounds, const source::Names& names) {
       if (llvm::StringRef vector = cell; vector.consume_back("end()"))
         labels.insert(vector.str() + "size()");
     }
-  return labels.size() == 1 ? *labels.begin() : "size";
+  return labels.empty() ? source::phrase("size") : *labels.begin();
 }
 
 } // namespace

@@ -264,6 +264,10 @@ Refusal wordsFor(const Obstacle& obstacle) {
 
 } // namespace
 
+std::string expenseOf(const Obstacle& obstacle) {
+  return expense(obstacle, quoted(obstacle.subject));
+}
+
 Refusal explain(const Obstacle& obstacle) {
   Refusal refusal = wordsFor(obstacle);
   refusal.text = capitalized(refusal.text);

@@ -50,6 +50,8 @@ std::string quoted(const std::string& name);
 
 Refusal explain(const LostLoop& loop);
 Refusal explain(const Obstacle& obstacle);
+/// For what makes vector code dear. It completes "a loop that …".
+std::string expenseOf(const Obstacle& obstacle);
 /// For a phi that fits no pattern.
 Refusal explainBreak(const Phi& phi, const LoopFacts& loop);
 

@@ -152,6 +152,10 @@ Refusal explainCost(const LoopFacts& loop, const Configuration& configuration) {
           : Refusal{"Vectorizing is legal, but LLVM's cost model expects no gain on this target",
                     "By its estimate, no width is cheaper per iteration than the scalar loop.",
                     Cause::Cost};
+  // Without LLVM's prices, which come later, either of the two may be the dearer.
+  if (const auto masked = std::ranges::find(loop.obstacles, Kind::GuardedStore, &Obstacle::kind);
+      dearest && dearest->kind == Kind::Division && masked != loop.obstacles.end())
+    refusal.text += ", and " + expenseOf(*masked);
   if (configuration.foldsTail)
     refusal.explanation += " A folded tail puts every load and store under a mask.";
   else if (loop.savesSize && !parseInteger(loop.tripCount))
