@@ -1,5 +1,7 @@
 #include "views/canvas.h"
 
+#include "engine/trace/abridged.h"
+#include "views/qt_text.h"
 #include "views/verbatim.h"
 
 #include <QFontMetricsF>
@@ -18,7 +20,13 @@ void Canvas::text(const QRectF& rect, const QString& text, const QFont& font, co
   painter.setFont(used);
   painter.setPen(color);
   const int flags = static_cast<int>(alignment | Qt::AlignVCenter) | Qt::TextDontClip;
-  const QString shown = QFontMetricsF(used).elidedText(text, Qt::ElideRight, rect.width() + 1);
+  const QFontMetricsF metrics(used);
+  QString shown = metrics.elidedText(text, Qt::ElideRight, rect.width() + 1);
+  if (shown != text && font.styleHint() == QFont::Monospace && rect.width() > 0) {
+    const auto room = static_cast<std::size_t>((rect.width() + 1) / metrics.horizontalAdvance('x'));
+    shown = metrics.elidedText(qs(abridged(text.toStdString(), room)), Qt::ElideRight,
+                               rect.width() + 1);
+  }
   QRectF drawn;
   painter.drawText(rect, flags | Qt::TextSingleLine, shown, &drawn);
   noteText(drawn, text, font.pixelSize(), shown != text);

@@ -43,9 +43,8 @@ Agreement compareAtCall(Sample& sample, Machine& before, Machine& after) {
   const std::optional<OutsideCall>& first = before.outsideCall();
   const std::optional<OutsideCall>& second = after.outsideCall();
   if (first.has_value() != second.has_value() ||
-      (first &&
-       (first->site->getCalledOperand()->getName() != second->site->getCalledOperand()->getName() ||
-        first->locals != second->locals || first->arguments.size() != second->arguments.size())))
+      (first && (first->target != second->target || first->locals != second->locals ||
+                 first->arguments.size() != second->arguments.size())))
     return {.reason =
                 say("the code {} where the original {}, and a function of another file "
                     "cannot be run",
@@ -79,6 +78,22 @@ void excuseOverrun(Agreement& agreement, Sample& sample, Machine& before, Machin
   }
 }
 
+std::vector<std::string> membersRead(Sample& sample, Machine& machine) {
+  std::vector<std::string> members;
+  for (int id = 0; id < sample.objectCount(); ++id)
+    if (const Object& object = sample.object(id);
+        object.origin == Object::Origin::Outside && (object.isSingle || object.isLone) &&
+        object.shape && object.depth == 0 && object.name != "agg.result")
+      for (const Field& field : object.shape->fields)
+        if (field.shape->kind <= Shape::Kind::Unsigned && !isLibraryName(field.name) &&
+            machine.memory().isTouched({id, field.offset}))
+          members.push_back(
+              say("{} = {}", sample.cellName({id, field.offset}),
+                  machine.cellText({sample.initial(id, leafAt(*object.shape, field.offset))},
+                                   *field.shape)));
+  return members;
+}
+
 } // namespace
 
 EditAgreement compareEdit(const llvm::Function& original, const llvm::Function& edited,
@@ -108,6 +123,8 @@ EditAgreement compareEdit(const llvm::Function& original, const llvm::Function& 
         after.stop() ? stopped(*after.stop(), false) : compareAtCall(sample, before, after);
     excuseOverrun(result.agreement, sample, before, after);
     result.containers = sample.containers();
+    if (result.agreement.verdict == Verdict::Different && sitesMet.empty())
+      result.members = membersRead(sample, before);
     if (const int id = after.memory().overrun(); id >= 0)
       result.overranScratch = !isResult(sample, id, before, after);
     const std::optional<OutsideCall>& call = before.outsideCall();

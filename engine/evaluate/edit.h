@@ -78,6 +78,8 @@ struct EditAgreement {
   std::optional<int> overflowLine;
   /// The vectors and strings that came from outside.
   std::vector<ContainerSize> containers;
+  /// If the two differ: the integer members that the original read, as they started: "r->pos = 3".
+  std::vector<std::string> members;
 };
 
 /// An edit may take this many times `Inputs::mostSteps`.

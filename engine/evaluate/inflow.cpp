@@ -126,9 +126,11 @@ void Machine::markSubscripts(const llvm::LoadInst& load, Sample::Place place) {
   const auto [known, isNew] = subscriptLimits_.try_emplace(&load);
   if (isNew && sample_.inputs().subscripts != Subscripts::LikeOtherData)
     known->second = subscriptLimit(load);
+  Object& object = sample_.object(place.object);
+  if (isNew && sample_.comparesEdit() && delimitsRow(load))
+    object.uses[leafAt(*object.shape, place.offset).field].startsRows = true;
   if (!known->second)
     return;
-  Object& object = sample_.object(place.object);
   // A single number, such as a stride, has no others to differ from.
   const llvm::Value* base = load.getPointerOperand()->stripInBoundsConstantOffsets();
   const bool isDistinct = sample_.inputs().subscripts == Subscripts::Distinct &&

@@ -34,7 +34,9 @@ enum class Spread {
   /// Every integer is 1, which suits strides and offsets.
   Ones,
   /// As `Positive`, but floats are below 0.01, so that a long chain of products stays finite.
-  Tiny
+  Tiny,
+  /// Integers are 1 or 2, so that a short pattern occurs often.
+  Binary
 };
 
 /// What an array holds whose numbers serve as subscripts.
@@ -75,6 +77,8 @@ struct Inputs {
   /// If set, each further vector or string is this much longer, and each ends at its size. Rows,
   /// and strings in a vector, vary by it too.
   std::optional<int> lengthStride;
+  /// If set, each vector in a vector ends after this many elements, as in a sparse graph.
+  std::optional<int> rowLength;
   unsigned seed = 1;
   Spread spread = Spread::Positive;
   Subscripts subscripts = Subscripts::InBounds;

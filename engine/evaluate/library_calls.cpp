@@ -206,16 +206,24 @@ Value Machine::callSite(const llvm::CallBase& site) {
   if (isHint(site))
     return undefinedValue(*site.getType());
   const llvm::Function* callee = site.getCalledFunction();
+  bool isCallback = false;
   if (!callee) {
-    const Scalar target = valueOf(*site.getCalledOperand()).front();
-    callee = functions_[sample_.placeOf(target.bits.getLimitedValue()).object];
+    const int id =
+        sample_.placeOf(valueOf(*site.getCalledOperand()).front().bits.getLimitedValue()).object;
+    callee = functions_[id];
+    isCallback = id >= 0 && sample_.object(id).origin == Object::Origin::Outside &&
+                 sample_.conditions().comparesOutsideCalls;
   }
-  if (!callee || callee->getFunctionType() != site.getFunctionType())
+  if (!isCallback && (!callee || callee->getFunctionType() != site.getFunctionType()))
     unsupported("a call through a pointer to an unknown function");
   Arguments arguments;
   for (const llvm::Use& operand : site.args())
     if (arguments.emplace_back(valueOf(*operand)).empty())
-      unsupported(code(callee->getName()));
+      unsupported(code(site.getCalledOperand()->getName()));
+  if (isCallback) {
+    callOutside(site, nullptr, arguments);
+    return {};
+  }
   if (std::optional<Value> stream = streamFunction(*callee, site, arguments))
     return *std::move(stream);
   // The header's own `putchar` only hands on to `putc`.
@@ -244,7 +252,7 @@ Value Machine::callSite(const llvm::CallBase& site) {
       return *std::move(result);
   if (callee->isIntrinsic())
     unsupported(code(callee->getName()));
-  callOutside(site, *callee, arguments);
+  callOutside(site, callee, arguments);
   return {};
 }
 

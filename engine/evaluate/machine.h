@@ -16,6 +16,8 @@ namespace passwalk::evaluate {
 struct OutsideCall {
   const llvm::CallBase* site = nullptr;
   std::string name;
+  /// The callee's symbol, or what the pointer to it points at.
+  std::string target;
   bool returns = true;
   std::vector<std::string> arguments;
   /// The variables and blocks that they point to.
@@ -130,7 +132,8 @@ private:
   void followRoute(const llvm::BasicBlock& block);
 
   // outside_calls.cpp
-  void callOutside(const llvm::CallBase& site, const llvm::Function& callee,
+  /// The callee is null behind a pointer that came from outside.
+  void callOutside(const llvm::CallBase& site, const llvm::Function* callee,
                    const Arguments& arguments);
   std::string nameOfCall(const llvm::Function& callee) const;
   std::string passPointer(const Scalar& pointer, OutsideCall& call);

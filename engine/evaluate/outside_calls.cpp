@@ -46,14 +46,19 @@ std::string Machine::nameOfCall(const llvm::Function& callee) const {
   return name;
 }
 
-void Machine::callOutside(const llvm::CallBase& site, const llvm::Function& callee,
+void Machine::callOutside(const llvm::CallBase& site, const llvm::Function* callee,
                           const Arguments& arguments) {
-  const std::string name = shortened(nameOfCall(callee), 60);
+  const std::string target =
+      callee ? callee->getName().str() : cellAt(valueOf(*site.getCalledOperand()).front());
+  const std::string pointer = target.substr(0, target.rfind('['));
+  const std::string name = callee ? shortened(nameOfCall(*callee), 60)
+                           : pointer.find('$') == std::string::npos ? pointer
+                                                                    : "‹a virtual function›";
   if (!sample_.conditions().comparesOutsideCalls || sample_.conditions().group.count() > 1)
     throw Halt(Stop::Kind::Unsupported,
                say("it calls {}, whose body is not in this file", code(name)));
   spend(stepsForCall + sample_.objectCount());
-  OutsideCall call{&site, name, !site.doesNotReturn()};
+  OutsideCall call{&site, name, target, !site.doesNotReturn()};
   for (const auto [operand, value] : llvm::zip(site.args(), arguments))
     for (const Scalar& scalar : value)
       call.arguments.push_back(operand->getType()->isPointerTy()

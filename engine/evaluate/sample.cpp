@@ -120,7 +120,7 @@ std::int64_t Sample::lengthOf(const Container& container, int id) {
   if (holder.owner >= 0 && container.isString)
     return inputs_.defaultNumber + stride * (row % 3);
   if (holder.owner >= 0 && stride == 0)
-    return inputs_.defaultNumber;
+    return inputs_.rowLength.value_or(inputs_.defaultNumber);
   // Rows are as long as the first, or with a negative stride, as the first or the second.
   const std::int64_t model = stride < 0 ? row % 2 : 0;
   const std::string name = cellName({id, container.offset - (row - model) * holder.shape->bytes});
@@ -204,7 +204,7 @@ std::uint64_t Sample::initialPointer(int id, const Leaf& leaf) {
            .owner = container ? id : -1});
   if (container)
     objects_[target].sizedBytes = (length + int{container->isString}) * element->bytes;
-  if (container && inputs_.lengthStride)
+  if (container && (inputs_.lengthStride || inputs_.rowLength))
     objects_[target].bytes = objects_[target].sizedBytes;
   return addressOf(target) + (after > 0 && element ? length * element->bytes : 0);
 }
@@ -235,6 +235,9 @@ std::int64_t Sample::initialInteger(int id, const Leaf& leaf) {
   const bool isSigned = shape.kind == Shape::Kind::Signed;
   if (shape.kind == Shape::Kind::Boolean)
     return numbers.boolean(index);
+  // Rows have from 0 to 10 entries.
+  if (use.startsRows)
+    return index == 0 ? 0 : 5 * index + static_cast<std::int64_t>(numbers.below(index, 6));
   if (use.limit > 0) {
     const std::int64_t room = std::int64_t{1} << std::min(widthOf(shape) - isSigned, 62U);
     return numbers.subscript(leaf.field && !object.isSingle && !object.shape->isOpenEnded

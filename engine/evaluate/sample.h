@@ -48,6 +48,8 @@ struct Object {
     /// Above 0 for subscripts.
     std::int64_t limit = 0;
     bool isDistinct = false;
+    /// The numbers never fall, as where the rows of a sparse matrix start.
+    bool startsRows = false;
   };
   /// By field, or null. Settled before the first such number is drawn, so that both runs agree.
   std::map<const Field*, Use> uses;

@@ -53,6 +53,7 @@ double SampleNumbers::real(std::int64_t index) const {
   switch (inputs_.spread) {
   case Spread::Positive:
   case Spread::Ones:
+  case Spread::Binary:
     return tenths(99);
   case Spread::Tiny:
     return tenths(99) / 1000;
@@ -90,6 +91,8 @@ std::int64_t SampleNumbers::integer(std::int64_t index, unsigned width, bool isS
   case Spread::Runs:
     // Code that counts matches looks for one of its parameters, or for zero.
     return index < runLength ? inputs_.defaultNumber : index < 2 * runLength ? 0 : below(10);
+  case Spread::Binary:
+    return static_cast<std::int64_t>(1 + (drawn >> 20) % 2);
   case Spread::Ones:
     break;
   }
@@ -104,7 +107,7 @@ std::int64_t SampleNumbers::subscript(std::int64_t index, std::int64_t limit,
     return (first + (3 * index + shift) % groupLength) % limit;
   }
   const bool isSmall = inputs_.spread == Spread::Positive || inputs_.spread == Spread::Tiny ||
-                       inputs_.spread == Spread::Signed;
+                       inputs_.spread == Spread::Signed || inputs_.spread == Spread::Binary;
   if (inputs_.spread == Spread::Ones)
     return 1 % limit;
   return static_cast<std::int64_t>(1 + random(index) % (isSmall ? 9 : 999)) % limit;

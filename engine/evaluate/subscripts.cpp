@@ -1,6 +1,7 @@
 #include "engine/evaluate/subscripts.h"
 
 #include <llvm/IR/GetElementPtrTypeIterator.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
@@ -55,7 +56,36 @@ void follow(const llvm::Value& value, int steps, std::optional<std::int64_t>& li
   }
 }
 
+/// The read of an array's cell that a number is, at whatever width. May be null.
+const llvm::Value* cellBehind(const llvm::Value* number) {
+  if (const auto* cast = llvm::dyn_cast<llvm::CastInst>(number))
+    number = cast->getOperand(0);
+  const llvm::Value* pointer = llvm::getLoadStorePointerOperand(number);
+  const auto* element = llvm::dyn_cast_if_present<llvm::GEPOperator>(pointer);
+  return (element ? !element->hasAllConstantIndices()
+                  : llvm::isa_and_present<llvm::CallBase>(pointer))
+             ? number
+             : nullptr;
+}
+
 } // namespace
+
+bool delimitsRow(const llvm::LoadInst& load) {
+  if (!cellBehind(&load))
+    return false;
+  return llvm::any_of(llvm::instructions(*load.getFunction()), [&](const llvm::Instruction& test) {
+    const auto* counter = llvm::isa<llvm::ICmpInst>(test)
+                              ? llvm::dyn_cast<llvm::PHINode>(test.getOperand(0))
+                              : nullptr;
+    if (!counter || counter->getParent() != test.getParent() ||
+        !counter->getParent()->getName().contains(".cond"))
+      return false;
+    const llvm::Value* end = cellBehind(test.getOperand(1));
+    return end && llvm::any_of(counter->incoming_values(), [&](const llvm::Value* way) {
+             return cellBehind(way) && (cellBehind(way) == &load || end == &load);
+           });
+  });
+}
 
 std::optional<std::uint64_t> memberLength(const llvm::GEPOperator& element) {
   const auto* array = llvm::dyn_cast<llvm::ArrayType>(element.getSourceElementType());

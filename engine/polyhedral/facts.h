@@ -262,6 +262,8 @@ struct Rejection {
   std::string reread;
   /// Polly accepted the region, and gave it up while it built the model.
   bool isDismissal = false;
+  /// A loop inside was given up with it, and is modelled only because we asked about it alone.
+  bool hidesInner = false;
   /// In Polly's words.
   std::string message;
 };

@@ -4,6 +4,8 @@
 #include "engine/frontend/program.h"
 #include "engine/source/speller.h"
 
+#include <llvm/IR/IntrinsicInst.h>
+
 namespace passwalk::source {
 
 using Style = Speller::Style;
@@ -49,7 +51,15 @@ std::string Names::operand(const llvm::Use& use) const {
 }
 
 std::string Names::formula(const llvm::Value& value) const {
-  return Speller(*index_, Style::Formula).value(value);
+  // Spelled out in full, a long one would be cut before it got to the operation.
+  constexpr std::size_t longest = 40;
+  std::string text = Speller(*index_, Style::Formula).value(value);
+  const auto* operation = llvm::dyn_cast<llvm::Instruction>(&value);
+  if (text.size() <= longest || !operation ||
+      !llvm::isa<llvm::BinaryOperator, llvm::IntrinsicInst, llvm::SelectInst>(operation))
+    return text;
+  std::string brief = Speller(*index_, Style::Variables).computation(*operation);
+  return brief.size() < text.size() ? brief : text;
 }
 
 std::string Names::value(const llvm::SCEV& evolution) const {

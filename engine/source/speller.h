@@ -48,6 +48,8 @@ public:
 
   // calls.cpp
   std::string call(const llvm::CallBase& call, int depth = deepest);
+  /// The instruction's own operation, whatever variable holds its result.
+  std::string computation(const llvm::Instruction& instruction, int depth = deepest - 1);
 
   // sums.cpp
   std::string value(const llvm::SCEV& evolution);
@@ -66,7 +68,6 @@ private:
   std::optional<Cell> heldCell(const llvm::Value& value);
   Cell loadedCell(const llvm::LoadInst& load);
 
-  std::string computation(const llvm::Instruction& instruction, int depth);
   /// For an intrinsic that stands for operators.
   std::optional<std::string> asArithmetic(const llvm::CallBase& call, int depth);
   std::string arithmetic(const llvm::Instruction& instruction, int depth);

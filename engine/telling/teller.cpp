@@ -2,6 +2,7 @@
 
 #include "engine/frontend/program.h"
 #include "engine/source/phrase.h"
+#include "engine/trace/abridged.h"
 #include "engine/trace/say.h"
 
 #include <set>
@@ -65,6 +66,8 @@ ListingLine linkedLine(std::string text, int line, Tone tone) {
 std::string snippet(const std::string& text, std::size_t most) {
   if (source::isPhrase(text))
     return text;
+  if (const std::string brief = abridged(text, most); brief != text)
+    return code(brief);
   // Half of `‹a value made from line 25›` would name another line.
   std::string kept = shortened(text, most);
   if (const std::size_t open = kept.rfind("‹");

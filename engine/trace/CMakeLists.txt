@@ -1,4 +1,5 @@
 passwalk_plain_library(passwalk_trace
+  abridged.cpp
   action.cpp
   action_json.cpp
   codec.cpp

@@ -295,7 +295,75 @@ void addClassRows() {
       for (const auto &each : all) t += each->area();
       return t;
     })"});
-  shapes.notRun("a virtual call", {{"+=", "-="}}, "the original stops at line 5");
+  shapes.different("a virtual call", {{"+=", "-="}}, "the return value");
+
+  const Rows ring({"vectorize", "ring.c", R"(typedef struct { float *cells; int room, at; } Ring;
+    void push(Ring *r, const float *in, int n) {
+      for (int i = 0; i < n; i++) {
+        r->cells[r->at] = in[i];
+        r->at = (r->at + 1) % r->room;
+      }
+    })"});
+  ring.same("a test for the remainder",
+            {{"r->at = (r->at + 1) % r->room;", "if (++r->at == r->room) r->at = 0;"}});
+  ring.different("it wraps late", {{"% r->room", "% (r->room + 1)"}}, "r->room = 13 and r->at = 6");
+}
+
+void addLopsidedRows() {
+  const Rows sift({"vectorize", "sift.c", R"(void sift(int *h, int n, int i) {
+      while (2 * i + 1 < n) {
+        int c = 2 * i + 1;
+        if (c + 1 < n && h[c + 1] > h[c]) c++;
+        if (h[i] >= h[c]) break;
+        int t = h[i]; h[i] = h[c]; h[c] = t;
+        i = c;
+      }
+    })"});
+  sift.same("a shift", {{"c = 2 * i", "c = (i << 1)"}});
+  sift.different("past the last child", {{"c + 1 < n", "c + 1 <= n"}}, "`h[[]");
+  sift.different("a tie", {{"] > h[c]", "] >= h[c]"}}, "`h[[]");
+
+  const Rows find({"vectorize", "find.c", R"(int find(const char *t, int n, const char *p, int m) {
+      int found = 0;
+      for (int i = 0; i + m <= n; i++) {
+        int j = 0;
+        while (j < m && t[i + j] == p[j]) j++;
+        found += j == m;
+      }
+      return found;
+    })"});
+  find.different("every second start", {{"i++", "i += 2"}}, "return value");
+
+  const Rows modes({"vectorize", "modes.c", R"(enum Mode { Sum, Most, Product };
+    int fold(enum Mode mode, const int *a, int n) {
+      int r = a[0];
+      for (int i = 1; i < n; i++)
+        switch (mode) {
+        case Sum: r += a[i]; break;
+        case Most: r = a[i] > r ? a[i] : r; break;
+        case Product: r *= a[i];
+        }
+      return r;
+    })"});
+  modes.different("the least", {{"a[i] > r", "a[i] < r"}}, "mode = 1");
+
+  const Rows sparse({"vectorize", "sparse.c", R"(
+    void sums(int n, const int *start, const float *v, float *y) {
+      for (int i = 0; i < n; i++)
+        for (int k = start[i]; k < start[i + 1]; k++) y[i] += v[k];
+    })"});
+  sparse.same("k runs on",
+              {{"int i = 0;", "int i = 0, k = n > 0 ? start[0] : 0;"}, {"int k = start[i];", ";"}});
+  sparse.different("a short row", {{"k < start", "k + 1 < start"}}, "y");
+
+  const Rows callback({"vectorize", "map.c", R"(int sum(const int *a, int n, int (*f)(int)) {
+      int s = 0;
+      for (int i = 0; i < n; i++) s += f(a[i]);
+      return s;
+    })"});
+  callback.sameInPart("it walks", {{"int i = 0; i < n; i++", "; n > 0; n--"}, {"a[i]", "*a++"}},
+                      "the calls of `f`");
+  callback.different("the first only", {{"a[i]", "a[0]"}}, "at the call of `f`");
 }
 
 void addTextAndNumberRows() {
@@ -470,6 +538,7 @@ private Q_SLOTS:
     addContainerRows();
     addCoverageRows();
     addClassRows();
+    addLopsidedRows();
     addTextAndNumberRows();
     addNodeRows();
     addOutputRows();

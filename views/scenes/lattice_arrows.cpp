@@ -13,6 +13,7 @@ namespace passwalk {
 namespace {
 
 constexpr std::size_t mostArrowsBetweenPanels = 72;
+constexpr std::size_t mostArrowsWithinCells = 400;
 
 struct Arrow {
   const MarkLinks* links;
@@ -179,6 +180,13 @@ QString paintArrows(Canvas& canvas, const PlacedLayers& layers, double unit,
   }
   if (total > limits.most || unit < limits.smallestUnit)
     sets.clear();
+  // Arrows between the statements of one iteration would hide their marks.
+  if (total > mostArrowsWithinCells && !anyPicked)
+    std::erase_if(sets, [&](const std::vector<Arrow>& set) {
+      return std::ranges::all_of(set, [&](const Arrow& each) {
+        return std::max(std::abs(each.span().x()), std::abs(each.span().y())) < 0.6 * unit;
+      });
+    });
   if (crossing > mostArrowsBetweenPanels && !anyPicked)
     std::erase_if(sets, [&](const std::vector<Arrow>& set) {
       return set.front().crossesPanels() &&

@@ -6,7 +6,7 @@ passwalk_llvm_library(passwalk_likeness
   likeness.cpp
   outer_work.cpp
   plan.cpp
-  rounding.cpp
+  roles.cpp rounding.cpp
   sabotage.cpp
   trials.cpp)
 target_link_libraries(passwalk_likeness PRIVATE passwalk_compile passwalk_evaluate passwalk_frontend)

@@ -1,12 +1,11 @@
 #include "engine/experiment/likeness/interface.h"
 
-#include "engine/evaluate/route.h"
 #include "engine/evaluate/variables.h"
+#include "engine/experiment/likeness/roles.h"
 #include "engine/frontend/lines.h"
 #include "engine/frontend/opencl.h"
 #include "engine/trace/say.h"
 
-#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -74,21 +73,6 @@ bool isPrivate(const llvm::GlobalVariable& global) {
           llvm::isa_and_present<llvm::DILocalScope>(records.front()->getVariable()->getScope()));
 }
 
-/// Calls `visit` for each instruction of the function and of the user's code that it calls.
-void forEachReached(const llvm::Function& function,
-                    const std::function<void(const llvm::Instruction&)>& visit) {
-  llvm::SetVector<const llvm::Function*> reached;
-  reached.insert(&function);
-  for (std::size_t index = 0; index < reached.size(); ++index)
-    for (const llvm::Instruction& instruction : llvm::instructions(*reached[index])) {
-      visit(instruction);
-      if (const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction))
-        if (const llvm::Function* callee = call->getCalledFunction();
-            callee && callee->getSubprogram())
-          reached.insert(callee);
-    }
-}
-
 /// Whether a block from `malloc` can reach the caller.
 bool handsOutPointers(const llvm::Function& function) {
   bool found = function.getReturnType()->isPointerTy() || function.getReturnType()->isStructTy();
@@ -115,63 +99,12 @@ std::uint64_t axisAskedBy(const llvm::Instruction& instruction) {
   return axis ? axis->getLimitedValue(2) : 1;
 }
 
-/// `n` for `(long)n - 1`.
-const llvm::Value* withoutOffsets(const llvm::Value* value) {
-  const auto* step = llvm::dyn_cast<llvm::Instruction>(value);
-  const bool isOffset =
-      step && step->isBinaryOp() && llvm::isa<llvm::Constant>(step->getOperand(1));
-  return isOffset || (step && step->isCast()) ? withoutOffsets(step->getOperand(0)) : value;
-}
-
-bool isUsers(const llvm::Function& function) {
-  return !function.getSubprogram() || isInUserFile(*function.getSubprogram());
-}
-
-/// What a size such as `w * height()` is worked out from, one step back.
-std::vector<const llvm::Value*> makingsOf(const llvm::Value& size) {
-  std::vector<const llvm::Value*> makings;
-  if (llvm::isa<llvm::BinaryOperator, llvm::CastInst>(size))
-    llvm::append_range(makings, llvm::cast<llvm::User>(size).operand_values());
-  const auto* call = llvm::dyn_cast<llvm::CallBase>(&size);
-  if (const llvm::Function* getter = call ? call->getCalledFunction() : nullptr;
-      getter && getter->size() == 1 && isUsers(*getter))
-    llvm::append_range(makings, getter->front().getTerminator()->operand_values());
-  if (const auto* parameter = llvm::dyn_cast<llvm::Argument>(&size))
-    for (const llvm::User* user : parameter->getParent()->users())
-      if (const auto* caller = llvm::dyn_cast<llvm::CallBase>(user);
-          caller && caller->getCalledFunction() == parameter->getParent())
-        makings.push_back(caller->getArgOperand(parameter->getArgNo()));
-  return makings;
-}
-
 bool asksAboutLetter(const llvm::CallBase& call) {
   const llvm::StringRef name = call.getCalledOperand()->getName();
   return name.starts_with("__ctype_") ||
          llvm::is_contained({"isalnum", "isalpha", "isdigit", "islower", "ispunct", "isspace",
                              "isupper", "isxdigit", "tolower", "toupper"},
                             name);
-}
-
-bool mayBeSize(const llvm::Argument& argument, const llvm::LoopInfo& loops) {
-  // The two halves of a span, a `string_view` or the user's like of them.
-  if (const llvm::StringRef name = argument.getName();
-      name.ends_with(".coerce0") || name.ends_with(".coerce1"))
-    if (const unsigned other = argument.getArgNo() + (name.back() == '0' ? 1 : -1);
-        other < argument.getParent()->arg_size() &&
-        argument.getParent()->getArg(other)->getType()->isPointerTy())
-      return true;
-  llvm::SetVector<const llvm::Value*> derived;
-  derived.insert(&argument);
-  for (std::size_t next = 0; next < derived.size(); ++next)
-    for (const llvm::User* user : derived[next]->users()) {
-      const auto* instruction = llvm::cast<llvm::Instruction>(user);
-      const llvm::Loop* loop = loops.getLoopFor(instruction->getParent());
-      if (llvm::isa<llvm::GetElementPtrInst, llvm::AllocaInst, llvm::CallBase>(user) ||
-          (instruction->isTerminator() && loop && loop->isLoopExiting(instruction->getParent())))
-        return true;
-      derived.insert(user);
-    }
-  return false;
 }
 
 /// The large numbers at which its behaviour may change: its constants, and where its types end.
@@ -276,38 +209,6 @@ evaluate::Conditions conditionsFor(const CompiledVersion& original, const Compil
       setAside(global);
   }
   return conditions;
-}
-
-std::vector<const llvm::Value*> loadedBounds(const llvm::Function& function) {
-  llvm::SetVector<const llvm::Value*> parts;
-  forEachReached(function, [&](const llvm::Instruction& test) {
-    const llvm::StringRef block = test.getParent()->getName();
-    if (llvm::isa<llvm::ICmpInst>(test) && isUsers(*test.getFunction()) &&
-        (block.starts_with("for.cond") || block.starts_with("while.cond")))
-      for (const int side : {0, 1})
-        if (llvm::isa<llvm::PHINode>(withoutOffsets(test.getOperand(side))))
-          parts.insert(test.getOperand(1 - side));
-  });
-  std::vector<const llvm::Value*> loads;
-  for (std::size_t next = 0; next < parts.size(); ++next) {
-    const llvm::Value* part = parts[next];
-    const llvm::Value* pointer = llvm::getLoadStorePointerOperand(part);
-    if (!pointer)
-      parts.insert_range(makingsOf(*part));
-    else if (part->getType()->isIntegerTy() &&
-             !llvm::isa<llvm::GEPOperator>(pointer->stripInBoundsConstantOffsets()))
-      loads.push_back(part);
-  }
-  return loads;
-}
-
-std::vector<const llvm::Argument*> dataParameters(const llvm::Function& function) {
-  const llvm::LoopInfo loops = evaluate::loopsOf(function);
-  std::vector<const llvm::Argument*> parameters;
-  for (const llvm::Argument& argument : function.args())
-    if (argument.getType()->isIntegerTy() && !mayBeSize(argument, loops))
-      parameters.push_back(&argument);
-  return parameters;
 }
 
 bool takesOnlyNumbers(const llvm::Function& function) {

@@ -14,12 +14,6 @@ std::optional<std::string> obstacleBetween(const llvm::Function& original,
 /// The user's names, and which memory counts as a result.
 evaluate::Conditions conditionsFor(const CompiledVersion& original, const CompiledVersion& edited);
 
-/// The loads of bounds such as `image->width`, which are sizes and not data.
-std::vector<const llvm::Value*> loadedBounds(const llvm::Function& function);
-
-/// The integer parameters that no loop's end, address or call depends on, which are data.
-std::vector<const llvm::Argument*> dataParameters(const llvm::Function& function);
-
 /// The constants that it, or a function that it calls, compares with, and an integer's neighbours.
 /// Without 0 and the small integers, which any sample data has.
 std::set<double> thresholdsOf(const llvm::Function& function);

@@ -96,13 +96,12 @@ std::vector<std::vector<std::int64_t>> cellChoices(const std::vector<double>& co
 }
 
 /// Drawn numbers hardly ever hit the one value on which `>` and `>=` differ.
-void addThresholdTrials(const llvm::Function& original, const std::vector<double>& thresholds,
-                        std::vector<Trial>& all) {
+void addThresholdTrials(const llvm::Function& original, const Roles& roles,
+                        const std::vector<double>& thresholds, std::vector<Trial>& all) {
   const auto isReal = [](const llvm::Argument& each) {
     return each.getType()->isFloatingPointTy();
   };
-  const bool takesScalars =
-      !dataParameters(original).empty() || llvm::any_of(original.args(), isReal);
+  const bool takesScalars = !roles.data.empty() || llvm::any_of(original.args(), isReal);
   // An array takes them all at once, and a parameter one in each trial.
   for (std::size_t first = 1; takesScalars && first < std::min(thresholds.size(), mostThresholds);
        ++first)
@@ -130,21 +129,67 @@ std::vector<Trial> settingTrials(const llvm::Function& original, std::vector<dou
   constexpr std::size_t most = 16;
   std::erase_if(values,
                 [](double each) { return each <= 0 || each > 8 || each != std::floor(each); });
-  values.insert(values.begin(), 0);
+  values.insert(values.begin(), {0, 1});
   std::vector<Trial> trials;
   for (const double value : values)
     for (const llvm::Argument& parameter : llvm::reverse(original.args()))
       if (parameter.getType()->isIntegerTy() && trials.size() < most)
         trials.push_back({.size = firstSize,
                           .spread = Spread::Signed,
-                          .setting = {{parameter.getArgNo(), static_cast<std::int64_t>(value)}}});
+                          .setting = {{parameter.getArgNo(), static_cast<std::int64_t>(value)}},
+                          .isForCoverage = true});
+  return trials;
+}
+
+/// The short trials once more, for each case of a switch.
+std::vector<Trial> switchTrials(const Roles& roles) {
+  constexpr int longest = 64;
+  std::vector<Trial> trials;
+  for (const Trial& usual : usualTrials)
+    for (const Setting& setting : roles.switches)
+      if (usual.size <= longest)
+        trials.emplace_back(usual).setting = setting;
+  return trials;
+}
+
+/// With sizes that are all alike, a filter gives one output, and a sift starts past its heap.
+std::vector<Trial> lopsidedTrials(int leaders) {
+  constexpr int mostLeaders = 6;
+  static const std::vector<Trial> shapes{{.size = 23, .spread = Spread::Wide, .shortSize = 1},
+                                         {.size = 41, .spread = Spread::Binary, .shortSize = 2},
+                                         {.size = 67, .spread = Spread::Extreme, .shortSize = 5},
+                                         {.size = 10, .spread = Spread::Wide, .shortSize = 0},
+                                         {.size = 43, .spread = Spread::Binary, .shortSize = 3},
+                                         {.size = 13, .shortSize = 1, .rowLength = 2},
+                                         {.size = 11, .shortSize = 2, .rowLength = 2},
+                                         {.size = 10, .shortSize = 3, .rowLength = 3}};
+  std::vector<Trial> trials;
+  for (const Trial& shape : shapes)
+    for (int leader = -1; leaders > 0 && leader < std::min(leaders, mostLeaders); ++leader)
+      trials.emplace_back(shape).leader = leader;
+  return trials;
+}
+
+/// Where the data picks the way, as in a heap, only some draws get to the last cell or to a tie.
+std::vector<Trial> tinyTrials(int leaders) {
+  constexpr unsigned draws = 180;
+  std::vector<Trial> trials;
+  for (unsigned draw = 1; leaders > 0 && draw <= draws; ++draw) {
+    Trial& trial =
+        trials.emplace_back(Trial{.size = static_cast<int>(2 + draw % 5),
+                                  .spread = draw % 3 == 0 ? Spread::Binary : Spread::Positive,
+                                  .draw = draw});
+    if (draw % 4 > 0)
+      trial.leader = static_cast<int>(draw / 2 % (std::min(leaders, 2) + 1)) - 1;
+  }
   return trials;
 }
 
 } // namespace
 
 std::vector<Trial> planTrials(const llvm::Function& original, const llvm::Function& edited,
-                              const std::vector<double>& thresholds) {
+                              const Roles& roles, const std::vector<double>& thresholds,
+                              int leaders) {
   std::vector<Trial> all = usualTrials;
   // A new number may be a cap on the size, and the longest trials may not fit into the arrays.
   if (const auto numbers = newLargeNumbers(original, edited);
@@ -153,6 +198,13 @@ std::vector<Trial> planTrials(const llvm::Function& original, const llvm::Functi
   std::vector<Trial> more = settingTrials(original, thresholds);
   for (const int stride : {2, -2})
     more.push_back({.size = 7, .spread = Spread::Signed, .lengthStride = stride});
+  more.push_back({.size = 23, .spread = Spread::Wide, .lengthStride = -20});
+  more.push_back({.size = 3, .spread = Spread::Wide, .lengthStride = 20});
+  llvm::append_range(more, switchTrials(roles));
+  if (!takesOnlyNumbers(original)) {
+    llvm::append_range(more, lopsidedTrials(leaders));
+    llvm::append_range(more, tinyTrials(leaders));
+  }
   if (countsInBytes(edited) && !takesOnlyNumbers(original))
     llvm::append_range(more, matchTrials(thresholds));
   if (takesOnlyNumbers(original)) {
@@ -166,7 +218,7 @@ std::vector<Trial> planTrials(const llvm::Function& original, const llvm::Functi
       more.push_back({.size = 7, .outlier = -1, .lengthStride = stride});
   }
   if (!thresholds.empty()) {
-    addThresholdTrials(original, thresholds, more);
+    addThresholdTrials(original, roles, thresholds, more);
     all.insert(all.begin() + 6, {31, 0, Spread::Extreme, 0, 0});
   }
   all.insert(std::ranges::find(all, largestUsualSize, &Trial::size), more.begin(), more.end());

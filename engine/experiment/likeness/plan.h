@@ -3,6 +3,7 @@
 // The sizes and the data on which a function and its edit are run.
 
 #include "engine/evaluate/inputs.h"
+#include "engine/experiment/likeness/roles.h"
 
 #include <optional>
 
@@ -35,16 +36,34 @@ struct Trial {
   std::vector<std::int64_t> numbers;
 
   /// One integer parameter, by its place, has this value: a switch that the sizes leave as it is.
-  std::optional<std::pair<unsigned, std::int64_t>> setting;
+  std::optional<Setting> setting;
+  /// Such a trial is needed only while some access has not run.
+  bool isForCoverage = false;
+
+  /// If set, only the input in this place has `size`, as a text does, and the others are short, as
+  /// a pattern is. At -1 only the vectors are long.
+  std::optional<int> leader;
+  int shortSize = 0;
+  /// As in `evaluate::Inputs`.
+  std::optional<int> rowLength;
+  /// Above 0 for one of many tiny trials that differ in little but their data.
+  unsigned draw = 0;
+
+  int sizeAt(int place) const {
+    return !leader ? std::max(0, size + stride * place) : place == *leader ? size : shortSize;
+  }
 
   /// Its data is chosen, and so says little about the steps that drawn data takes.
   bool isPlanted() const {
-    return threshold || outlier || !cells.empty() || !numbers.empty() || setting;
+    return threshold || outlier || !cells.empty() || !numbers.empty() || setting || leader ||
+           draw > 0;
   }
 };
 
-/// `thresholds` are the constants that either version compares with.
+/// `thresholds` are the constants that either version compares with. Each of the first `leaders`
+/// integer inputs is in turn the only large one.
 std::vector<Trial> planTrials(const llvm::Function& original, const llvm::Function& edited,
-                              const std::vector<double>& thresholds);
+                              const Roles& roles, const std::vector<double>& thresholds,
+                              int leaders);
 
 } // namespace passwalk::likeness

@@ -1,6 +1,7 @@
 #include "engine/experiment/likeness/trials.h"
 
 #include "engine/evaluate/sample_numbers.h"
+#include "engine/evaluate/subscripts.h"
 #include "engine/evaluate/variables.h"
 #include "engine/experiment/likeness/coverage.h"
 #include "engine/experiment/likeness/interface.h"
@@ -73,8 +74,7 @@ public:
       : original_(*original.function), edited_(*edited.function),
         reached_(reachedFrom(*original.function)), macros_(std::move(macros)), effort_(effort),
         hasSizeMacros_(!original.program.sizeMacros.empty()),
-        conditions_(conditionsFor(original, edited)), dataParameters_(dataParameters(original_)),
-        loadedBounds_(loadedBounds(original_)), coverage_(original_) {
+        conditions_(conditionsFor(original, edited)), roles_(original_), coverage_(original_) {
     std::set<double> both = thresholdsOf(original_);
     both.merge(thresholdsOf(edited_));
     thresholds_.assign(both.begin(), both.end());
@@ -99,8 +99,12 @@ private:
   }
 
   bool isWorthItsTime(const Trial& trial) const {
-    if (trial.setting)
+    if (trial.isForCoverage)
       return !coverage_.isWhole();
+    if (trial.draw > 0 && (effort_ <= Effort::Brief || firstSteps_ > stepsForOutliers))
+      return false;
+    if (trial.leader)
+      return hasContainers_ || (sizeCount() > 1 && *trial.leader >= 0 && !trial.rowLength);
     if (!trial.cells.empty())
       return firstSteps_ <= stepsForOutliers;
     if (trial.outlier || trial.lengthStride)
@@ -161,7 +165,8 @@ private:
     Growth growth;
     // A kernel mostly compares its ids.
     std::vector<Trial> plan =
-        planTrials(original_, edited_, isGpu() ? std::vector<double>{} : thresholds_);
+        isGpu() ? planTrials(original_, edited_, roles_, {}, 0)
+                : planTrials(original_, edited_, roles_, thresholds_, sizeCount());
     for (auto next = plan.begin();
          next != plan.end() && (done == 0 || (!difference && !isEnough(done, steps))); ++next) {
       // A long trial of a nest would leave no time for the many short ones.
@@ -178,7 +183,12 @@ private:
       if (result.originalStopped && result.agreement.stop->kind == Stop::Kind::TooLong &&
           !trial.isPlanted())
         tooLong = sizes_.empty() && hasSizeMacros_ ? 0 : trial.size;
-      if (provesNothing(trial, result))
+      // Runs that came to their end are enough.
+      const bool wasCut = done > 0 && cutLines_.empty() && !result.cutLines.empty() &&
+                          result.agreement.verdict != evaluate::Agreement::Verdict::Different;
+      if (wasCut)
+        tooLong = trial.size;
+      if (wasCut || provesNothing(trial, result))
         continue;
       if (outgrowsEdit(trial, result))
         break;
@@ -220,18 +230,50 @@ private:
     return result;
   }
 
+  int sizeCount() const {
+    return static_cast<int>(integerInputs().size() + roles_.loadedSizes.size());
+  }
+
+  void giveSizes(const Trial& trial, evaluate::Inputs& inputs) {
+    const std::vector<std::string> names = integerInputs();
+    int place = 0;
+    int largest = trial.size;
+    for (const std::string& name : names)
+      largest = std::max<int>(largest, inputs.numbers[name] = trial.sizeAt(place++));
+    place = trial.leader ? place : 0;
+    int least = trial.size;
+    for (const llvm::Value* member : roles_.loadedSizes) {
+      const int size = inputs.fetched[member] = trial.sizeAt(place++);
+      std::tie(least, largest) = std::pair(std::min(least, size), std::max(largest, size));
+    }
+    // Rows that overlapped would make any new order wrong.
+    for (const auto [pad, stride] : llvm::enumerate(roles_.strides)) {
+      const auto* parameter = llvm::dyn_cast<llvm::Argument>(stride);
+      const int length = largest + (trial.stride == 0 ? 0 : 1 + static_cast<int>(pad));
+      if (!parameter)
+        inputs.fetched[stride] = length;
+      else if (parameter->getParent() == &original_ && !isGpu())
+        inputs.numbers[nameOf(*parameter)] = length;
+    }
+    // At the last cell, the next step wraps round.
+    for (const llvm::LoadInst* cursor : roles_.cursors) {
+      const std::int64_t room =
+          std::clamp<std::int64_t>(least, 1, *evaluate::subscriptLimit(*cursor));
+      inputs.fetched[cursor] = trial.size % 3 == 2 ? room - 1 : room / 2;
+    }
+    for (const auto& [name, number] : dataFor(trial))
+      inputs.numbers[name] = number;
+    sizes_.clear();
+    for (const std::string& name : names)
+      sizes_.push_back(settingText(name, inputs.numbers[name]));
+  }
+
   evaluate::Inputs inputsFor(const Trial& trial) {
     evaluate::Inputs inputs{.defaultNumber = trial.size,
-                            .seed = static_cast<unsigned>(trial.size + 1),
+                            .seed = static_cast<unsigned>(trial.size + 1) + 100 * trial.draw,
                             .mostSteps =
                                 trial.numbers.empty() ? mostSteps() : stepsForChosenNumbers};
-    sizes_.clear();
-    std::map<std::string, std::int64_t> data = dataFor(trial);
-    for (const std::string& name : integerInputs()) {
-      const int size = std::max(0, trial.size + trial.stride * static_cast<int>(sizes_.size()));
-      inputs.numbers[name] = data.contains(name) ? data[name] : size;
-      sizes_.push_back(settingText(name, inputs.numbers[name]));
-    }
+    giveSizes(trial, inputs);
     if (trial.threshold)
       giveThresholds(inputs, *trial.threshold);
     inputs.variesLinks = trial.size != firstSize;
@@ -239,8 +281,7 @@ private:
     inputs.lengthStride = trial.lengthStride;
     inputs.sought = trial.cells;
     inputs.isAllSought = !trial.cells.empty();
-    for (const auto [place, bound] : llvm::enumerate(loadedBounds_))
-      inputs.fetched[bound] = std::max(0, trial.size + trial.stride * static_cast<int>(place));
+    inputs.rowLength = trial.rowLength;
     const llvm::Argument* previous = nullptr;
     for (const llvm::Argument& argument : original_.args()) {
       if (previous && previous->getType()->isPointerTy() &&
@@ -262,7 +303,7 @@ private:
                 ? number & 1
                 : llvm::SignExtend64(number,
                                      std::min(argument.getType()->getIntegerBitWidth(), 64U));
-    for (const llvm::Argument* parameter : dataParameters_) {
+    for (const llvm::Argument* parameter : roles_.data) {
       const unsigned width = std::min(parameter->getType()->getIntegerBitWidth(), 64U);
       const int position = static_cast<int>(parameter->getArgNo());
       if (width > 1 && trial.threshold)
@@ -347,6 +388,7 @@ private:
     const evaluate::Agreement& agreement = result.agreement;
     std::vector<std::string> sizes = sizes_;
     std::erase(sizes, "");
+    llvm::append_range(sizes, llvm::ArrayRef(result.members).take_front(4));
     for (const auto& [name, size] : llvm::ArrayRef(result.containers).take_front(3))
       sizes.push_back(say("{}.size() = {}", name, size));
     sizes.insert(sizes.end(), macros_.begin(), macros_.end());
@@ -371,8 +413,7 @@ private:
   Effort effort_;
   bool hasSizeMacros_;
   evaluate::Conditions conditions_;
-  std::vector<const llvm::Argument*> dataParameters_;
-  std::vector<const llvm::Value*> loadedBounds_;
+  Roles roles_;
   Coverage coverage_;
   std::vector<double> thresholds_;
   /// Of the latest trial: "n = 13".

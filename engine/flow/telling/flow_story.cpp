@@ -1,5 +1,6 @@
 #include "engine/flow/telling/flow_story.h"
 
+#include "engine/trace/abridged.h"
 #include "engine/trace/limits.h"
 #include "engine/trace/say.h"
 
@@ -7,6 +8,7 @@ namespace passwalk::flow {
 namespace {
 
 constexpr std::size_t widestLine = 31;
+constexpr std::size_t widestPhi = 40;
 constexpr std::size_t mostLines = 7;
 /// A function with more blocks shows code only in those nearest to the block in hand.
 constexpr std::size_t mostUnfolded = 14;
@@ -15,6 +17,16 @@ constexpr std::size_t unfoldedNearby = 4;
 constexpr std::size_t mostDrawnNearby = 10;
 constexpr std::size_t mostDrawn = 80;
 static_assert(mostDrawn <= mostGraphNodes);
+
+/// A phi's inputs all bear its own name, so they are the first to be cut.
+std::string lineFor(const std::string& text) {
+  const std::size_t inputs = text.find(" = phi(");
+  if (inputs == std::string::npos)
+    return clipped(text, widestLine);
+  return clipped(text.substr(0, inputs) +
+                     abridged(text.substr(inputs), widestPhi - std::min(inputs, widestPhi)),
+                 widestPhi);
+}
 
 /// Keeps the lines with a tone, then the last, then the first ones.
 void cutShort(std::vector<NodeLine>& lines) {
@@ -168,7 +180,7 @@ Graph FlowStory::draw(const Look& look) const {
       node.help += (line == 0 ? "" : "; ") + code(clipped(lines[line].text, 80));
     cutShort(lines);
     for (NodeLine& line : lines) {
-      node.lines.push_back(clipped(line.text, widestLine));
+      node.lines.push_back(lineFor(line.text));
       node.styles.push_back(std::move(line.style));
     }
     graph.nodes.push_back(std::move(node));
@@ -286,7 +298,8 @@ Tone toneFor(const Statement& statement, int variable) {
   return tone;
 }
 
-std::string clipped(const std::string& text, std::size_t most) {
+std::string clipped(const std::string& whole, std::size_t most) {
+  const std::string text = abridged(whole, most);
   std::vector<std::size_t> starts;
   for (std::size_t at = 0; at < text.size() && starts.size() <= most; ++at)
     if ((text[at] & 0xC0) != 0x80)

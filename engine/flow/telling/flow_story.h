@@ -77,6 +77,6 @@ void markPath(Graph& graph, const std::vector<int>& path, Tone tone);
 /// Orange if it writes the variable, and green if it only reads it.
 Tone toneFor(const Statement& statement, int variable);
 /// Cut to so many characters, not bytes.
-std::string clipped(const std::string& text, std::size_t most);
+std::string clipped(const std::string& whole, std::size_t most);
 
 } // namespace passwalk::flow

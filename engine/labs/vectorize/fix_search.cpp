@@ -90,9 +90,9 @@ void restoreNames(std::string& text, const Remedy& remedy) {
   // A long quote may end in the middle of such a name.
   for (const auto& [local, original] : remedy.locals)
     for (std::size_t length = local.size() - 1; length > 0; --length)
-      if (const std::size_t at = text.find(' ' + local.substr(0, length) + "…");
-          at != std::string::npos)
-        text.erase(at + 1, length);
+      if (const std::size_t at = text.find(local.substr(0, length) + "…");
+          at != std::string::npos && at > 0 && !isOfName(text[at - 1]))
+        text.erase(at, length);
 }
 
 bool roundsAlike(const std::string& original, const std::string& transformed) {

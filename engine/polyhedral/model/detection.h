@@ -39,11 +39,18 @@ public:
   llvm::RegionInfo regions;
 
 private:
+  void detect(Pipeline& pipeline, RemarkLog& log);
+  /// Polly gives up a region whole, although its loops may be fine one by one. This puts a call
+  /// that no region can span between them. False if there is nothing left to cut.
+  bool cutDismissedRegions(llvm::DominatorTree& dominators);
+
   bool asItStands_;
   llvm::ScalarEvolution& evolution_;
-  polly::ScopDetection detection_;
+  std::optional<polly::ScopDetection> detection_;
   std::optional<polly::ScopInfo> models_;
   std::vector<DetectedRegion> detected_;
+  /// The outer loops that were cut off, with Polly's own reason for each.
+  std::map<const llvm::Loop*, Rejection> cutOff_;
 };
 
 } // namespace passwalk::polyhedral

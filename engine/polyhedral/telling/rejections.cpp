@@ -228,6 +228,8 @@ void tellRejection(const Subject& subject, const std::string& id, const LeftOutL
             .focus = {lineEntity(rejection.line)},
             .raw = subject.raw("Polly's remark", Syntax::Plain, rejection.message, "scops",
                                "-pass-remarks-missed=polly -pass-remarks-analysis=polly")};
+  if (rejection.hidesInner)
+    step.text += " It would give up the loops inside too, so we had it look at those alone.";
   if (remedies) {
     step.text += findingOf(*remedies);
     for (const Remedy& remedy : *remedies) {

@@ -519,6 +519,33 @@ void f(std::vector<std::complex<float>> &z, const std::vector<std::complex<float
       x[i] -= A[i][j] * x[j];
 })",
       "`i + 1 ≤ j < n`", "`i ≤ j < n`"}},
+    {"a stencil whose vectors are swapped",
+     {"loops", "heat.cpp", R"(#include <vector>
+void heat(std::vector<double> &u, std::vector<double> &v, int n, int steps) {
+  for (int t = 0; t < steps; t++) {
+    for (int i = 1; i < n - 1; i++) v[i] = u[i - 1] + u[i + 1];
+    u.swap(v);
+  }
+})",
+      "reads `u[2]` and `u[4]`, and writes `v[3]`", "llvm.sideeffect"}},
+    {"a row and a column of the halo",
+     {"loops", "halo.c", R"(void halo(double *u, int nx, int ny) {
+  for (int i = 0; i < nx + 2; i++) u[i] = u[nx + 2 + i];
+  for (int j = 0; j < ny + 2; j++) u[j * (nx + 2)] = u[j * (nx + 2) + 1];
+})",
+      "`S` runs 10 times", "does not fit its row"}},
+    {"a table before a feared scalar",
+     {"loops", "edit.c", R"(int table[101][101];
+void edit(const char *a, int n, const char *b, int m) {
+  for (int i = 1; i <= n; i++)
+    for (int j = 1; j <= m; j++) {
+      int cost = a[i - 1] != b[j - 1];
+      int best = table[i - 1][j - 1] + cost;
+      if (table[i - 1][j] < best) best = table[i - 1][j];
+      table[i][j] = best;
+    }
+})",
+      "writes `table[3][5]`, and", "writes `cost`, and `S1[4,5]` reads it. A read"}},
 };
 
 } // namespace passwalk::test

@@ -158,6 +158,31 @@ const Claims motionClaims{
         }
       })",
       "may read what it writes", "v->len * 4)` on line 5 may overwrite"}},
+    {"a loop that LLVM makes two of",
+     {"motion", "lexer.c", R"(int next(const char *text, int n) {
+  int at = 0, kind = 0;
+  while (at < n && !kind) {
+    if (text[at] == ' ') { at++; continue; }
+    if (text[at] == '+') kind = 1;
+    at += text[at] & 3;
+  }
+  return at;
+})",
+      "of which LLVM has made an inner loop", "eh.typeid"}},
+    {"a catch is no call that may not return",
+     {"motion", "account.cpp", R"(struct Account {
+  long balance;
+  void withdraw(int);
+  void apply(const int *amounts, int n);
+};
+void Account::apply(const int *amounts, int n) {
+  for (int i = 0; i < n; i++)
+    try {
+      if (amounts[i] < 0) withdraw(amounts[i]);
+      else balance += amounts[i];
+    } catch (int) { }
+})",
+      "may overwrite it", "eh.typeid"}},
 };
 
 } // namespace passwalk::test

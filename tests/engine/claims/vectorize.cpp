@@ -559,6 +559,15 @@ bool anyNegative(const std::vector<int> &v) {
   return std::ranges::any_of(v, [](int x) { return x < 0; });
 })",
       "`v.data()` at first", "`std::ranges::any_of` at first", "-O3 -std=c++20"}},
+    {"long names keep their subscripts",
+     {"vectorize", "heat.c", R"(struct field { double temperature[64][64], next[64][64]; };
+void advance(struct field *field, int row) {
+  for (int column = 1; column < 63; column++)
+    field->next[row][column] = field->temperature[row][column] + field->temperature[row][column + 1];
+})",
+      "is read from memory at first, then holds the previous iteration's "
+      "`field->temperatu…[row][column + 1]`",
+      "starts at `field"}},
 };
 
 } // namespace passwalk::test

@@ -206,7 +206,7 @@ private Q_SLOTS:
     row("a block", arrays + R"(void f(int n) { for (int i = 0; i < n; i++) {
           for (int j = 0; j < 40; j++) A[i + 1][j] += A[i][j];
           __builtin_memset(A[i], 0, sizeof A[i]); } })",
-        "memset", "");
+        "memset", "Split the loop");
     row("a second counter", arrays + R"(void f(void) { int next = 0;
           for (int i = 0; i < 5; i++) for (int j = 0; j < 5; j++, next++) x[next] = A[i][j]; })",
         "`next` is a second counter", "Let Polly approximate");

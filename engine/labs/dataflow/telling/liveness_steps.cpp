@@ -256,8 +256,16 @@ private:
                   .styleOf = [&](const flow::Statement& each,
                                  int) { return GraphLineStyle{toneFor(each, variable)}; }},
                  liveness_.liveIn);
-    for (const int each : blocksWith(liveness_.liveIn, variable))
-      graph.nodes[each].tone = Tone::Blue;
+    for (const int each : blocksWith(liveness_.liveIn, variable)) {
+      GraphNode& node = graph.nodes[each];
+      node.tone = Tone::Blue;
+      // A set that is cut short must not hide the one that the step is about.
+      if (node.badge.find('+') != std::string::npos || story_.isLong())
+        node.badge = liveness_.liveIn[each].size() == 1
+                         ? node.badge
+                         : say("{{{}, +{}}}", flow::clipped(nameOf(variable), 14),
+                               liveness_.liveIn[each].size() - 1);
+    }
     flow::markPath(graph, path, Tone::Green);
     const std::string name = snippet(nameOf(variable), 20);
     std::string text = say("{} is {}live at the start of {}: ", name, path.empty() ? "not " : "",

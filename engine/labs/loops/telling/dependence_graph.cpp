@@ -39,7 +39,7 @@ GraphNode nodeFor(const Story& story, int index) {
   return node;
 }
 
-GraphEdge edgeFor(const Region& region, const std::vector<int>& members) {
+GraphEdge edgeFor(const Region& region, const std::vector<int>& members, bool namesArrays) {
   std::set<std::string> kinds;
   std::set<std::string> arrays;
   for (const int index : members) {
@@ -51,8 +51,8 @@ GraphEdge edgeFor(const Region& region, const std::vector<int>& members) {
   const MarkLinks look = linksOf(region, first);
   return {.from = first.from,
           .to = first.to,
-          .label = say("{} on {}", join({kinds.begin(), kinds.end()}, "/"),
-                       listed({arrays.begin(), arrays.end()}, 3)),
+          .label = join({kinds.begin(), kinds.end()}, "/") +
+                   (namesArrays ? " on " + listed({arrays.begin(), arrays.end()}, 3) : ""),
           .tone = look.tone,
           .dash = look.dash,
           .backward = first.to < first.from};
@@ -73,8 +73,10 @@ Graph dependenceGraph(const Story& story, const std::vector<int>& chosen) {
     edges[{dependence.from, dependence.to, apart ? static_cast<int>(dependence.kind) : 0}]
         .push_back(index);
   }
+  // Many long labels make the graph too wide to read. The `array` filter brings them back.
+  constexpr std::size_t mostLabelled = 8;
   for (const auto& [ends, members] : edges)
-    graph.edges.push_back(edgeFor(region, members));
+    graph.edges.push_back(edgeFor(region, members, edges.size() <= mostLabelled));
   return graph;
 }
 

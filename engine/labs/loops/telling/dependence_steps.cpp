@@ -111,7 +111,7 @@ public:
               .controls = filters_,
               .raw = raw(kinds)};
     // Laying out hundreds of arrows takes seconds, and nobody could follow them.
-    constexpr std::size_t mostArrows = 60;
+    constexpr std::size_t mostArrows = 30;
     if (const Graph graph = dependenceGraph(story_, chosen); graph.edges.size() <= mostArrows) {
       step.text =
           say("Fold all the runs of each statement into one box, and the arrows fold into "
@@ -165,6 +165,7 @@ private:
   /// An arrow at the selected point if there is one, so that caption and picture agree.
   std::string example(const std::vector<int>& chosen) const {
     std::string found;
+    std::tuple<bool, bool, bool> best;
     for (const int index : chosen) {
       const Dependence& dependence = all_[index];
       for (int pair = 0; pair < dependence.cells.size(); ++pair) {
@@ -172,10 +173,13 @@ private:
             dependence.to == story_.focus && dependence.pairs[2 * pair + 1] == story_.typicalPoint;
         const bool leaves =
             dependence.from == story_.focus && dependence.pairs[2 * pair] == story_.typicalPoint;
-        if (found.empty() || arrives || leaves)
+        const bool isPicked = arrives || leaves;
+        if (const std::tuple merit(isPicked, isPicked && !isOnlyFeared(region_, dependence),
+                                   arrives);
+            found.empty() || merit > best || (merit == best && leaves && !arrives)) {
           found = describePair(region_, dependence, pair) + ".";
-        if (arrives)
-          return found;
+          best = merit;
+        }
       }
     }
     return !found.empty() ? found

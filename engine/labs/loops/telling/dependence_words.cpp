@@ -14,23 +14,26 @@ std::string vectorText(const std::vector<std::string>& components) {
   return components.empty() ? "–" : say("({})", join(components, ", "));
 }
 
+bool isOnlyFeared(const Region& region, const Dependence& dependence) {
+  // Within one statement, Polly takes every read to come before the write.
+  const auto isSetFirst = [&](const Tie& tie) {
+    return tie.array == dependence.array && tie.kind <= Tie::Kind::LastPrivate;
+  };
+  return dependence.kind == DependenceKind::Raw && dependence.carrier >= 0 &&
+         dependence.carrier < region.sharing.size() &&
+         std::ranges::any_of(region.sharing[dependence.carrier].ties, isSetFirst);
+}
+
 std::string describePair(const Region& region, const Dependence& dependence, int pair) {
   const auto isUncertain = [&](int statement) {
     return std::ranges::any_of(region.statements[statement].accesses, [&](const Access& access) {
       return access.array == dependence.array && (access.isUncertain || access.touchesAnyCell);
     });
   };
-  // Within one statement, Polly takes every read to come before the write.
-  const auto isSetFirst = [&](const Tie& tie) {
-    return tie.array == dependence.array && tie.kind <= Tie::Kind::LastPrivate;
-  };
-  const bool isOnlyFeared =
-      dependence.kind == DependenceKind::Raw && dependence.carrier >= 0 &&
-      dependence.carrier < region.sharing.size() &&
-      std::ranges::any_of(region.sharing[dependence.carrier].ties, isSetFirst);
   const Array& array = region.arrays[dependence.array];
   return say("{}{} {} {}, and {} {}",
-             isOnlyFeared || isUncertain(dependence.from) || isUncertain(dependence.to)
+             isOnlyFeared(region, dependence) || isUncertain(dependence.from) ||
+                     isUncertain(dependence.to)
                  ? "For all Polly knows, "
                  : "",
              code(pointLabel(region.statements[dependence.from], dependence.pairs[2 * pair])),

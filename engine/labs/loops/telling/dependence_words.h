@@ -11,4 +11,7 @@ std::string vectorText(const std::vector<std::string>& components);
 std::string describePair(const polyhedral::Region& region, const polyhedral::Dependence& dependence,
                          int pair);
 
+/// It leads to a read of a scalar that the same iteration sets first.
+bool isOnlyFeared(const polyhedral::Region& region, const polyhedral::Dependence& dependence);
+
 } // namespace passwalk::loops

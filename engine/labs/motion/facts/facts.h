@@ -65,6 +65,8 @@ struct Conditions {
   /// The loop's instructions that may write what it uses, and that may read what it writes.
   std::vector<Work> writers;
   std::vector<Work> readers;
+  /// The first call among the writers that may read it too.
+  std::optional<Work> readingWriter;
   /// By scalar evolution: the iteration, from 1, in which the first of those touches this very
   /// cell; or that the only one moves away from it.
   std::optional<std::int64_t> meetsIn;
@@ -209,6 +211,8 @@ struct Recurrence {
   bool isVariable = false;
   /// It is made from a variable's next value, for the test at the loop's end.
   bool isNextTest = false;
+  /// LLVM has made two loops of one that has several ways back, and this is the inner.
+  bool isOfPart = false;
   /// Of `{start,+,step,…}`. Empty if it is none.
   std::vector<std::string> terms;
   /// For an address, whose numbers are bytes from there.

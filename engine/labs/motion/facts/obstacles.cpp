@@ -61,6 +61,14 @@ bool mayWriteTo(const Instruction& other, const Instruction& subject, Loaded& lo
                                              &other, llvm::MemoryLocation::getOrNone(&subject))));
 }
 
+/// What clang adds for a `catch` is no call of the user's that might not return.
+bool isCatchWork(const Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+  const llvm::StringRef name = call ? call->getCalledOperand()->getName() : "";
+  return name.starts_with("llvm.eh.") || name.ends_with("_begin_catch") ||
+         name.ends_with("_end_catch");
+}
+
 /// What the loop's other instructions mean for this one.
 void addNeighbours(Conditions& found, Loaded& loaded, const llvm::Loop& loop,
                    Instruction& instruction, const Recall& recall) {
@@ -76,7 +84,12 @@ void addNeighbours(Conditions& found, Loaded& loaded, const llvm::Loop& loop,
     else if (other->mayWriteToMemory() && other != &instruction && !isMarker(*other) &&
              instruction.mayReadOrWriteMemory() && !llvm::is_contained(cell, other))
       found.harmless.push_back(recall(*other));
-    if (!found.barrier && other != &instruction && !other->isTerminator() &&
+    if (!found.readingWriter && isa<llvm::CallBase>(other) && llvm::is_contained(suspects, other) &&
+        !recall(*other).isMinor &&
+        llvm::isRefSet(loaded.get<llvm::AAManager>().getModRefInfo(
+            other, llvm::MemoryLocation::getOrNone(&instruction))))
+      found.readingWriter = recall(*other);
+    if (!found.barrier && other != &instruction && !other->isTerminator() && !isCatchWork(*other) &&
         !llvm::isGuaranteedToTransferExecutionToSuccessor(other) &&
         (isa<llvm::StoreInst>(instruction) || dominators.dominates(other, &instruction)))
       found.barrier = recall(*other);

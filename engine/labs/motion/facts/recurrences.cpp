@@ -109,6 +109,11 @@ std::optional<Recurrence> recurrenceOf(Loaded& loaded, const llvm::Loop& loop,
     if (auto* next =
             llvm::dyn_cast<llvm::Instruction>(phi->getIncomingValueForBlock(loop.getLoopLatch())))
       addUpdate(found, *next, describer);
+  if (const llvm::Loop* around = loop.getParentLoop(); around && !describer.usesIrNames()) {
+    const source::Loop outer = describer.names.loop(*around);
+    const source::Loop inner = describer.names.loop(loop);
+    found.isOfPart = outer.line == inner.line && outer.header == inner.header;
+  }
   if (walk)
     addTerms(found, *walk, loaded);
   // Of the phis that no variable stands for, only a pointer that walks is of interest.

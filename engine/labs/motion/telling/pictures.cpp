@@ -262,13 +262,16 @@ Checklist cellTests(const Conditions& found, const Kept* kept) {
                    test(!kept || !kept->has(Cause::Volatile), "It is not volatile or atomic")}};
   if (tests.items.back().decisive)
     return tests;
-  const bool isRead = kept && !found.readers.empty();
+  const std::vector<Work> readers = found.readers.empty() && found.readingWriter
+                                        ? std::vector{*found.readingWriter}
+                                        : found.readers;
+  const bool isRead = kept && !readers.empty();
   const bool mayStore = !kept || found.mayStoreAfter;
   tests.items.insert(
       tests.items.end(),
       {writersTest(found, kept, "Nothing else in the loop writes it"),
        test(!isRead, "Nothing else in the loop reads it",
-            isRead ? capitalized(textsOf(found.readers) + " may.") : ""),
+            isRead ? capitalized(textsOf(readers) + " may.") : ""),
        test(mayStore, "It is safe to store after the loop",
             mayStore        ? ""
             : found.barrier ? capitalized(say("{} may never come back.", textsOf({*found.barrier})))

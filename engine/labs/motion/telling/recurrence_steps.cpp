@@ -80,6 +80,8 @@ void tellRecurrence(const Story& story, const Recurrence& each) {
                snippet(each.base.empty() ? each.terms[0] : each.base), step,
                each.isNextTest ? " It looks one step ahead, since the test for the next iteration "
                                  "stands at the end of this one."
+               : each.isOfPart ? " That holds only while the iterations take one of your loop's "
+                                 "ways back to its test, of which LLVM has made an inner loop."
                                : ""),
        .evidence = Evidence::Observed,
        .group = evolutionGroup,

@@ -2,6 +2,7 @@
 
 #include "engine/evaluate/route.h"
 #include "engine/experiment/likeness/interface.h"
+#include "engine/experiment/likeness/roles.h"
 #include "engine/trace/say.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -103,7 +104,7 @@ Inputs atEndOfRange(Inputs inputs, const std::vector<const llvm::Value*>& number
 std::vector<Inputs> oddData(const llvm::Function& function, Inputs usual) {
   usual.mostSteps = stepsForOddData;
   std::vector<Inputs> all;
-  const std::vector<const llvm::Argument*> data = likeness::dataParameters(function);
+  const std::vector<const llvm::Argument*> data = likeness::Roles(function).data;
   if (!data.empty())
     all.push_back(atEndOfRange(usual, {data.begin(), data.end()}, true));
   if (const std::vector<const llvm::Value*> tested = testedForOverflow(function); !tested.empty())

@@ -93,6 +93,12 @@ bool isFromLaunch(const llvm::Value& value) {
          origin->getCalledFunction()->isTargetIntrinsic();
 }
 
+/// Its address, or the number of its type.
+bool isOfException(const llvm::Value& value) {
+  const auto* part = llvm::dyn_cast<llvm::ExtractValueInst>(&value);
+  return llvm::isa<llvm::LandingPadInst>(part ? part->getAggregateOperand() : &value);
+}
+
 bool isIdentifier(const std::string& name) {
   return !source::hasPhrase(name) && llvm::all_of(name, isOfName);
 }
@@ -162,6 +168,8 @@ ValueName ValueNames::describe(llvm::Value& value) const {
   if (variable.empty() && isArgumentBlock(value))
     return {.name = source::phrase("address of the arguments"),
             .brief = source::phrase("arguments")};
+  if (variable.empty() && isOfException(value))
+    return {.name = source::phrase("the exception"), .brief = source::phrase("exception")};
   if (variable.empty() && restsOnLaunch(value, names_))
     return {.name = source::phrase("a value that comes from the launch"),
             .brief = source::phrase("from launch")};

@@ -31,7 +31,9 @@ std::string behaviourOf(const Phi& phi) {
   case Phi::Category::Reduction:
     return say("starts at {} and is a {}", snippet(phi.start), wordsFor(phi).noun);
   case Phi::Category::Recurrence:
-    return say("starts at {}, then holds the previous iteration's {}", snippet(phi.start),
+    return say("{}, then holds the previous iteration's {}",
+               phi.start == phi.name ? "is read from memory at first"
+                                     : "starts at " + snippet(phi.start),
                snippet(phi.next));
   case Phi::Category::None:
     break;

@@ -38,7 +38,15 @@ std::string describeParallelism(const Playground& playground) {
       std::ranges::any_of(playground.played.region.sharing, [](const polyhedral::Sharing& each) {
         return !each.ties.empty() && each.isParallel();
       });
-  const std::string none = sharesLocals ? "To Polly, no loop is parallel" : "No loop is parallel";
+  const bool othersAre =
+      std::ranges::any_of(playground.experiment.arrangement.statements, [](const Placement& each) {
+        return std::ranges::any_of(each.loops, &Level::isParallel);
+      });
+  const std::string none =
+      say("{} loop{} is parallel", sharesLocals ? "To Polly, no" : "No",
+          othersAre
+              ? " around " + code(playground.played.region.statements[playground.played.focus].name)
+              : "");
   if (parallel.empty())
     return hasWavefront ? say("{}, but {}, and can run at once.", none, wavefront) : none + ".";
   return say("{} {} parallel (∥){}.", listed(parallel), parallel.size() == 1 ? "is" : "are",
