@@ -4,6 +4,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/Basic/SourceManager.h>
+#include <clang/Basic/TargetInfo.h>
 
 namespace passwalk {
 namespace {
@@ -35,6 +36,12 @@ private:
         function.getASTContext().GetGVALinkageForFunction(&function));
   }
 
+  /// Marked as used, such a function could no longer be dropped cheaply while another is traced.
+  static bool staysAnyway(const clang::FunctionDecl& function) {
+    return !llvm::isa<clang::CXXMethodDecl>(function) && !isEmittedOnDemand(function) &&
+           !function.getASTContext().getTargetInfo().getTriple().isAMDGCN();
+  }
+
   void note(clang::Decl& declaration) {
     clang::ASTContext& context = declaration.getASTContext();
     if (!context.getSourceManager().isInMainFile(declaration.getLocation()))
@@ -42,10 +49,10 @@ private:
     if (auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration)) {
       if (!function->doesThisDeclarationHaveABody() || function->isTemplated())
         return;
-      if (keepsCalledOnes_)
-        function->addAttr(clang::UsedAttr::CreateImplicit(context));
-      else
+      if (!keepsCalledOnes_)
         functions_.push_back(function);
+      else if (!staysAnyway(*function))
+        function->addAttr(clang::UsedAttr::CreateImplicit(context));
     } else if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration)) {
       for (clang::Decl* inner : llvm::cast<clang::DeclContext>(declaration).decls())
         note(*inner);
