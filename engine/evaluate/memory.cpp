@@ -100,6 +100,9 @@ Sample::Place Memory::check(const Scalar& address, std::int64_t bytes, const cha
   overrun_ = place.offset < 0 ? -1 : place.object;
   const Sample::Place outside{place.object,
                               place.offset < 0 ? place.offset : std::max(place.offset, size)};
+  if (size == 0)
+    failRun(say("it {} {}, although {} is empty", verb, code(sample_.cellName(outside)),
+                code(object.label)));
   failRun(say("it {} {}, which is out of bounds: the {} is {}", verb,
               code(sample_.cellName(outside)), place.offset < 0 ? "first cell" : "last cell",
               code(sample_.cellName(

@@ -24,12 +24,6 @@ std::string writtenName(const llvm::Function& callee) {
   return name.str();
 }
 
-bool isSystemCode(const llvm::DILocation& place) {
-  return !isInUserFile(*place.getScope()) &&
-         (place.getDirectory() + "/" + place.getFilename()).str().find("/usr/") !=
-             std::string::npos;
-}
-
 } // namespace
 
 /// A header may hand the user's call on, as `atoi` does to `strtol`, inlined or not.
@@ -38,7 +32,7 @@ std::string Machine::nameOfCall(const llvm::Function& callee) const {
   for (const Frame& frame : llvm::reverse(frames_))
     for (const llvm::DILocation* place = frame.next->getDebugLoc().get(); place;
          place = place->getInlinedAt()) {
-      if (!isSystemCode(*place))
+      if (!isInSystemHeader(*place->getScope()))
         return name;
       const llvm::StringRef wrapper = place->getScope()->getSubprogram()->getName();
       name = wrapper.starts_with("operator") ? wrapper : wrapper.split('<').first;

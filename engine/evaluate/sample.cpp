@@ -129,8 +129,8 @@ std::int64_t Sample::lengthOf(const Container& container, int id) {
     return known->size;
   if (holder.owner >= 0 && objects_[holder.owner].owner >= 0)
     return inputs_.defaultNumber;
-  const std::int64_t size =
-      std::max<std::int64_t>(0, inputs_.defaultNumber + stride * std::ssize(containers_));
+  const std::int64_t size = std::max<std::int64_t>(
+      holder.owner >= 0, inputs_.defaultNumber + stride * std::ssize(containers_));
   return containers_.emplace_back(name, size).size;
 }
 

@@ -14,6 +14,12 @@ bool isInUserFile(const llvm::DIScope& scope) {
                      llvm::sys::path::filename(scope.getFilename());
 }
 
+bool isInSystemHeader(const llvm::DIScope& scope) {
+  return !isInUserFile(scope) &&
+         (scope.getDirectory() + "/" + scope.getFilename()).str().find("/usr/") !=
+             std::string::npos;
+}
+
 const llvm::DILocation* userLocation(const llvm::DILocation* location) {
   while (location && (location->getLine() == 0 || !isInUserFile(*location->getScope())))
     location = location->getInlinedAt();

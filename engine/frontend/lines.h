@@ -15,6 +15,8 @@ namespace passwalk {
 
 /// False for what came from a header.
 bool isInUserFile(const llvm::DIScope& scope);
+/// In a header of the C or C++ library, and not in one of the user's.
+bool isInSystemHeader(const llvm::DIScope& scope);
 
 /// For code inlined from a header, the call in the user's file. Null when there is none.
 const llvm::DILocation* userLocation(const llvm::DILocation* location);

@@ -35,7 +35,8 @@ std::vector<LoopSummary> summariseLoops(const Program& program, const source::Na
     polly::DependenceAnalysis::Result analysis = polly::runDependenceAnalysis(view.scop);
     Region& region = view.region;
     region.dependences = summariseDependences(view, analysis);
-    region.sharing = findSharing(view, analysis, copy.variables);
+    TaggedDependences tagged(view, analysis);
+    region.sharing = findSharing(tagged, copy.variables);
     for (int index = 0; index < view.loops.size(); ++index)
       modelled[view.loops[index]] = summaryOf(region, index);
   }

@@ -19,6 +19,8 @@ struct PollyOptions {
   /// Each assigned scalar stays a memory cell and each store a statement, as in a textbook.
   bool scalarsInMemory = false;
   std::vector<LlvmFlag> flags;
+  /// Inlines the library's own loops too, such as a random generator's, to see all that they write.
+  bool opensLibraryLoops = false;
 };
 
 /// `region`, `param.*`, `scalars`, `granularity`, `hoist-loads` and `nonaffine`.

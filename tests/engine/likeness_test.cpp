@@ -334,6 +334,23 @@ void addLopsidedRows() {
     })"});
   find.different("every second start", {{"i++", "i += 2"}}, "return value");
 
+  const Rows blur(
+      {"vectorize", "blur.c", R"(void blur(const int *in, int *out, int w, int h, int r) {
+      for (int y = r; y < h - r; y++)
+        for (int x = r; x < w - r; x++) out[y * w + x] = in[(y - r) * w + x] + in[y * w + x + r];
+    })"});
+  blur.different("the wrong side", {{"x + r]", "x - r]"}}, "r = 1");
+
+  const Rows pixels({"vectorize", "pixels.c", R"(void shade(char *p, int w, int h, int stride) {
+      for (int y = 0; y < h; y++) for (int x = 0; x < w; x++) p[y * stride + 4 * x] = x + 2 * y;
+    })"});
+  pixels.same("column by column", {{"for (int y = 0; y < h; y++) for (int x = 0; x < w; x++)",
+                                    "for (int x = 0; x < w; x++) for (int y = 0; y < h; y++)"}});
+  pixels.different("a path for rows with no gap", {{"for (int y", "if (stride != w) for (int y"}},
+                   "stride = 13");
+  pixels.different("a path for one stride", {{"for (int y", "if (stride != 1) for (int y"}},
+                   "stride = 1");
+
   const Rows modes({"vectorize", "modes.c", R"(enum Mode { Sum, Most, Product };
     int fold(enum Mode mode, const int *a, int n) {
       int r = a[0];

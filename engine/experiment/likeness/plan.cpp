@@ -155,17 +155,22 @@ std::vector<Trial> switchTrials(const Roles& roles) {
 /// With sizes that are all alike, a filter gives one output, and a sift starts past its heap.
 std::vector<Trial> lopsidedTrials(int leaders) {
   constexpr int mostLeaders = 6;
-  static const std::vector<Trial> shapes{{.size = 23, .spread = Spread::Wide, .shortSize = 1},
-                                         {.size = 41, .spread = Spread::Binary, .shortSize = 2},
-                                         {.size = 67, .spread = Spread::Extreme, .shortSize = 5},
-                                         {.size = 10, .spread = Spread::Wide, .shortSize = 0},
-                                         {.size = 43, .spread = Spread::Binary, .shortSize = 3},
-                                         {.size = 13, .shortSize = 1, .rowLength = 2},
-                                         {.size = 11, .shortSize = 2, .rowLength = 2},
-                                         {.size = 10, .shortSize = 3, .rowLength = 3}};
+  static const std::vector<Trial> shapes{
+      {.size = 23, .spread = Spread::Wide, .shortSize = 1},
+      {.size = 41, .spread = Spread::Binary, .shortSize = 2},
+      {.size = 67, .spread = Spread::Extreme, .shortSize = 5},
+      {.size = 10, .spread = Spread::Wide, .shortSize = 0},
+      {.size = 43, .spread = Spread::Binary, .shortSize = 3},
+      {.size = 7, .stride = 2, .spread = Spread::Wide, .shortSize = 1, .leaderIsShort = true},
+      {.size = 15, .stride = -1, .spread = Spread::Wide, .shortSize = 2, .leaderIsShort = true},
+      {.size = 11, .stride = 1, .spread = Spread::Signed, .shortSize = 3, .leaderIsShort = true},
+      {.size = 13, .shortSize = 1, .rowLength = 2},
+      {.size = 11, .shortSize = 2, .rowLength = 2},
+      {.size = 10, .shortSize = 3, .rowLength = 3}};
   std::vector<Trial> trials;
   for (const Trial& shape : shapes)
-    for (int leader = -1; leaders > 0 && leader < std::min(leaders, mostLeaders); ++leader)
+    for (int leader = shape.leaderIsShort ? 0 : -1; leader < std::min(leaders, mostLeaders);
+         ++leader)
       trials.emplace_back(shape).leader = leader;
   return trials;
 }
@@ -174,7 +179,7 @@ std::vector<Trial> lopsidedTrials(int leaders) {
 std::vector<Trial> tinyTrials(int leaders) {
   constexpr unsigned draws = 180;
   std::vector<Trial> trials;
-  for (unsigned draw = 1; leaders > 0 && draw <= draws; ++draw) {
+  for (unsigned draw = 1; draw <= draws; ++draw) {
     Trial& trial =
         trials.emplace_back(Trial{.size = static_cast<int>(2 + draw % 5),
                                   .spread = draw % 3 == 0 ? Spread::Binary : Spread::Positive,
@@ -201,7 +206,7 @@ std::vector<Trial> planTrials(const llvm::Function& original, const llvm::Functi
   more.push_back({.size = 23, .spread = Spread::Wide, .lengthStride = -20});
   more.push_back({.size = 3, .spread = Spread::Wide, .lengthStride = 20});
   llvm::append_range(more, switchTrials(roles));
-  if (!takesOnlyNumbers(original)) {
+  if (leaders >= 0 && !takesOnlyNumbers(original)) {
     llvm::append_range(more, lopsidedTrials(leaders));
     llvm::append_range(more, tinyTrials(leaders));
   }

@@ -44,13 +44,16 @@ struct Trial {
   /// a pattern is. At -1 only the vectors are long.
   std::optional<int> leader;
   int shortSize = 0;
+  /// The other way round: it alone is short, as a radius is.
+  bool leaderIsShort = false;
   /// As in `evaluate::Inputs`.
   std::optional<int> rowLength;
   /// Above 0 for one of many tiny trials that differ in little but their data.
   unsigned draw = 0;
 
   int sizeAt(int place) const {
-    return !leader ? std::max(0, size + stride * place) : place == *leader ? size : shortSize;
+    const bool isShort = leader && (place == *leader) == leaderIsShort;
+    return isShort ? shortSize : std::max(0, size + stride * place);
   }
 
   /// Its data is chosen, and so says little about the steps that drawn data takes.
@@ -61,7 +64,7 @@ struct Trial {
 };
 
 /// `thresholds` are the constants that either version compares with. Each of the first `leaders`
-/// integer inputs is in turn the only large one.
+/// integer inputs leads in turn; -1 leaves such trials out.
 std::vector<Trial> planTrials(const llvm::Function& original, const llvm::Function& edited,
                               const Roles& roles, const std::vector<double>& thresholds,
                               int leaders);

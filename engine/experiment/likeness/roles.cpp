@@ -79,6 +79,23 @@ void addSizesAndStrides(const llvm::Instruction& each, Values& sizes, Values& st
       strides.insert(each.getOperand(1 - side));
 }
 
+/// The `head` of `(head + i) % room`, and of `head = (head + 1) % room`.
+void addRingStarts(const llvm::Instruction& remainder, std::vector<const llvm::Value*>& cursors) {
+  if (remainder.getOpcode() != llvm::Instruction::SRem &&
+      remainder.getOpcode() != llvm::Instruction::URem)
+    return;
+  const auto* sum = llvm::dyn_cast<llvm::AddOperator>(remainder.getOperand(0));
+  if (!sum || llvm::isa<llvm::Constant>(remainder.getOperand(1)))
+    return;
+  for (const llvm::Value* term : sum->operand_values())
+    if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(term);
+        phi && llvm::is_contained(phi->incoming_values(), &remainder) && feedsAddress(*phi))
+      llvm::append_range(
+          cursors, llvm::make_filter_range(phi->incoming_values(), llvm::IsaPred<llvm::Argument>));
+    else if (feedsAddress(remainder) && (readsMember(term) || llvm::isa<llvm::Argument>(term)))
+      cursors.push_back(term);
+}
+
 void addSwitches(const llvm::Instruction& test, const llvm::Function& function,
                  std::vector<Setting>& switches) {
   constexpr std::size_t most = 12;
@@ -138,7 +155,8 @@ Roles::Roles(const llvm::Function& function) {
     addSwitches(each, function, switches);
     if (readsMember(&each) && evaluate::subscriptLimit(llvm::cast<llvm::LoadInst>(each)) &&
         llvm::isa<llvm::GEPOperator>(each.getOperand(0)))
-      cursors.push_back(llvm::cast<llvm::LoadInst>(&each));
+      cursors.push_back(&each);
+    addRingStarts(each, cursors);
   });
   sizes = withMakings(std::move(sizes));
   factors = withMakings(std::move(factors));
@@ -151,8 +169,32 @@ Roles::Roles(const llvm::Function& function) {
   });
   const llvm::LoopInfo loops = evaluate::loopsOf(function);
   for (const llvm::Argument& argument : function.args())
-    if (argument.getType()->isIntegerTy() && !mayBeSize(argument, loops))
+    if (argument.getType()->isIntegerTy() && !argument.use_empty() && !mayBeSize(argument, loops))
       data.push_back(&argument);
+}
+
+Roles::Roles(const llvm::Function& original, const llvm::Function& edited) : Roles(original) {
+  for (const Setting& setting : Roles(edited).switches)
+    if (!llvm::is_contained(switches, setting))
+      switches.push_back(setting);
+  const auto isInput = [](const llvm::Value* side) {
+    return llvm::isa<llvm::Argument>(side) || readsMember(side);
+  };
+  for (const llvm::Instruction& each : llvm::instructions(edited))
+    if (const auto* test = llvm::dyn_cast<llvm::ICmpInst>(&each); test && test->isEquality())
+      equatesInputs |= llvm::all_of(test->operand_values(), isInput);
+}
+
+bool Roles::isLikeSize(const llvm::Value& stride) const {
+  const auto memberOf = [](const llvm::Value* load) {
+    const auto* place =
+        llvm::dyn_cast_if_present<llvm::GEPOperator>(llvm::getLoadStorePointerOperand(load));
+    return place ? std::optional(std::pair(place->getSourceElementType(),
+                                           place->getOperand(place->getNumIndices())))
+                 : std::nullopt;
+  };
+  return memberOf(&stride) &&
+         llvm::is_contained(llvm::map_range(loadedSizes, memberOf), memberOf(&stride));
 }
 
 void forEachReached(const llvm::Function& function,

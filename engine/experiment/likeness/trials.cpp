@@ -74,7 +74,8 @@ public:
       : original_(*original.function), edited_(*edited.function),
         reached_(reachedFrom(*original.function)), macros_(std::move(macros)), effort_(effort),
         hasSizeMacros_(!original.program.sizeMacros.empty()),
-        conditions_(conditionsFor(original, edited)), roles_(original_), coverage_(original_) {
+        conditions_(conditionsFor(original, edited)), roles_(original_, edited_),
+        coverage_(original_) {
     std::set<double> both = thresholdsOf(original_);
     both.merge(thresholdsOf(edited_));
     thresholds_.assign(both.begin(), both.end());
@@ -103,6 +104,8 @@ private:
       return !coverage_.isWhole();
     if (trial.draw > 0 && (effort_ <= Effort::Brief || firstSteps_ > stepsForOutliers))
       return false;
+    if (trial.leaderIsShort)
+      return sizeCount() > 2;
     if (trial.leader)
       return hasContainers_ || (sizeCount() > 1 && *trial.leader >= 0 && !trial.rowLength);
     if (!trial.cells.empty())
@@ -165,7 +168,7 @@ private:
     Growth growth;
     // A kernel mostly compares its ids.
     std::vector<Trial> plan =
-        isGpu() ? planTrials(original_, edited_, roles_, {}, 0)
+        isGpu() ? planTrials(original_, edited_, roles_, {}, -1)
                 : planTrials(original_, edited_, roles_, thresholds_, sizeCount());
     for (auto next = plan.begin();
          next != plan.end() && (done == 0 || (!difference && !isEnough(done, steps))); ++next) {
@@ -234,33 +237,54 @@ private:
     return static_cast<int>(integerInputs().size() + roles_.loadedSizes.size());
   }
 
+  /// For a parameter of the original, or the load of a member.
+  void give(const llvm::Value& input, std::int64_t number, evaluate::Inputs& inputs) const {
+    const auto* parameter = llvm::dyn_cast<llvm::Argument>(&input);
+    if (!parameter)
+      inputs.fetched[&input] = number;
+    else if (parameter->getParent() == &original_ && !isGpu())
+      inputs.numbers[nameOf(*parameter)] = number;
+  }
+
+  /// `sizes` are in ascending order.
+  void giveStridesAndCursors(const Trial& trial, const std::vector<std::int64_t>& sizes,
+                             evaluate::Inputs& inputs) const {
+    // Rows that overlapped would make any new order wrong. A pixel may take several cells.
+    const std::int64_t largest = sizes.back();
+    const std::int64_t pixel = sizes.size() > 3 ? sizes.end()[-2] : 1;
+    const std::int64_t row =
+        largest * (pixel > 4 && largest * largest * pixel <= inputs.arrayLength ? pixel : 4);
+    for (const auto [pad, stride] : llvm::enumerate(roles_.strides))
+      give(*stride,
+           roles_.isLikeSize(*stride) ||
+                   (roles_.equatesInputs && trial.stride == 0 && trial.size % 3 == 1)
+               ? largest
+               : row + (trial.stride == 0 ? 0 : 1 + static_cast<int>(pad)),
+           inputs);
+    for (const llvm::Value* cursor : roles_.cursors) {
+      const auto* load = llvm::dyn_cast<llvm::LoadInst>(cursor);
+      const std::int64_t cells = std::clamp<std::int64_t>(
+          sizes.front(), 1, load ? evaluate::subscriptLimit(*load).value_or(INT64_MAX) : INT64_MAX);
+      // At the last cell, the next step wraps round.
+      give(*cursor, trial.size % 3 == 2 ? cells - 1 : cells / 2, inputs);
+    }
+  }
+
   void giveSizes(const Trial& trial, evaluate::Inputs& inputs) {
     const std::vector<std::string> names = integerInputs();
+    std::vector<std::int64_t> sizes{trial.size};
     int place = 0;
-    int largest = trial.size;
     for (const std::string& name : names)
-      largest = std::max<int>(largest, inputs.numbers[name] = trial.sizeAt(place++));
+      sizes.push_back(inputs.numbers[name] = trial.sizeAt(place++));
     place = trial.leader ? place : 0;
-    int least = trial.size;
-    for (const llvm::Value* member : roles_.loadedSizes) {
-      const int size = inputs.fetched[member] = trial.sizeAt(place++);
-      std::tie(least, largest) = std::pair(std::min(least, size), std::max(largest, size));
-    }
-    // Rows that overlapped would make any new order wrong.
-    for (const auto [pad, stride] : llvm::enumerate(roles_.strides)) {
-      const auto* parameter = llvm::dyn_cast<llvm::Argument>(stride);
-      const int length = largest + (trial.stride == 0 ? 0 : 1 + static_cast<int>(pad));
-      if (!parameter)
-        inputs.fetched[stride] = length;
-      else if (parameter->getParent() == &original_ && !isGpu())
-        inputs.numbers[nameOf(*parameter)] = length;
-    }
-    // At the last cell, the next step wraps round.
-    for (const llvm::LoadInst* cursor : roles_.cursors) {
-      const std::int64_t room =
-          std::clamp<std::int64_t>(least, 1, *evaluate::subscriptLimit(*cursor));
-      inputs.fetched[cursor] = trial.size % 3 == 2 ? room - 1 : room / 2;
-    }
+    for (const llvm::Value* member : roles_.loadedSizes)
+      sizes.push_back(inputs.fetched[member] = trial.sizeAt(place++));
+    // The edit may have a use for it, as the size of a block.
+    for (const llvm::Argument& unused : original_.args())
+      if (unused.use_empty() && unused.getType()->isIntegerTy())
+        give(unused, std::max<std::int64_t>(inputs.numbers[nameOf(unused)], 1), inputs);
+    std::ranges::sort(sizes);
+    giveStridesAndCursors(trial, sizes, inputs);
     for (const auto& [name, number] : dataFor(trial))
       inputs.numbers[name] = number;
     sizes_.clear();

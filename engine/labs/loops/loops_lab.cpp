@@ -98,13 +98,14 @@ private:
 
   Analysis findDependences(ScopView& view, bool isShown) const {
     Analysis analysis = polly::runDependenceAnalysis(view.scop);
-    view.region.dependences = listDependences(view, analysis, isShown);
+    TaggedDependences tagged(view, analysis);
+    view.region.dependences = listDependences(tagged, isShown);
     std::map<std::string, int> resized;
     for (const SizeMacro& macro : subject_.program.sizeMacros)
       if (const int shown = std::stoi(subject_.job.settings.text("param." + macro.name));
           shown != macro.value)
         resized[macro.name] = shown;
-    view.region.sharing = findSharing(view, analysis, model_.variables, resized);
+    view.region.sharing = findSharing(tagged, model_.variables, resized);
     return analysis;
   }
 

@@ -23,10 +23,13 @@ std::string readCondition(const std::string& text, const Vocabulary& words) {
 } // namespace
 
 bool wrapsEarly(llvm::Instruction& access, llvm::ScalarEvolution& evolution) {
+  // Up to Polly's `MaxSmallBitWidth`, as in `step & 1`, its model wraps too.
+  constexpr unsigned widestExactWrap = 7;
   llvm::Value* pointer = llvm::getLoadStorePointerOperand(&access);
   return pointer && llvm::SCEVExprContains(evolution.getSCEV(pointer), [](const llvm::SCEV* part) {
            const auto* walk = llvm::dyn_cast<llvm::SCEVAddRecExpr>(part);
            return walk && walk->getType()->isIntegerTy() &&
+                  walk->getType()->getIntegerBitWidth() > widestExactWrap &&
                   walk->getType()->getIntegerBitWidth() < 31 &&
                   walk->getNoWrapFlags() == llvm::SCEV::FlagAnyWrap;
          });

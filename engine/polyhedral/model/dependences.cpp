@@ -32,18 +32,6 @@ bool isParallel(const ScopView& view, const polly::Dependences& dependences, int
                                 pairs.intersect_params(view.scop.getAssumedContext()).release());
 }
 
-/// Dependences between two statements, on one of Polly's arrays.
-struct OnArray {
-  const polly::ScopArrayInfo* array = nullptr;
-  /// An access to the one member that they are on. May be null.
-  const polly::MemoryAccess* member = nullptr;
-  isl::map pairs;
-
-  int index(ScopView& view) const {
-    return member ? view.arrayIndex(*member) : view.arrayIndex(array);
-  }
-};
-
 /// What is left on the whole array comes from subscripts that run from one member into another.
 void splitByMember(ScopView& view, OnArray whole, DependenceKind kind,
                    std::vector<OnArray>& found) {
@@ -255,14 +243,24 @@ Dependences summariseDependences(const ScopView& view,
   return result;
 }
 
-std::vector<Carried> carriedBy(ScopView& view, polly::DependenceAnalysis::Result& analysis,
-                               int loop) {
+int OnArray::index(ScopView& view) const {
+  return member ? view.arrayIndex(*member) : view.arrayIndex(array);
+}
+
+const std::map<DependenceKind, std::vector<OnArray>>& TaggedDependences::byKind() {
   const polly::Dependences& tagged = analysis.getDependences(polly::Dependences::AL_Reference);
-  if (!tagged.hasValidDependences())
-    return {};
+  if (known_.empty() && tagged.hasValidDependences())
+    for (const auto& [kind, type] : kinds)
+      known_[kind] = byArray(view, tagged, kind, type);
+  return known_;
+}
+
+std::vector<Carried> carriedBy(TaggedDependences& all, int loop) {
+  ScopView& view = all.view;
+  const polly::Dependences& tagged = all.analysis.getDependences(polly::Dependences::AL_Reference);
   std::map<const polly::ScopArrayInfo*, std::pair<OnArray, DependenceKind>> strongest;
-  for (const auto& [kind, type] : kinds)
-    for (const OnArray& on : byArray(view, tagged, kind, type))
+  for (const auto& [kind, onArrays] : all.byKind())
+    for (const OnArray& on : onArrays)
       if (!strongest.contains(on.array) && !isParallel(view, tagged, loop, on.pairs))
         strongest.try_emplace(on.array, on, kind);
   std::vector<Carried> found;
@@ -272,17 +270,16 @@ std::vector<Carried> carriedBy(ScopView& view, polly::DependenceAnalysis::Result
   return found;
 }
 
-Dependences listDependences(ScopView& view, polly::DependenceAnalysis::Result& analysis,
-                            bool withAllPairs) {
-  Dependences result = summariseDependences(view, analysis);
+Dependences listDependences(TaggedDependences& all, bool withAllPairs) {
+  ScopView& view = all.view;
+  Dependences result = summariseDependences(view, all.analysis);
   if (!result.known)
     return result;
-  const polly::Dependences& tagged = analysis.getDependences(polly::Dependences::AL_Reference);
-  if (!tagged.hasValidDependences())
+  if (all.byKind().empty())
     return {};
   Lister lister(view, result, withAllPairs ? mostPairs : 0);
-  for (const auto& [kind, type] : kinds)
-    for (const OnArray& on : byArray(view, tagged, kind, type))
+  for (const auto& [kind, onArrays] : all.byKind())
+    for (const OnArray& on : onArrays)
       lister.addByCarrier({.kind = kind,
                            .from = view.statementIndex(on.pairs.domain_tuple_id()),
                            .to = view.statementIndex(on.pairs.range_tuple_id()),

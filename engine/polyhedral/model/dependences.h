@@ -9,9 +9,35 @@ namespace passwalk::polyhedral {
 /// Polly's dependences as isl text, and its verdict on each loop. `all` stays empty.
 Dependences summariseDependences(const ScopView& view, polly::DependenceAnalysis::Result& analysis);
 
-/// The same, with `all` filled in. Needs `showAt` and `listAccesses` first.
-Dependences listDependences(ScopView& view, polly::DependenceAnalysis::Result& analysis,
-                            bool withAllPairs = true);
+/// Dependences between two statements, on one of Polly's arrays.
+struct OnArray {
+  /// Among the region's arrays.
+  int index(ScopView& view) const;
+
+  const polly::ScopArrayInfo* array = nullptr;
+  /// An access to the one member that they are on. May be null.
+  const polly::MemoryAccess* member = nullptr;
+  isl::map pairs;
+};
+
+/// Asks Polly just once. Each answer coalesces Polly's own maps again, on which isl may abort.
+class TaggedDependences {
+public:
+  TaggedDependences(ScopView& view, polly::DependenceAnalysis::Result& analysis)
+      : view(view), analysis(analysis) {}
+
+  /// Empty if Polly gives up.
+  const std::map<DependenceKind, std::vector<OnArray>>& byKind();
+
+  ScopView& view;
+  polly::DependenceAnalysis::Result& analysis;
+
+private:
+  std::map<DependenceKind, std::vector<OnArray>> known_;
+};
+
+/// As `summariseDependences`, with `all` filled in. Needs `showAt` and `listAccesses` first.
+Dependences listDependences(TaggedDependences& all, bool withAllPairs = true);
 
 /// An array on which a loop carries dependences.
 struct Carried {
@@ -21,7 +47,6 @@ struct Carried {
   /// The first of RAW, WAR and WAW.
   DependenceKind strongest = DependenceKind::Raw;
 };
-std::vector<Carried> carriedBy(ScopView& view, polly::DependenceAnalysis::Result& analysis,
-                               int loop);
+std::vector<Carried> carriedBy(TaggedDependences& all, int loop);
 
 } // namespace passwalk::polyhedral

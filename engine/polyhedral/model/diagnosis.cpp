@@ -272,7 +272,8 @@ void lookAtBound(const llvm::Loop& loop, const source::Names& names,
           sourceOf<llvm::LoadInst, llvm::CallInst, llvm::FCmpInst>(*test->getCondition(), loop,
                                                                    evolution))
         rejection.access = written.condition;
-    if (rejection.access.empty() && llvm::any_of(exits, [&](const llvm::BasicBlock* exiting) {
+    if (rejection.access.empty() && !written.condition.empty() &&
+        llvm::any_of(exits, [&](const llvm::BasicBlock* exiting) {
           return readsMemoryIn(*exiting->getTerminator(), *inner) &&
                  !testsProduct(*exiting, evolution);
         }))
@@ -309,6 +310,11 @@ Rejection describe(const polly::RejectReason& reason, const llvm::Loop& loop,
   if (const auto* call = llvm::dyn_cast_or_null<llvm::CallBase>(instruction)) {
     rejection.name = call->getCalledFunction() ? source::operationName(*call) : "";
     rejection.access = names.call(*call);
+    // The user never wrote the name of a loop inside the library.
+    if (const llvm::Function* callee = call->getCalledFunction();
+        callee && !callee->isDeclaration() && callee->getSubprogram() &&
+        isInSystemHeader(*callee->getSubprogram()))
+      rejection.name = rejection.access;
     if (llvm::isa<llvm::MemIntrinsic>(call))
       rejection.cause = Cause::BlockAccess;
     else if (call->getType()->isFloatingPointTy() && call->onlyWritesMemory() &&

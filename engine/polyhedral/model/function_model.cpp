@@ -61,7 +61,7 @@ FunctionModel::FunctionModel(Job& job, Program& program, llvm::Function& functio
       program_(program), isPrepared_(options.isPrepared) {
   job.report.phase("preparing the function");
   if (!options.isPrepared)
-    preparation = prepare(function, pipeline, options.scalarsInMemory, variables);
+    preparation = prepare(function, pipeline, options, variables);
   if (morePreparation)
     morePreparation(pipeline);
   UnseenWork::noteIn(function);

@@ -19,7 +19,7 @@ ModelledCopy::ModelledCopy(llvm::Function& function, const source::Names& names,
     : copy_(copyOf(function), [](llvm::Function* copy) { copy->eraseFromParent(); }),
       pipeline_(*function.getParent()), log_(function.getContext()) {
   if (!options.isPrepared)
-    prepare(*copy_, pipeline_, options.scalarsInMemory, variables);
+    prepare(*copy_, pipeline_, options, variables);
   detection.emplace(*copy_, names, pipeline_, log_, options.isPrepared);
 }
 

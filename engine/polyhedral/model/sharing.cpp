@@ -211,7 +211,7 @@ Tie tieOf(const VariableUse& use) {
     tie.operation = asText(*use.step);
   } else if (!use.readsOldValue && !use.isReadAfter && !use.isGlobal) {
     tie.kind = TieKind::Private;
-  } else if (!use.readsOldValue) {
+  } else if (!use.readsOldValue && !use.goesByRunningValue) {
     tie.kind = TieKind::LastPrivate;
     tie.operation = use.isAlwaysWritten ? "" : "conditional: ";
   }
@@ -232,15 +232,16 @@ std::vector<polly::MemoryAccess*> accessesIn(const ScopView& view, int loop,
 Tie tieOn(ScopView& view, int loop, const LoopVariables& variables,
           const polly::ScopArrayInfo& array) {
   polly::DependenceAnalysis::Result analysis = polly::runDependenceAnalysis(view.scop);
-  for (const auto& [carrier, index, strongest] : carriedBy(view, analysis, loop))
+  TaggedDependences tagged(view, analysis);
+  for (const auto& [carrier, index, strongest] : carriedBy(tagged, loop))
     if (carrier == &array)
       return TieFinder(view, loop, variables, {}).tieOn(array, index, strongest);
   return {};
 }
 
-std::vector<Sharing> findSharing(ScopView& view, polly::DependenceAnalysis::Result& analysis,
-                                 const Variables& variables,
+std::vector<Sharing> findSharing(TaggedDependences& tagged, const Variables& variables,
                                  const std::map<std::string, int>& resized) {
+  ScopView& view = tagged.view;
   std::vector<Sharing> all;
   for (int loop = 0; loop < view.loops.size() && view.region.dependences.known; ++loop) {
     const LoopVariables* own = variables.of(*view.loops[loop]);
@@ -248,7 +249,7 @@ std::vector<Sharing> findSharing(ScopView& view, polly::DependenceAnalysis::Resu
       return {};
     std::vector<Tie>& ties = all.emplace_back().ties;
     if (!view.region.dependences.parallel[loop]) {
-      for (const auto& [array, index, strongest] : carriedBy(view, analysis, loop))
+      for (const auto& [array, index, strongest] : carriedBy(tagged, loop))
         ties.push_back(TieFinder(view, loop, *own, resized).tieOn(*array, index, strongest));
       if (ties.empty())
         return {};

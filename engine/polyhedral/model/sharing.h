@@ -5,11 +5,12 @@
 
 namespace passwalk::polyhedral {
 
+class TaggedDependences;
+
 /// For `Region::sharing`: what ties the iterations of each loop, and which clause would cut it.
 /// Needs the region's dependences. `resized` has the macros that stand at other values than the
 /// file's.
-std::vector<Sharing> findSharing(ScopView& view, polly::DependenceAnalysis::Result& analysis,
-                                 const Variables& variables,
+std::vector<Sharing> findSharing(TaggedDependences& tagged, const Variables& variables,
                                  const std::map<std::string, int>& resized = {});
 
 /// The same for one array on which the loop carries a dependence, at the file's own sizes.

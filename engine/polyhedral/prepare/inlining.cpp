@@ -35,11 +35,15 @@ bool buildsContainer(const llvm::Function& callee) {
                             source->getName().split('<').first);
 }
 
-/// Outside loops, only accessors such as `begin()` matter. A helper with loops has its own trace.
-bool isAccessor(const llvm::Function& callee) {
+bool hasLoop(const llvm::Function& callee) {
   llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> backEdges;
   llvm::FindFunctionBackedges(callee, backEdges);
-  return backEdges.empty() && callee.getInstructionCount() <= largestAccessor &&
+  return !backEdges.empty();
+}
+
+/// Outside loops, only accessors such as `begin()` matter. A helper with loops has its own trace.
+bool isAccessor(const llvm::Function& callee) {
+  return !hasLoop(callee) && callee.getInstructionCount() <= largestAccessor &&
          !buildsContainer(callee);
 }
 
@@ -86,6 +90,13 @@ bool bringsLoops(const llvm::CallBase& call) {
          ((isAlgorithm(*callee) && userLocation(place) == place) || isUsersPattern(*callee));
 }
 
+/// The loop of a random generator or of `std::sort`, which would be taught as the user's.
+bool isLibraryLoop(const Call& site) {
+  const llvm::Function& callee = *site.call->getCalledFunction();
+  const llvm::DISubprogram* source = callee.getSubprogram();
+  return !site.bringsLoops && source && isInSystemHeader(*source) && hasLoop(callee);
+}
+
 /// The user says so, or it is a helper in an answer to a challenge.
 bool isToBeInlined(const llvm::Function& callee) {
   return callee.hasFnAttribute(llvm::Attribute::AlwaysInline) && callee.getSubprogram() &&
@@ -125,7 +136,8 @@ bool callsLoops(const llvm::Function& function) {
   });
 }
 
-std::vector<std::string> inlineHelpers(llvm::Function& function, Pipeline& pipeline) {
+std::vector<std::string> inlineHelpers(llvm::Function& function, Pipeline& pipeline,
+                                       bool opensLibraryLoops) {
   std::vector<Call> calls;
   const llvm::LoopInfo& loops = pipeline.get<llvm::LoopAnalysis>(function);
   for (llvm::Instruction& instruction : llvm::instructions(function))
@@ -137,7 +149,7 @@ std::vector<std::string> inlineHelpers(llvm::Function& function, Pipeline& pipel
   std::vector<std::string> names;
   for (std::size_t next = 0; next < calls.size(); ++next) {
     const Call site = calls[next];
-    if (!shouldInline(site, function))
+    if (!shouldInline(site, function) || (!opensLibraryLoops && isLibraryLoop(site)))
       continue;
     const llvm::Function& callee = *site.call->getCalledFunction();
     llvm::InlineFunctionInfo result;

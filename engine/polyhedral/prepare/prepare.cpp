@@ -98,13 +98,14 @@ void tidyStatements(llvm::Function& function, Pipeline& pipeline,
   pipeline.run(function, "loop-simplify");
 }
 
-Preparation prepare(llvm::Function& function, Pipeline& pipeline, bool scalarsInMemory,
+Preparation prepare(llvm::Function& function, Pipeline& pipeline, const PollyOptions& options,
                     Variables& variables) {
   spellOutListExtremes(function, pipeline);
-  Preparation preparation{.inlined = inlineHelpers(function, pipeline)};
-  if (scalarsInMemory)
+  Preparation preparation{.inlined = inlineHelpers(function, pipeline, options.opensLibraryLoops)};
+  if (options.scalarsInMemory)
     variables = Variables(function, pipeline);
-  (scalarsInMemory ? prepareAsWritten : prepareForOptimiser)(function, pipeline, preparation);
+  (options.scalarsInMemory ? prepareAsWritten : prepareForOptimiser)(function, pipeline,
+                                                                     preparation);
   joinSubscripts(function);
   pipeline.forget(function);
   unifySizes(function, pipeline);

@@ -4,6 +4,7 @@
 // can still be recognised.
 
 #include "engine/polyhedral/facts.h"
+#include "engine/polyhedral/options.h"
 #include "engine/polyhedral/prepare/variables.h"
 
 namespace passwalk::polyhedral {
@@ -13,7 +14,7 @@ bool callsLoops(const llvm::Function& function);
 
 /// With `scalarsInMemory`, assigned scalars stay memory cells and loops are not rotated. Only
 /// then are `variables` filled in.
-Preparation prepare(llvm::Function& function, Pipeline& pipeline, bool scalarsInMemory,
+Preparation prepare(llvm::Function& function, Pipeline& pipeline, const PollyOptions& options,
                     Variables& variables);
 
 } // namespace passwalk::polyhedral

@@ -12,7 +12,8 @@ void spellOutListExtremes(llvm::Function& function, Pipeline& pipeline);
 
 /// Inlines what loops call, algorithms and the user's templates, and small functions elsewhere.
 /// Returns those that the user named.
-std::vector<std::string> inlineHelpers(llvm::Function& function, Pipeline& pipeline);
+std::vector<std::string> inlineHelpers(llvm::Function& function, Pipeline& pipeline,
+                                       bool opensLibraryLoops);
 
 /// Pins the variables that hold the user's data, so that SROA promotes only counters, bounds,
 /// subscripts and pointers. Erase the returned calls afterwards.

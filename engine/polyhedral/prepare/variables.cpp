@@ -128,10 +128,31 @@ public:
         VariableUse& use = found.outer.emplace_back(describe(*storage, accesses));
         use.isNamedByCallee |= use.isScalar && !found.named.contains(use.storage);
       }
+    for (const auto& [storage, accesses] : byVariable)
+      if (const VariableUse* running = found.find(*storage);
+          running && running->isScalar && running->isWritten() && running->readsOldValue &&
+          !running->isCounter && !running->step)
+        for (const llvm::Value* chosen : chosenBy(accesses))
+          for (VariableUse& use : found.outer)
+            use.goesByRunningValue |= use.storage == storageName(*chosen);
   }
 
 private:
   llvm::Function& function() const { return *loop_.getHeader()->getParent(); }
+
+  /// The variables whose stores stand under a test of what these accesses read.
+  std::vector<const llvm::Value*> chosenBy(const Accesses& accesses) const {
+    std::vector<const llvm::Value*> variables;
+    for (const llvm::Instruction* test : dependants(accesses))
+      for (const llvm::BasicBlock* block : loop_.blocks())
+        if (test->isTerminator() && loop_.contains(test) &&
+            dominators_.properlyDominates(test->getParent(), block) && loop_.getLoopLatch() &&
+            !dominators_.dominates(block, loop_.getLoopLatch()))
+          for (const llvm::Instruction& each : *block)
+            if (llvm::isa<llvm::StoreInst>(each))
+              variables.push_back(each.getOperand(1));
+    return variables;
+  }
 
   /// A number or pointer that the loop reaches in no other way than by its name.
   bool isPlainScalar(llvm::Value& storage) const {

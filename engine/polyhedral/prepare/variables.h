@@ -60,6 +60,9 @@ struct VariableUse {
   bool isFloat = false;
   /// What the loop reads of it reaches other memory, or picks a cell.
   bool showsValue = false;
+  /// Whether it is written depends on a variable that the loop carries, as the place of a maximum
+  /// does on that maximum. Each thread would go by its own.
+  bool goesByRunningValue = false;
 };
 
 struct LoopVariables {

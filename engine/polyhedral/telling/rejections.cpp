@@ -126,7 +126,9 @@ Explanation explain(const Rejection& rejection) {
     if (!rejection.culprit.empty())
       return {say("a call to {}", name),
               "It may set `errno`, which Polly takes for an unknown write."};
-    return {rejection.name.empty() ? "a call through a pointer" : say("a call to {}", name),
+    return {rejection.name.empty()             ? "a call through a pointer"
+            : source::isPhrase(rejection.name) ? name
+                                               : say("a call to {}", name),
             "Polly cannot see what the call reads, writes or prints, so it cannot know whether "
             "the iterations may be reordered."};
   case Cause::DataSubscript:

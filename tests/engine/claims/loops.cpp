@@ -546,6 +546,28 @@ void edit(const char *a, int n, const char *b, int m) {
     }
 })",
       "writes `table[3][5]`, and", "writes `cost`, and `S1[4,5]` reads it. A read"}},
+    {"two rings in turn",
+     {"loops", "ring.cpp", R"(struct Rings { double cells[2][40]; void run(int steps); };
+void Rings::run(int steps) {
+  for (int step = 0; step < steps; ++step)
+    for (int cell = 0; cell < 40; ++cell)
+      cells[(step + 1) % 2][cell] = cells[step % 2][(cell + 39) % 40] + cells[step % 2][(cell + 1) % 40];
+})",
+      "A loop is parallel if", "never comes round"}},
+    {"a generator keeps its loops to itself",
+     {"loops", "draw.cpp", R"(#include <random>
+unsigned sum(std::mt19937 &generator, int n) {
+  unsigned total = 0;
+  for (int i = 0; i < n; ++i) total += generator();
+  return total;
+})",
+      "`sum` has 1 loop", "generator["}},
+    {"a sort in each row",
+     {"loops", "rows.cpp", R"(#include <algorithm>
+void rows(int *a, int n, int m) {
+  for (int i = 0; i < n; i++) std::sort(a + i * m, a + i * m + m);
+})",
+      "stops at a call inside std::sort(", "a call to a call"}},
 };
 
 } // namespace passwalk::test

@@ -321,6 +321,49 @@ const Claims openmpClaims{
         for (int i = 0; i < n * m; i++) a[i + 100] = a[i];
       })",
       "on another thread", "cannot tell which cell"}},
+    {"the place of a maximum",
+     {"loops", "argmax.c", R"(int fastestCell(const double *speed, int n, double *out) {
+  double fastest = 0; int at = 0;
+  #pragma omp parallel for reduction(max: fastest)
+  for (int i = 0; i < n; ++i)
+    if (speed[i] > fastest) { fastest = speed[i]; at = i; }
+  *out = fastest;
+  return at;
+})",
+      "Nothing says which comes first", "lastprivate", "-fopenmp"}},
+    {"every thread swaps",
+     {"loops", "rod.c", R"(void advance(double *now, double *next, int n, int steps) {
+  #pragma omp parallel
+  for (int t = 0; t < steps; ++t) {
+    #pragma omp for
+    for (int i = 1; i < n - 1; ++i) next[i] = now[i - 1] + now[i + 1];
+    double *old = now;
+    now = next;
+    next = old;
+  }
+})",
+      "Every thread of the region runs line 7, which changes the `now`", "No two iterations touch",
+      "-fopenmp"}},
+    {"one thread swaps",
+     {"loops", "rod.c", R"(void advance(double *now, double *next, int n, int steps) {
+  #pragma omp parallel
+  for (int t = 0; t < steps; ++t) {
+    #pragma omp for
+    for (int i = 1; i < n - 1; ++i) next[i] = now[i - 1] + now[i + 1];
+    #pragma omp single
+    { double *old = now; now = next; next = old; }
+  }
+})",
+      "No two iterations touch", "Every thread of the region", "-fopenmp"}},
+    {"two boards and a member that picks one",
+     {"loops", "life.cpp", R"(struct Life { int boards[2][20][30], active; void step(); };
+void Life::step() {
+  #pragma omp parallel for
+  for (int row = 0; row < 20; ++row)
+    for (int col = 0; col < 30; ++col)
+      boards[1 - active][row][col] = boards[active][(row + 1) % 20][col];
+})",
+      "No two iterations touch", "cannot tell", "-fopenmp"}},
 };
 
 } // namespace passwalk::test

@@ -99,7 +99,7 @@ std::optional<Offer> tryRestrictForLicm(const Job& job, const Program& program, 
       return false;
     Pipeline pipeline(*edited->module);
     polyhedral::Variables unused;
-    polyhedral::prepare(*function, pipeline, false, unused);
+    polyhedral::prepare(*function, pipeline, {}, unused);
     return !promote(source::Names(*edited), *function, pipeline).arrays.empty();
   };
   return polyhedral::offerRestrict(job, program, line, edits::restrictableParameters(program, line),

@@ -1,6 +1,7 @@
 // The ways in which the real pass is known to go wrong.
 
 #include "engine/labs/expand/telling/steps.h"
+#include "engine/source/phrase.h"
 #include "engine/trace/say.h"
 
 #include <algorithm>
@@ -46,11 +47,16 @@ std::vector<Cause> findCauses(const Story& story, const Expansion& expansion,
            statement.line});
   }
   const std::string firstCell = run.firstDifference ? run.firstDifference->name : "";
+  bool hasFirst = false;
   for (const Decision& decision : expansion.decisions) {
     if (decision.expanded < 0 || !story.storage[decision.array].outlivesRegion)
       continue;
     const bool isFirst = firstCell.substr(0, firstCell.find('[')) == story.name(decision.array);
-    causes.insert(isFirst ? causes.begin() : causes.end(), lostResult(story, decision.array));
+    // The cell may be one of a struct's members, which go by a phrase together.
+    const bool mayBeFirst = !hasFirst && source::isPhrase(story.name(decision.array));
+    hasFirst |= isFirst;
+    causes.insert(isFirst || mayBeFirst ? causes.begin() : causes.end(),
+                  lostResult(story, decision.array));
   }
   return causes;
 }

@@ -183,6 +183,17 @@ CellUses::CellUses(const llvm::Loop& loop, int collapse, llvm::ScalarEvolution& 
 bool areDifferentParts(const Offset& one, const Offset& other) {
   if (one.size == 0 || other.size == 0)
     return false;
+  // Two members of a struct, where the types keep each subscript within its own array.
+  const auto endsBefore = [](const Offset& first, const Offset& second) {
+    std::int64_t end = first.constant + first.size;
+    for (const ScaledIndex& each : first.indices)
+      end += each.bytes * (each.length - 1);
+    return end <= second.constant;
+  };
+  const auto isBounded = [](const ScaledIndex& each) { return each.length > 0; };
+  if (llvm::all_of(llvm::concat<const ScaledIndex>(one.indices, other.indices), isBounded) &&
+      (endsBefore(one, other) || endsBefore(other, one)))
+    return true;
   std::int64_t period = 0;
   for (const Offset* offset : {&one, &other})
     for (const ScaledIndex& each : offset->indices)

@@ -25,6 +25,8 @@ Kind judgeStep(const VariableUse& use, const Clause& clause) {
 }
 
 Kind judgeLast(const VariableUse& use, const Clause& clause) {
+  if (use.goesByRunningValue && use.isReadAfter)
+    return Kind::LastOfOwnRun;
   return use.isAlwaysWritten || !use.isReadAfter || clause.isConditional ? Kind::Private
                                                                          : Kind::LastMayNotSet;
 }

@@ -149,6 +149,43 @@ const Pragma* teamAround(const clang::FunctionDecl& function, const Pragma& loop
   return llvm::dyn_cast_if_present<clang::OMPParallelDirective>(nearest);
 }
 
+/// The variable, or the member of `this`, that an expression is. May be null.
+const clang::ValueDecl* namedBy(const clang::Expr* expression) {
+  const auto* member = llvm::dyn_cast<clang::MemberExpr>(expression->IgnoreParenImpCasts());
+  if (member && llvm::isa<clang::CXXThisExpr>(member->getBase()->IgnoreParenImpCasts()))
+    return member->getMemberDecl();
+  return variableOf(expression);
+}
+
+/// What a statement swaps, steps or points elsewhere, so that twice is not the same as once.
+const clang::Expr* movedBy(const clang::Stmt& statement) {
+  if (const auto* call = llvm::dyn_cast<clang::CallExpr>(&statement)) {
+    const clang::FunctionDecl* callee = call->getDirectCallee();
+    return callee && callee->getNameAsString() == "swap" && call->getNumArgs() > 0 ? call->getArg(0)
+                                                                                   : nullptr;
+  }
+  if (const auto* step = llvm::dyn_cast<clang::UnaryOperator>(&statement))
+    return step->isIncrementDecrementOp() ? step->getSubExpr() : nullptr;
+  const auto* change = llvm::dyn_cast<clang::BinaryOperator>(&statement);
+  if (!change || !change->isAssignmentOp())
+    return nullptr;
+  const clang::ValueDecl* target = namedBy(change->getLHS());
+  const bool readsItself =
+      target && llvm::any_of(partsOf<clang::Expr>(change->getRHS()),
+                             [&](const clang::Expr* part) { return namedBy(part) == target; });
+  const bool takesTurns = change->getType()->isPointerType() && namedBy(change->getRHS());
+  return change->isCompoundAssignmentOp() || readsItself || takesTurns ? change->getLHS() : nullptr;
+}
+
+/// Visits the code that every thread of a region runs, which is what no further pragma governs.
+void forEachRunByAll(const clang::Stmt* code, llvm::function_ref<void(const clang::Stmt&)> visit) {
+  if (!code || llvm::isa<Pragma>(code))
+    return;
+  visit(*code);
+  for (const clang::Stmt* part : code->children())
+    forEachRunByAll(part, visit);
+}
+
 void addWhatTeamShares(const Pragma& team, const Pragma& loop, const FileText& file,
                        Directive& directive) {
   Directive own;
@@ -166,12 +203,26 @@ void addWhatTeamShares(const Pragma& team, const Pragma& loop, const FileText& f
     for (const auto* use : partsOf<clang::DeclRefExpr>(&loop))
       if (isShared(variableOf(use)))
         directive.sharedByOuterTeam.insert(use->getDecl()->getNameAsString());
+  forEachRunByAll(team.getRawStmt(), [&](const clang::Stmt& statement) {
+    const clang::Expr* moved = movedBy(statement);
+    const clang::ValueDecl* target = moved ? namedBy(moved) : nullptr;
+    if (target && directive.changedByAll.empty() &&
+        (llvm::isa<clang::FieldDecl>(target) ? !own.clauses.contains(target->getNameAsString())
+                                             : isShared(llvm::dyn_cast<clang::VarDecl>(target))) &&
+        llvm::any_of(partsOf<clang::Expr>(loop.getRawStmt()),
+                     [&](const clang::Expr* part) { return namedBy(part) == target; })) {
+      directive.changedByAll = target->getNameAsString();
+      directive.changedByAllLine = file.line(statement.getBeginLoc());
+    }
+  });
   for (const auto* outer : partsOf<clang::ForStmt>(&team)) {
     const auto* step = llvm::dyn_cast_if_present<clang::UnaryOperator>(outer->getInc());
     if (step && isShared(variableOf(step->getSubExpr())) &&
         llvm::is_contained(partsOf<Pragma>(outer), &loop)) {
       directive.sharedCounter = nameIn(step);
       directive.sharedCounterLine = file.line(outer->getBeginLoc());
+      if (directive.changedByAll == directive.sharedCounter)
+        directive.changedByAll.clear();
     }
   }
 }

@@ -71,6 +71,9 @@ struct Directive {
   /// The counter of a loop around this one that all threads run, if they share it, and its line.
   std::string sharedCounter;
   int sharedCounterLine = 0;
+  /// A shared variable of the loop's that every thread swaps or moves on outside it, and where.
+  std::string changedByAll;
+  int changedByAllLine = 0;
   /// The code asks which thread it is on, or takes locks by itself.
   bool asksForThread = false;
   bool takesLocks = false;

@@ -82,12 +82,14 @@ struct SharingFinding {
     PrivateButLost,
     PrivateButBypassed,
     LastMayNotSet,
+    LastOfOwnRun,
     WrongReduction,
     WrongStep,
     OutsideSection,
     // These are races that lie outside the loop's own iterations.
     RunByAll,
     SharedCounter,
+    ChangedByAll,
     HiddenState,
     SharedSeed,
     Race
@@ -107,6 +109,8 @@ struct SharingFinding {
   bool isConditional = false;
   /// Data picks the cell, and the two meet if theirs is the same.
   bool needsEqualData = false;
+  /// The cell that we cannot tell is only read.
+  bool isOfRead = false;
 };
 
 /// On one `#pragma omp for`, alone or combined with `parallel`.

@@ -65,6 +65,8 @@ public:
     judgeUnsetArrays();
     if (!directive_.sharedCounter.empty())
       add({Kind::SharedCounter, directive_.sharedCounter, "", directive_.sharedCounterLine});
+    if (!directive_.changedByAll.empty() && !directive_.takesLocks)
+      add({Kind::ChangedByAll, directive_.changedByAll, "", directive_.changedByAllLine});
     for (SharingFinding& finding : verdict_.findings)
       if (finding.kind == Kind::Race && directive_.takesLocks)
         finding.kind = Kind::UnknownThreads;
@@ -244,8 +246,11 @@ private:
           continue;
         }
         const CellUse& vague = keepApart(cells_, *write, *write) ? other : *write;
-        return {Kind::UnknownCells, array.name, "", userLine(*vague.instruction),
-                detection_.names.access(*vague.instruction).text};
+        return {.kind = Kind::UnknownCells,
+                .name = array.name,
+                .line = userLine(*vague.instruction),
+                .cell = detection_.names.access(*vague.instruction).text,
+                .isOfRead = !vague.writes};
       }
     verdict_.trustsRows |= found.kind == Kind::Disjoint;
     return found;
@@ -379,7 +384,8 @@ private:
 std::vector<PragmaVerdict> judgeAll(const std::vector<Directive>& directives,
                                     const Program& program, llvm::Function& function,
                                     bool approximates) {
-  const PollyOptions options = applyDefaultOptions(program, approximates);
+  PollyOptions options = applyDefaultOptions(program, approximates);
+  options.opensLibraryLoops = true;
   // The pragma itself promises that the arrays are apart.
   applyFlags({{"polly-ignore-aliasing", "true"}, {"polly-use-runtime-alias-checks", "false"}});
   const ModelledCopy copy(function, source::Names(program), options);

@@ -122,6 +122,14 @@ public:
   /// One starts beyond the other, and they only move apart: `i` from `k + 1` on, against `k`.
   bool neverMeet() const {
     const std::int64_t lead = factorOf(gap_, {});
+    // The GCD test, which keeps `now` from `1 - now`.
+    std::int64_t divisor = 0;
+    for (const auto& [product, factor] :
+         llvm::concat<const Polynomial::value_type>(sides_[0], sides_[1]))
+      if (product != Product{})
+        divisor = std::gcd(divisor, product.trips ? factor : factorOf(gap_, product));
+    if (divisor > 0 && lead % divisor != 0)
+      return true;
     for (const int side : {0, 1})
       for (const auto& [product, factor] : sides_[side])
         if (product.trips ? !product.sizes.empty() || (factor > 0) != ((lead > 0) == (side == 0))

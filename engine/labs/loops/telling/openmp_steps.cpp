@@ -61,6 +61,15 @@ std::string mistakeWords(const SharingFinding& finding) {
         "Under {}, code after the loop gets the last iteration's {}, and that iteration need "
         "not set it. It needs {}.",
         clause, name, code(say("lastprivate(conditional: {})", finding.name)));
+  case Kind::LastOfOwnRun:
+    return say(
+        "Whether an iteration sets {} depends on a running value, of which each thread knows "
+        "only its own part. So {} may keep another iteration's than the plain loop does.",
+        name, clause);
+  case Kind::ChangedByAll:
+    return say("Every thread of the region runs line {}, which changes the {} that they share and "
+               "that this loop uses. It needs `#pragma omp single`.",
+               finding.line, name);
   case Kind::WrongStep:
     return say("Under {}, each thread works out {} from the number of its iteration. But the loop "
                "moves it by another step than that.",
@@ -107,9 +116,11 @@ std::string wordsFor(const SharingFinding& finding) {
   case Kind::Disjoint:
     return say("No iteration touches a cell of {} that another writes.", name);
   case Kind::UnknownCells:
-    return say("We cannot tell which cell {} is. Two iterations race if they pick the same one.",
+    return say("We cannot tell which cell {} is. {}",
                source::isPhrase(finding.cell) ? source::inSentence(finding.cell)
-                                              : snippet(finding.cell));
+                                              : snippet(finding.cell),
+               finding.isOfRead ? "There is a race if another iteration writes it."
+                                : "Two iterations race if they pick the same one.");
   case Kind::UnknownCall:
     return say("We found no race in the loop itself, but cannot see what the call {} {} on line {} "
                "reads or writes.",
@@ -144,7 +155,7 @@ std::string wordsFor(const SharingFinding& finding) {
 
 std::string detailOf(const SharingFinding& finding) {
   if (finding.kind == Kind::Race || finding.kind == Kind::RunByAll ||
-      finding.kind == Kind::SharedCounter)
+      finding.kind == Kind::SharedCounter || finding.kind == Kind::ChangedByAll)
     return "shared: a race";
   if (finding.kind == Kind::Disjoint)
     return "shared, in separate cells";

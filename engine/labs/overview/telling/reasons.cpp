@@ -59,7 +59,7 @@ std::string refusalWords(const LoopVerdict& copy) {
   }
   if (copy.interleave > 1)
     return say("LLVM only interleaves it, {} times", copy.interleave);
-  return "the flags or a pragma leave it scalar";
+  return copy.remarks.empty() ? "the flags or a pragma leave it scalar" : "LLVM gives no reason";
 }
 
 } // namespace

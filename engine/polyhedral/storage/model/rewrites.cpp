@@ -97,7 +97,8 @@ Rewrite describe(ScopView& view, int statement, const polly::MemoryAccess& acces
 
 const Dependences& refreshDependences(ScopView& view) {
   view.latestDependences.emplace(polly::runDependenceAnalysis(view.scop));
-  return view.region.dependences = listDependences(view, *view.latestDependences);
+  TaggedDependences tagged(view, *view.latestDependences);
+  return view.region.dependences = listDependences(tagged);
 }
 
 Region snapshot(ScopView& view) {
