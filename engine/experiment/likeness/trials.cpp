@@ -1,11 +1,8 @@
 #include "engine/experiment/likeness/trials.h"
 
-#include "engine/evaluate/sample_numbers.h"
-#include "engine/evaluate/subscripts.h"
-#include "engine/evaluate/variables.h"
 #include "engine/experiment/likeness/coverage.h"
 #include "engine/experiment/likeness/interface.h"
-#include "engine/experiment/likeness/plan.h"
+#include "engine/experiment/likeness/trial_inputs.h"
 #include "engine/trace/say.h"
 
 #include <llvm/IR/Module.h>
@@ -27,7 +24,6 @@ constexpr std::int64_t stepsForBriefTrials = 100'000;
 constexpr std::int64_t stepsForAGlance = 40'000;
 /// The same for runs that came to nothing.
 constexpr std::int64_t stepsToWaste = 8'000'000;
-constexpr std::int64_t stepsForChosenNumbers = 4000;
 /// The many trials with planted cells are made only if the first trial took no more than this.
 constexpr std::int64_t stepsForOutliers = 10'000;
 
@@ -71,15 +67,10 @@ class Trials {
 public:
   Trials(const CompiledVersion& original, const CompiledVersion& edited,
          std::vector<std::string> macros, Effort effort)
-      : original_(*original.function), edited_(*edited.function),
-        reached_(reachedFrom(*original.function)), macros_(std::move(macros)), effort_(effort),
-        hasSizeMacros_(!original.program.sizeMacros.empty()),
-        conditions_(conditionsFor(original, edited)), roles_(original_, edited_),
-        coverage_(original_) {
-    std::set<double> both = thresholdsOf(original_);
-    both.merge(thresholdsOf(edited_));
-    thresholds_.assign(both.begin(), both.end());
-  }
+      : original_(*original.function), edited_(*edited.function), macros_(std::move(macros)),
+        effort_(effort), hasSizeMacros_(!original.program.sizeMacros.empty()),
+        conditions_(conditionsFor(original, edited)),
+        inputs_(*original.function, edited_, conditions_), coverage_(original_) {}
 
   Finding run() {
     // A kernel is written for one size of group, which is taken to be the first that works.
@@ -105,9 +96,9 @@ private:
     if (trial.draw > 0 && (effort_ <= Effort::Brief || firstSteps_ > stepsForOutliers))
       return false;
     if (trial.leaderIsShort)
-      return sizeCount() > 2;
+      return inputs_.sizeCount() > 2;
     if (trial.leader)
-      return hasContainers_ || (sizeCount() > 1 && *trial.leader >= 0 && !trial.rowLength);
+      return hasContainers_ || (inputs_.sizeCount() > 1 && *trial.leader >= 0 && !trial.rowLength);
     if (!trial.cells.empty())
       return firstSteps_ <= stepsForOutliers;
     if (trial.outlier || trial.lengthStride)
@@ -116,23 +107,6 @@ private:
     if (trial.size <= UINT16_MAX || mayFailWhenLarge(original_, edited_))
       return true;
     return trial.size < sizeFor24Bits && (effort_ == Effort::Thorough || usesShorts(edited_));
-  }
-
-  void giveThresholds(evaluate::Inputs& inputs, std::size_t first) const {
-    const auto give = [&](const std::string& name) {
-      std::vector<double>& cells = inputs.data[name] = thresholds_;
-      std::ranges::rotate(cells, cells.begin() + static_cast<std::ptrdiff_t>(first));
-      // Twice, for a loop that leaves out its first cells.
-      llvm::append_range(cells, thresholds_);
-    };
-    for (const llvm::Argument& argument : original_.args())
-      if (!argument.getType()->isIntegerTy())
-        give(nameOf(argument));
-    for (const llvm::GlobalVariable& global : original_.getParent()->globals())
-      if (global.getValueType()->isArrayTy() && !global.isConstant() &&
-          (!global.hasInitializer() || global.getInitializer()->isNullValue()) &&
-          !conditions_.scratchGlobals.contains(global.getName().str()))
-        give(global.getName().str());
   }
 
   bool provesNothing(const Trial& trial, const evaluate::EditAgreement& result) const {
@@ -167,9 +141,9 @@ private:
     std::int64_t steps = 0;
     Growth growth;
     // A kernel mostly compares its ids.
-    std::vector<Trial> plan =
-        isGpu() ? planTrials(original_, edited_, roles_, {}, -1)
-                : planTrials(original_, edited_, roles_, thresholds_, sizeCount());
+    std::vector<Trial> plan = isGpu() ? planTrials(original_, edited_, inputs_.roles, {}, -1)
+                                      : planTrials(original_, edited_, inputs_.roles,
+                                                   inputs_.thresholds, inputs_.sizeCount());
     for (auto next = plan.begin();
          next != plan.end() && (done == 0 || (!difference && !isEnough(done, steps))); ++next) {
       // A long trial of a nest would leave no time for the many short ones.
@@ -210,7 +184,8 @@ private:
   }
 
   evaluate::EditAgreement runTrial(const Trial& trial) {
-    evaluate::Inputs inputs = inputsFor(trial);
+    evaluate::Inputs inputs = inputs_.inputsFor(trial, mostSteps());
+    sizes_ = inputs_.settingsOf(inputs);
     conditions_.group.id = trial.groupId;
     evaluate::EditAgreement result;
     // Data that serves as subscripts, divisors or strides must be tamer.
@@ -231,156 +206,6 @@ private:
     if (result.originalStopped && !obstacle_ && trial.numbers.empty())
       obstacle_ = result.agreement.stop;
     return result;
-  }
-
-  int sizeCount() const {
-    return static_cast<int>(integerInputs().size() + roles_.loadedSizes.size());
-  }
-
-  /// For a parameter of the original, or the load of a member.
-  void give(const llvm::Value& input, std::int64_t number, evaluate::Inputs& inputs) const {
-    const auto* parameter = llvm::dyn_cast<llvm::Argument>(&input);
-    if (!parameter)
-      inputs.fetched[&input] = number;
-    else if (parameter->getParent() == &original_ && !isGpu())
-      inputs.numbers[nameOf(*parameter)] = number;
-  }
-
-  /// `sizes` are in ascending order.
-  void giveStridesAndCursors(const Trial& trial, const std::vector<std::int64_t>& sizes,
-                             evaluate::Inputs& inputs) const {
-    // Rows that overlapped would make any new order wrong. A pixel may take several cells.
-    const std::int64_t largest = sizes.back();
-    const std::int64_t pixel = sizes.size() > 3 ? sizes.end()[-2] : 1;
-    const std::int64_t row =
-        largest * (pixel > 4 && largest * largest * pixel <= inputs.arrayLength ? pixel : 4);
-    for (const auto [pad, stride] : llvm::enumerate(roles_.strides))
-      give(*stride,
-           roles_.isLikeSize(*stride) ||
-                   (roles_.equatesInputs && trial.stride == 0 && trial.size % 3 == 1)
-               ? largest
-               : row + (trial.stride == 0 ? 0 : 1 + static_cast<int>(pad)),
-           inputs);
-    for (const llvm::Value* cursor : roles_.cursors) {
-      const auto* load = llvm::dyn_cast<llvm::LoadInst>(cursor);
-      const std::int64_t cells = std::clamp<std::int64_t>(
-          sizes.front(), 1, load ? evaluate::subscriptLimit(*load).value_or(INT64_MAX) : INT64_MAX);
-      // At the last cell, the next step wraps round.
-      give(*cursor, trial.size % 3 == 2 ? cells - 1 : cells / 2, inputs);
-    }
-  }
-
-  void giveSizes(const Trial& trial, evaluate::Inputs& inputs) {
-    const std::vector<std::string> names = integerInputs();
-    std::vector<std::int64_t> sizes{trial.size};
-    int place = 0;
-    for (const std::string& name : names)
-      sizes.push_back(inputs.numbers[name] = trial.sizeAt(place++));
-    place = trial.leader ? place : 0;
-    for (const llvm::Value* member : roles_.loadedSizes)
-      sizes.push_back(inputs.fetched[member] = trial.sizeAt(place++));
-    // The edit may have a use for it, as the size of a block.
-    for (const llvm::Argument& unused : original_.args())
-      if (unused.use_empty() && unused.getType()->isIntegerTy())
-        give(unused, std::max<std::int64_t>(inputs.numbers[nameOf(unused)], 1), inputs);
-    std::ranges::sort(sizes);
-    giveStridesAndCursors(trial, sizes, inputs);
-    for (const auto& [name, number] : dataFor(trial))
-      inputs.numbers[name] = number;
-    sizes_.clear();
-    for (const std::string& name : names)
-      sizes_.push_back(settingText(name, inputs.numbers[name]));
-  }
-
-  evaluate::Inputs inputsFor(const Trial& trial) {
-    evaluate::Inputs inputs{.defaultNumber = trial.size,
-                            .seed = static_cast<unsigned>(trial.size + 1) + 100 * trial.draw,
-                            .mostSteps =
-                                trial.numbers.empty() ? mostSteps() : stepsForChosenNumbers};
-    giveSizes(trial, inputs);
-    if (trial.threshold)
-      giveThresholds(inputs, *trial.threshold);
-    inputs.variesLinks = trial.size != firstSize;
-    inputs.outlier = trial.outlier;
-    inputs.lengthStride = trial.lengthStride;
-    inputs.sought = trial.cells;
-    inputs.isAllSought = !trial.cells.empty();
-    inputs.rowLength = trial.rowLength;
-    const llvm::Argument* previous = nullptr;
-    for (const llvm::Argument& argument : original_.args()) {
-      if (previous && previous->getType()->isPointerTy() &&
-          (argument.getName() == "end" || argument.getName() == "last"))
-        inputs.overlaps[nameOf(argument)] = {nameOf(*previous), trial.size};
-      previous = &argument;
-    }
-    return inputs;
-  }
-
-  /// In some trials, the parameters that are no sizes are negative or extreme.
-  std::map<std::string, std::int64_t> dataFor(const Trial& trial) const {
-    const evaluate::Inputs drawn{.seed = static_cast<unsigned>(trial.size), .spread = trial.spread};
-    std::map<std::string, std::int64_t> numbers;
-    for (const auto [argument, number] : llvm::zip(original_.args(), trial.numbers))
-      if (argument.getType()->isIntegerTy())
-        numbers[nameOf(argument)] =
-            argument.getType()->isIntegerTy(1)
-                ? number & 1
-                : llvm::SignExtend64(number,
-                                     std::min(argument.getType()->getIntegerBitWidth(), 64U));
-    for (const llvm::Argument* parameter : roles_.data) {
-      const unsigned width = std::min(parameter->getType()->getIntegerBitWidth(), 64U);
-      const int position = static_cast<int>(parameter->getArgNo());
-      if (width > 1 && trial.threshold)
-        numbers[nameOf(*parameter)] = llvm::SignExtend64(
-            static_cast<std::int64_t>(std::clamp(thresholds_[*trial.threshold], -1e18, 1e18)),
-            width);
-      else if (width > 1 && trial.spread == Spread::Large)
-        numbers[nameOf(*parameter)] = llvm::maxIntN(width) / trial.size - position;
-      else if (width > 1 && trial.spread == Spread::Extreme)
-        numbers[nameOf(*parameter)] = llvm::SignExtend64(
-            evaluate::SampleNumbers(drawn, 0).integer(position, width, true), width);
-      else if (width > 1 && trial.stride < 0)
-        numbers[nameOf(*parameter)] = -trial.size - position;
-    }
-    if (trial.setting)
-      numbers[nameOf(*original_.getArg(trial.setting->first))] = trial.setting->second;
-    return numbers;
-  }
-
-  /// "n = 13". Empty for several members that arrive packed into one number.
-  std::string settingText(const std::string& name, std::int64_t number) const {
-    for (const llvm::Argument& argument : original_.args()) {
-      if (nameOf(argument) != name)
-        continue;
-      if (const std::optional<std::string> member = evaluate::memberIn(argument))
-        return member->empty() ? "" : say("{} = {}", *member, number);
-      if (number < 0 && isDeclaredUnsigned(argument))
-        return say("{} = {}", name,
-                   static_cast<std::uint64_t>(number) &
-                       llvm::maxUIntN(std::min(argument.getType()->getIntegerBitWidth(), 64U)));
-    }
-    return say("{} = {}", name, number);
-  }
-
-  std::vector<std::string> integerInputs() const {
-    std::vector<std::string> names;
-    for (const llvm::Argument& argument : original_.args())
-      if (argument.getType()->isIntegerTy())
-        names.push_back(nameOf(argument));
-    const auto isRead = [&](const llvm::User* user) {
-      const auto* load = llvm::dyn_cast<llvm::LoadInst>(user);
-      return load && llvm::is_contained(reached_, load->getFunction());
-    };
-    for (const llvm::GlobalVariable& global : original_.getParent()->globals())
-      if (global.getValueType()->isIntegerTy() && llvm::any_of(global.users(), isRead) &&
-          (!global.hasInitializer() || global.getInitializer()->isNullValue()) &&
-          !conditions_.scratchGlobals.contains(global.getName().str()))
-        names.push_back(global.getName().str());
-    return names;
-  }
-
-  const std::string& nameOf(const llvm::Argument& argument) const {
-    return conditions_.parameterNames[argument.getArgNo()];
   }
 
   bool isGpu() const { return conditions_.group.count() > 1; }
@@ -432,14 +257,12 @@ private:
 
   const llvm::Function& original_;
   const llvm::Function& edited_;
-  llvm::SetVector<llvm::Function*> reached_;
   std::vector<std::string> macros_;
   Effort effort_;
   bool hasSizeMacros_;
   evaluate::Conditions conditions_;
-  Roles roles_;
+  TrialInputs inputs_;
   Coverage coverage_;
-  std::vector<double> thresholds_;
   /// Of the latest trial: "n = 13".
   std::vector<std::string> sizes_;
   /// The first reason for which the original stopped.

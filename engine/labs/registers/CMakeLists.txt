@@ -4,6 +4,7 @@ passwalk_llvm_library(passwalk_registers_facts
   facts/range_names.cpp
   facts/recorder.cpp
   facts/register_file.cpp
+  facts/register_names.cpp
   facts/subject.cpp
   facts/trials.cpp
   facts/value_names.cpp

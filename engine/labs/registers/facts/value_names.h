@@ -76,6 +76,9 @@ private:
   std::map<int, ValueName> stackArguments_;
 };
 
+/// A GPU's back end adds these itself, at the source location of whatever follows.
+bool isFromLaunch(const llvm::Value& value);
+
 /// What a `COPY`, or an instruction like it, reads.
 const llvm::MachineOperand& sourceOf(const llvm::MachineInstr& copy);
 
