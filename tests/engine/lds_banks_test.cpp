@@ -275,6 +275,22 @@ private Q_SLOTS:
     QVERIFY(captionOf(guessed, "banks").contains("96, a guess from the launch"));
   }
 
+  /// Of 32 lanes, gcd(stride, 32) share a bank.
+  void anArgumentThatScalesAnAddressCanBeGiven() {
+    const std::string strided =
+        "__global__ void k(float *out, int from, int stride) {\n"
+        "__shared__ float s[4096]; s[from + threadIdx.x * stride] = out[0];\n"
+        "__syncthreads(); out[threadIdx.x] = s[threadIdx.x]; }\n";
+    QVERIFY(captionOf(test::trace("lds", strided, {}, "t.cu"), "banks")
+                .contains("The argument `stride` goes into an address"));
+    for (const int stride : {2, 12, 32})
+      QCOMPARE(banksOf(test::trace("lds", strided, {{"argument.stride", std::to_string(stride)}},
+                                   "t.cu")),
+               QString("2 write %1; 3 read 1").arg(std::gcd(stride, 32)));
+    QVERIFY(test::failureOf(test::trace("lds", strided, {{"argument.stride", "two"}}, "t.cu"))
+                .find("takes a whole number") != std::string::npos);
+  }
+
   void aRankSaysNothingAboutTheShape() {
     QCOMPARE(groupOf(test::trace("lds",
                                  "#include <cooperative_groups.h>\n"

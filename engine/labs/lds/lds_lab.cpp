@@ -31,8 +31,9 @@ void run(Job& job) {
   const std::string symbol = symbolOf(*loaded);
   const Surroundings surroundings = surroundingsOf(*loaded->function);
   const std::vector<SharedArray> arrays = loaded->arraysOf(*loaded->function);
-  const WorkGroup group =
+  WorkGroup group =
       settleWorkGroup(job, likelyWorkGroup(loaded->program, *loaded->function, arrays));
+  settleArguments(job, scalingArguments(*loaded->function), group);
   if (job.report.failed())
     return;
   UnseenWork::noteIn(*loaded->function);

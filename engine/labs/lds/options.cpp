@@ -34,6 +34,13 @@ Option offset(std::string name, const std::string& label) {
           .discovered = true};
 }
 
+void object(Job& job, const std::string& objection) {
+  if (job.request.forgiving)
+    job.report.diagnostic({.severity = Diagnostic::Severity::Warning, .message = objection});
+  else
+    job.report.fail({Failure::Kind::BadUsage, objection});
+}
+
 } // namespace
 
 std::vector<Option> declareOptions() {
@@ -66,6 +73,11 @@ std::vector<Option> declareOptions() {
       {.name = "work-group",
        .label = "Work-group",
        .help = "The work-group's size, such as 256, 32x8 or 8x8x4, which gives lanes their ids",
+       .type = Option::Type::Text,
+       .place = Option::Place::Step,
+       .discovered = true},
+      {.name = "argument.*",
+       .help = "The value of an integer argument that scales an LDS address, for the banks",
        .type = Option::Type::Text,
        .place = Option::Place::Step,
        .discovered = true},
@@ -104,11 +116,31 @@ WorkGroup settleWorkGroup(Job& job, const WorkGroup& likely) {
       say("work-group takes up to three sizes, such as 32x8, with at most {} threads in all, not "
           "'{}'",
           largestWorkGroup, shortened(asked, 40));
-  if (job.request.forgiving)
-    job.report.diagnostic({.severity = Diagnostic::Severity::Warning, .message = objection});
-  else
-    job.report.fail({Failure::Kind::BadUsage, objection});
+  object(job, objection);
   return group;
+}
+
+void settleArguments(Job& job, const std::vector<KnownArgument>& scales, WorkGroup& group) {
+  for (KnownArgument scale : scales) {
+    const auto launched = std::ranges::find(group.arguments, scale.name, &KnownArgument::name);
+    Option option = job.settings.declared("argument." + scale.name);
+    option.label = scale.name;
+    option.value = launched == group.arguments.end() ? "" : asText(launched->value);
+    const std::string asked = trimmed(job.settings.settle(std::move(option)));
+    group.scales.push_back(scale.name);
+    const std::optional<int> value = parseInteger(asked);
+    group.isGivenArguments |=
+        value && (launched == group.arguments.end() || launched->value != *value);
+    if (value && launched != group.arguments.end()) {
+      launched->value = *value;
+    } else if (value) {
+      scale.value = *value;
+      group.arguments.push_back(scale);
+    } else if (!asked.empty() && job.settings.requested("argument." + scale.name)) {
+      object(job,
+             say("argument.{} takes a whole number, not '{}'", scale.name, shortened(asked, 40)));
+    }
+  }
 }
 
 } // namespace passwalk::lds

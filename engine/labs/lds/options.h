@@ -10,4 +10,7 @@ std::vector<Option> declareOptions();
 /// What `work-group` or `row-length` asks for, or else the likely one.
 WorkGroup settleWorkGroup(Job& job, const WorkGroup& likely);
 
+/// Adds to the group's arguments the values that the user gives to `scales`.
+void settleArguments(Job& job, const std::vector<KnownArgument>& scales, WorkGroup& group);
+
 } // namespace passwalk::lds

@@ -4,10 +4,13 @@
 #include "engine/labs/lds/facts/subscript_axes.h"
 #include "engine/trace/words.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsAMDGPU.h>
+#include <llvm/IR/Operator.h>
+#include <llvm/Support/AMDGPUAddrSpace.h>
 #include <llvm/Support/Regex.h>
 
 namespace passwalk::lds {
@@ -58,7 +61,10 @@ std::optional<WorkGroup> shapedLike(const SharedArray& array, int dimensions) {
   return group.threads() >= 32 ? std::optional(group) : std::nullopt;
 }
 
-std::vector<KnownArgument> knownArguments(const llvm::Function& kernel, const Launch& launch) {
+using ValueOf = std::function<std::optional<std::int64_t>(const llvm::Argument&)>;
+
+/// The integer arguments that are used, and that have a value.
+std::vector<KnownArgument> knownArguments(const llvm::Function& kernel, const ValueOf& valueOf) {
   const llvm::DataLayout& layout = kernel.getDataLayout();
   std::vector<KnownArgument> known;
   std::int64_t offset = 0;
@@ -69,13 +75,32 @@ std::vector<KnownArgument> knownArguments(const llvm::Function& kernel, const La
     offset = static_cast<std::int64_t>(
         llvm::alignTo(offset, layout.getValueOrABITypeAlignment(
                                   isInPlace ? argument.getParamAlign() : std::nullopt, type)));
-    if (const auto value = launch.arguments.find(static_cast<int>(argument.getArgNo()));
-        value != launch.arguments.end() && type->isIntegerTy() && bytes >= 4 &&
-        !argument.use_empty())
-      known.push_back({argument.getName().str(), offset, bytes, value->second});
+    if (type->isIntegerTy() && bytes >= 4 && !argument.use_empty())
+      if (const std::optional<std::int64_t> value = valueOf(argument))
+        known.push_back({argument.getName().str(), offset, bytes, *value});
     offset += bytes;
   }
   return known;
+}
+
+/// An amount that is only added moves all lanes alike.
+bool scalesLdsAddress(const llvm::Argument& argument) {
+  llvm::SetVector<std::pair<const llvm::Value*, int>> reached;
+  reached.insert({&argument, 0});
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    const auto [value, isScaled] = reached[next];
+    for (const llvm::User* user : value->users()) {
+      const auto* step = llvm::dyn_cast<llvm::GetElementPtrInst>(user);
+      if (step && isScaled && step->getAddressSpace() == llvm::AMDGPUAS::LOCAL_ADDRESS)
+        return true;
+      const bool scales = llvm::isa<llvm::BinaryOperator>(user) &&
+                          !llvm::isa<llvm::AddOperator, llvm::SubOperator>(user) &&
+                          llvm::none_of(user->operand_values(), llvm::IsaPred<llvm::Constant>);
+      if (llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::FreezeInst, llvm::PHINode>(user))
+        reached.insert({user, isScaled || scales});
+    }
+  }
+  return false;
 }
 
 /// The most threads that `__launch_bounds__` allows.
@@ -110,6 +135,14 @@ std::optional<WorkGroup> parseWorkGroup(const std::string& text) {
   return canRun(group.size) ? std::optional(group) : std::nullopt;
 }
 
+std::vector<KnownArgument> scalingArguments(const llvm::Function& kernel) {
+  return knownArguments(kernel, [&](const llvm::Argument& argument) {
+    return kernel.hasKernelCallingConv() && argument.hasName() && scalesLdsAddress(argument)
+               ? std::optional<std::int64_t>(0)
+               : std::nullopt;
+  });
+}
+
 WorkGroup likelyWorkGroup(const Program& program, const llvm::Function& kernel,
                           const std::vector<SharedArray>& arrays) {
   for (const char* attribute : {"reqd_work_group_size", "work_group_size_hint"}) {
@@ -129,7 +162,11 @@ WorkGroup likelyWorkGroup(const Program& program, const llvm::Function& kernel,
                 launch->isGuess ? WorkGroup::Origin::LaunchDefault : WorkGroup::Origin::Launch,
             .line = launch->line,
             .hasOtherLaunches = launch->hasOthers,
-            .arguments = knownArguments(kernel, *launch)};
+            .arguments = knownArguments(kernel, [&](const llvm::Argument& argument) {
+              const auto given = launch->arguments.find(static_cast<int>(argument.getArgNo()));
+              return given == launch->arguments.end() ? std::nullopt
+                                                      : std::optional<std::int64_t>(given->second);
+            })};
   const int dimensions = dimensionsUsed(kernel);
   // For OpenCL, clang writes a bound that the user did not ask for.
   const bool isBounded = program.clang && program.language != Language::OpenCl;

@@ -37,7 +37,7 @@ struct SharedArray {
   std::string symbol;
 };
 
-/// An integer argument that the launch makes a constant.
+/// An integer argument that the launch, or the user, makes a constant.
 struct KnownArgument {
   std::string name;
   /// In bytes, within the block of memory from which the kernel loads its arguments.
@@ -67,6 +67,10 @@ struct WorkGroup {
   /// The array whose shape it was guessed from.
   std::string array;
   std::vector<KnownArgument> arguments;
+  /// Those that scale an LDS address, with a value or without.
+  std::vector<std::string> scales;
+  /// Some value is the user's, and not the launch's.
+  bool isGivenArguments = false;
 };
 
 /// "256", "32x8", "8,8,4". Nothing if that is no work-group that a GPU can run.
@@ -75,5 +79,9 @@ std::optional<WorkGroup> parseWorkGroup(const std::string& text);
 /// From the attribute, the launch or the arrays' shape, in that order.
 WorkGroup likelyWorkGroup(const Program& program, const llvm::Function& kernel,
                           const std::vector<SharedArray>& arrays);
+
+/// The arguments by which an LDS address is multiplied, divided or shifted, as `stride` is in
+/// `s[t * stride]`. They have no values yet.
+std::vector<KnownArgument> scalingArguments(const llvm::Function& kernel);
 
 } // namespace passwalk::lds

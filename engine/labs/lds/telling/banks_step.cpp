@@ -3,6 +3,8 @@
 #include "engine/labs/lds/facts/banks.h"
 #include "engine/labs/lds/telling/steps.h"
 
+#include <ranges>
+
 namespace passwalk::lds {
 namespace {
 
@@ -66,7 +68,8 @@ std::string argumentsPhrase(const WorkGroup& group) {
   values.reserve(group.arguments.size());
   for (const KnownArgument& argument : group.arguments)
     values.push_back(code(say("{}={}", argument.name, argument.value)));
-  return values.empty() ? "" : " with " + listed(values, 3);
+  return values.empty() ? ""
+                        : (group.isGivenArguments ? ", and for " : " with ") + listed(values, 3);
 }
 
 /// Of the worst conflict's rule, or with none, of the least certain of the rules in use.
@@ -160,6 +163,25 @@ std::string workGroupPhrase(const WorkGroup& group) {
   }
 }
 
+std::vector<std::string> launchControls(const WorkGroup& group) {
+  constexpr std::size_t mostFields = 2;
+  std::vector<std::string> controls{"work-group"};
+  for (const std::string& name : group.scales | std::views::take(mostFields))
+    controls.push_back("argument." + name);
+  return controls;
+}
+
+std::string openArgumentsSentence(const WorkGroup& group) {
+  std::vector<std::string> open = group.scales;
+  std::erase_if(open, [&](const std::string& name) {
+    return std::ranges::count(group.arguments, name, &KnownArgument::name) > 0;
+  });
+  return open.empty() ? ""
+                      : say(" The argument{} {} {} into an address, and {} no value here.",
+                            open.size() == 1 ? "" : "s", snippets(open, 3),
+                            open.size() == 1 ? "goes" : "go", open.size() == 1 ? "has" : "have");
+}
+
 Step banksStep(const Story& story, const std::vector<Padding>& paddings) {
   const Kernel& kernel = story.kernel;
   const std::vector<BankRow> rows = bankRows(kernel);
@@ -176,7 +198,10 @@ Step banksStep(const Story& story, const std::vector<Padding>& paddings) {
                      : isPartial || rows.back().ways == 0 || !calls.empty()
                          ? "No bank conflict is known"
                          : "No bank conflict",
-            .text = say("{}{} This is for {}.{}{}{}", findingOf(kernel, rows), unseen,
+            .text = say("{}{} This is for {}.{}{}{}",
+                        findingOf(kernel, rows) +
+                            (rows.back().ways == 0 ? openArgumentsSentence(story.group) : ""),
+                        unseen,
                         workGroupPhrase(story.group) + argumentsPhrase(story.group) +
                             (story.group.hasOtherLaunches ? "; a later launch differs" : ""),
                         story.samples,
@@ -187,8 +212,11 @@ Step banksStep(const Story& story, const std::vector<Padding>& paddings) {
             .evidence = Evidence::Derived,
             .group = banksGroup,
             .focus = ways > 1 ? std::vector{accessEntity(worst)} : story.functionFocus(),
-            .controls = {"work-group"},
-            .invitation = ldsAccesses(kernel).empty() ? "" : "Click a row to see its lanes."};
+            .controls = launchControls(story.group),
+            .invitation = rows.back().ways == 0 && !openArgumentsSentence(story.group).empty()
+                              ? "Give the argument a value above."
+                          : ldsAccesses(kernel).empty() ? ""
+                                                        : "Click a row to see its lanes."};
   std::vector<Scene> scenes;
   Checklist tried;
   for (const Padding& padding : paddings) {

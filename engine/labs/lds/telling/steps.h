@@ -51,6 +51,10 @@ Step waveStep(const Story& story, const AssemblyLine& line);
 
 /// "a work-group of 32×32, as launched on line 7".
 std::string workGroupPhrase(const WorkGroup& group);
+/// The fields for the work-group, and for the arguments that scale an address.
+std::vector<std::string> launchControls(const WorkGroup& group);
+/// Names those that have no value, after a space. May be empty.
+std::string openArgumentsSentence(const WorkGroup& group);
 /// For a function with LDS accesses.
 Step banksStep(const Story& story, const std::vector<Padding>& paddings);
 /// Tells that step again, if any padding was tried.

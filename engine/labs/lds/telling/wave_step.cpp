@@ -100,7 +100,8 @@ std::string momentOf(const Story& story, const LaneAddresses& lanes) {
              lanes.iteration == 0 ? ""
                                   : say(", in the {} iteration,",
                                         lanes.iteration == 1 ? "first" : ordinal(lanes.iteration)),
-             workGroupPhrase(story.group),
+             workGroupPhrase(story.group) +
+                 (story.group.isGivenArguments ? ", with your arguments" : ""),
              lanes.isShifted    ? "; ? is an unknown amount that all lanes share, drawn as 0"
              : lanes.isRelative ? ", taking the array to start at address 0"
                                 : "");
@@ -111,8 +112,8 @@ std::string captionFor(const Story& story, const Part& part, int firstLane, std:
   if (part.lanes.byLane.empty())
     return say("These addresses are unknown: they depend on something that exists only when the "
                "kernel runs, such as an argument or a loaded value. Each lane would touch bank "
-               "(address / 4) mod {}.",
-               rule.banks);
+               "(address / 4) mod {}.{}",
+               rule.banks, openArgumentsSentence(story.group));
   if (ways == 0)
     return "None of these lanes takes part. " + momentOf(story, part.lanes);
   std::set<int> banks;
@@ -163,7 +164,7 @@ Step waveStep(const Story& story, const AssemblyLine& line) {
             .text = captionFor(story, part, firstLane, crowded.size()),
             .evidence = Evidence::Derived,
             .columns = story.stack({{.content = fanOf(story, parts, firstLane)}}),
-            .controls = {"work-group"},
+            .controls = launchControls(story.group),
             .raw =
                 story.llc().raw("MIR", Syntax::Plain, line.origin.mir, "-show-mc-encoding -o -")};
   for (const int lane : crowded.size() > 1 ? crowded : std::vector{firstLane + 1})
