@@ -223,6 +223,15 @@ void readMotion(const Field& result, Rulings& rulings) {
                        work["reason"].text(), noCandidate});
 }
 
+/// LLVM calls a store that saves a caller's register a spill too, but not x86's `push`.
+std::string savesAmong(const Field& result) {
+  const auto saves =
+      result["spills"].number() + result["reloads"].number() - result["traffic"].number();
+  return saves > 0 && result["traffic"].exists()
+             ? say(", {} of them only for the caller's registers", saves)
+             : "";
+}
+
 void readRegisters(const Field& result, Rulings& rulings) {
   if (!result["ranges"].exists())
     return;
@@ -230,7 +239,8 @@ void readRegisters(const Field& result, Rulings& rulings) {
   rulings.push_back({"Spills and reloads", 0,
                      ranOut ? "too few registers to compile"
                             : say("{} and {}", counted(result["spills"].number(), "spill"),
-                                  counted(result["reloads"].number(), "reload"))});
+                                  counted(result["reloads"].number(), "reload")) +
+                                  savesAmong(result)});
   for (const char* kind : {"general", "vector", "scalar"})
     if (const Field pressure = result["pressure"][kind]; pressure.exists())
       rulings.push_back({say("Pressure on the {} registers", kind), 0,

@@ -30,6 +30,9 @@ std::vector<Suspicion> suspicionsIn(const Trace& trace, const char* list,
 }
 
 std::optional<std::string> hiddenCall(const Trace& start, const Trace& answer) {
+  if (suspicionsIn(answer, "unseen", "unoptimised").size() >
+      suspicionsIn(start, "unseen", "unoptimised").size())
+    return "the optimiser is switched off for it, so LLVM's passes do not see its work";
   const std::vector<Suspicion> known = suspicionsIn(start, "unseen", "call");
   for (const Suspicion& call : suspicionsIn(answer, "unseen", "call"))
     if (std::ranges::count(known, call.name, &Suspicion::name) == 0)

@@ -36,7 +36,9 @@ enum class Spread {
   /// As `Positive`, but floats are below 0.01, so that a long chain of products stays finite.
   Tiny,
   /// Integers are 1 or 2, so that a short pattern occurs often.
-  Binary
+  Binary,
+  /// From -9 to -1, which a maximum that starts at 0 gets wrong.
+  Negative
 };
 
 /// What an array holds whose numbers serve as subscripts.

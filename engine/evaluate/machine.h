@@ -230,6 +230,8 @@ private:
   std::deque<Frame> frames_;
   int item_ = 0;
   bool isPaused_ = false;
+  /// At a barrier of its wave alone.
+  bool waitsForWave_ = false;
   llvm::DenseMap<const llvm::Constant*, std::unique_ptr<Value>> constants_;
   /// In bytes. The data layout works a size out anew each time.
   llvm::DenseMap<const llvm::Type*, std::int64_t> strides_;

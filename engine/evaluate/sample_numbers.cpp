@@ -55,6 +55,8 @@ double SampleNumbers::real(std::int64_t index) const {
   case Spread::Ones:
   case Spread::Binary:
     return tenths(99);
+  case Spread::Negative:
+    return -tenths(99);
   case Spread::Tiny:
     return tenths(99) / 1000;
   case Spread::Signed:
@@ -91,6 +93,8 @@ std::int64_t SampleNumbers::integer(std::int64_t index, unsigned width, bool isS
   case Spread::Runs:
     // Code that counts matches looks for one of its parameters, or for zero.
     return index < runLength ? inputs_.defaultNumber : index < 2 * runLength ? 0 : below(10);
+  case Spread::Negative:
+    return (isSigned ? -1 : 1) * static_cast<std::int64_t>(1 + drawn % 9);
   case Spread::Binary:
     return static_cast<std::int64_t>(1 + (drawn >> 20) % 2);
   case Spread::Ones:

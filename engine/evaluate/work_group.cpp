@@ -18,6 +18,7 @@ struct PacketLayout {
 };
 constexpr PacketLayout dispatchPacket{.groupSize = 4, .gridSize = 12, .countsGroups = false};
 constexpr PacketLayout hiddenArguments{.groupSize = 12, .gridSize = 0, .countsGroups = true};
+constexpr int waveSize = 64;
 constexpr int packetBytes = 256;
 constexpr int mostSharedBytes = 64 * 1024;
 
@@ -65,17 +66,31 @@ void Machine::runWorkGroup(const Arguments& arguments) {
           place.object >= 0)
         memory_.createIfWrittenFirst(place.object, mostSharedBytes);
   std::vector<std::deque<Frame>> waiting(group.count());
-  for (bool isFirst = true, isBusy = true; std::exchange(isBusy, false); isFirst = false)
-    for (int turn = 0; turn < group.count(); ++turn) {
-      item_ = group.isReversed ? group.count() - 1 - turn : turn;
-      memory_.switchTo(item_);
-      frames_.swap(waiting[item_]);
-      if (isFirst)
-        call(version_.function, arguments);
-      resume();
-      isBusy |= !frames_.empty();
-      frames_.swap(waiting[item_]);
+  std::vector<bool> isStarted(group.count());
+  // Whether it stopped at a barrier of its wave.
+  const auto advance = [&](int turn) {
+    item_ = group.isReversed ? group.count() - 1 - turn : turn;
+    memory_.switchTo(item_);
+    frames_.swap(waiting[item_]);
+    if (!isStarted[item_])
+      call(version_.function, arguments);
+    isStarted[item_] = true;
+    resume();
+    frames_.swap(waiting[item_]);
+    return std::exchange(waitsForWave_, false);
+  };
+  const auto waveOf = [&](int turn) {
+    return (group.isReversed ? group.count() - 1 - turn : turn) / waveSize;
+  };
+  do {
+    for (int turn = 0; turn < group.count();) {
+      std::vector<int> running;
+      for (const int wave = waveOf(turn); turn < group.count() && waveOf(turn) == wave; ++turn)
+        running.push_back(turn);
+      while (!running.empty())
+        std::erase_if(running, std::not_fn(advance));
     }
+  } while (!std::ranges::all_of(waiting, [](const auto& frames) { return frames.empty(); }));
 }
 
 Value Machine::launchPacket(const llvm::CallBase& site) {
@@ -124,6 +139,7 @@ std::optional<Value> Machine::gpuIntrinsic(llvm::StringRef name, const llvm::Cal
     return Value{integer(32, groupId(group, name.back() - 'x'))};
   if (name == "s.barrier" || name == "wave.barrier" || name == "s.barrier.wait") {
     isPaused_ = true;
+    waitsForWave_ = name == "wave.barrier";
     return Value();
   }
   if (name == "s.barrier.signal" || name == "s.waitcnt" || name.starts_with("sched."))

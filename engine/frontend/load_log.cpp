@@ -39,6 +39,11 @@ void LoadLog::noteFunction(const llvm::Function& function) {
   }
 }
 
+void LoadLog::noteWorkGroup(const std::array<int, 3>& size) {
+  if (current())
+    current()->latest_.workGroup = size;
+}
+
 void LoadLog::noteHeader(const std::string& path, std::string text) {
   if (const LoadLog* log = current())
     log->report_.header(path, std::move(text));

@@ -38,6 +38,7 @@ public:
   static void noteTree(std::size_t bytes);
   static void noteOptions(const CompileOptions& options);
   static void noteFunction(const llvm::Function& function);
+  static void noteWorkGroup(const std::array<int, 3>& size);
   static void noteHeader(const std::string& path, std::string text);
 
 private:

@@ -57,6 +57,8 @@ void UnseenWork::noteIn(llvm::Function& prepared, BlockCopies copies) {
   UnseenWork* work = listener();
   if (!work)
     return;
+  if (prepared.hasOptNone())
+    work->items_.insert({"unoptimised", 0});
   for (const llvm::Instruction& instruction : llvm::instructions(prepared)) {
     const int line = userLine(instruction);
     if (instruction.isVolatile() ||

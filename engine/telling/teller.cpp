@@ -66,10 +66,8 @@ ListingLine linkedLine(std::string text, int line, Tone tone) {
 std::string snippet(const std::string& text, std::size_t most) {
   if (source::isPhrase(text))
     return text;
-  if (const std::string brief = abridged(text, most); brief != text)
-    return code(brief);
   // Half of `‹a value made from line 25›` would name another line.
-  std::string kept = shortened(text, most);
+  std::string kept = shortCode(text, most);
   if (const std::size_t open = kept.rfind("‹");
       open != std::string::npos && kept.find("›", open) == std::string::npos)
     kept = kept.substr(0, open) + "…";
@@ -77,8 +75,10 @@ std::string snippet(const std::string& text, std::size_t most) {
 }
 
 std::string snippets(std::vector<std::string> texts, std::size_t most) {
+  // The fewer they are, the more of each there is room for.
+  const std::size_t width = texts.size() == 1 ? 34 : texts.size() == 2 ? 27 : 20;
   for (std::string& text : texts)
-    text = snippet(text, 20);
+    text = snippet(text, width);
   return listed(std::move(texts), most);
 }
 

@@ -1,14 +1,15 @@
 #include "engine/trace/abridged.h"
 
+#include "engine/trace/words.h"
+
 #include <algorithm>
 #include <cctype>
+#include <map>
+#include <optional>
 #include <set>
 
 namespace passwalk {
 namespace {
-
-/// With its ellipsis.
-constexpr std::size_t shortestName = 4;
 
 bool isPlainLetter(char letter) {
   return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
@@ -18,10 +19,12 @@ std::size_t widthOf(std::string_view text) {
   return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
 }
 
-std::string withNamesCut(std::string_view code, std::size_t longest) {
+/// Nothing if two names would then look alike.
+std::optional<std::string> withNamesCut(std::string_view code, std::size_t longest) {
   static const std::set<std::string_view> keywords{"return", "switch", "sizeof", "unsigned",
                                                    "double", "float",  "store",  "while"};
   std::string text;
+  std::map<std::string_view, std::string_view> owners;
   while (!code.empty()) {
     // Phrases and literals are no names.
     const std::string_view closing = code.starts_with("‹")   ? "›"
@@ -34,22 +37,57 @@ std::string withNamesCut(std::string_view code, std::size_t longest) {
     const std::string_view word = code.substr(0, std::max<std::size_t>(length, 1));
     const bool isCut = closing.empty() && word.size() > longest && !keywords.contains(word) &&
                        std::isdigit(static_cast<unsigned char>(word.front())) == 0;
+    if (isCut && owners.try_emplace(word.substr(0, longest - 1), word).first->second != word)
+      return std::nullopt;
     text.append(word.substr(0, isCut ? longest - 1 : word.size())).append(isCut ? "…" : "");
     code.remove_prefix(word.size());
   }
   return text;
 }
 
+/// `a->…->d` for the first chain such as `a->b.c->d`.
+std::string withoutMiddleMembers(std::string_view code) {
+  const auto linkAt = [&](std::size_t at) -> std::size_t {
+    const std::size_t length =
+        code.substr(at).starts_with("->") ? 2 : code.substr(at).starts_with('.');
+    return at + length < code.size() &&
+                   std::isalpha(static_cast<unsigned char>(code[at + length])) != 0
+               ? length
+               : 0;
+  };
+  for (std::size_t start = 0; start < code.size(); ++start) {
+    std::size_t last = start;
+    for (std::size_t at = start; linkAt(at) > 0;) {
+      last = at;
+      at = std::ranges::find_if_not(code.substr(at + linkAt(at)), isPlainLetter) - code.begin();
+    }
+    // `v.data()` needs its `v`.
+    if (last > start + linkAt(start) + 4 && code.find('(', last) == std::string_view::npos)
+      return std::string(code.substr(0, start + linkAt(start))) + "…" +
+             std::string(code.substr(last));
+  }
+  return std::string(code);
+}
+
 } // namespace
 
-std::string abridged(std::string_view code, std::size_t most) {
-  if (widthOf(code) > most && code.find("…") == std::string_view::npos &&
-      widthOf(withNamesCut(code, shortestName)) <= most)
-    for (std::size_t longest = most;; --longest)
-      if (std::string text = withNamesCut(code, std::max(longest, shortestName));
-          widthOf(text) <= most)
-        return text;
+std::string abridged(std::string_view code, std::size_t most, std::size_t shortestName) {
+  if (widthOf(code) <= most || code.find("…") != std::string_view::npos)
+    return std::string(code);
+  const std::string ends = withoutMiddleMembers(code);
+  // A name of more than this is cut in any case, which also bounds the work.
+  constexpr std::size_t longestName = 40;
+  for (std::size_t longest = std::min(most, longestName); longest >= shortestName; --longest)
+    for (const std::string_view whole : {code, std::string_view(ends)})
+      if (const auto text = withNamesCut(whole, longest); text && widthOf(*text) <= most)
+        return *text;
   return std::string(code);
+}
+
+std::string shortCode(std::string_view code, std::size_t most) {
+  constexpr std::size_t readableName = 7;
+  const std::string brief = abridged(code, most, readableName);
+  return brief == code ? shortened(code, most) : brief;
 }
 
 } // namespace passwalk

@@ -83,7 +83,8 @@ private Q_SLOTS:
     driver.type(qs(large.source).replace("< n", "< 90"));
     walk.client().disconnect(&once);
     QVERIFY(driver.find<QLabel>("status")->text().startsWith("LLVM crashed while"));
-    QVERIFY(!walk.latest().findStep("generated") && driver.editor().document()->isModified());
+    QVERIFY(walk.latest().findStep("loops") && walk.latest().failure &&
+            driver.editor().document()->isModified());
     driver.clickButton("banner-button");
     QVERIFY(walk.trace()->findStep("generated") && !walk.latest().failure);
   }

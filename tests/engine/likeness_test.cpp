@@ -351,6 +351,46 @@ void addLopsidedRows() {
   pixels.different("a path for one stride", {{"for (int y", "if (stride != 1) for (int y"}},
                    "stride = 1");
 
+  const Rows launched({"lds", "launched.cu", R"(__global__ void turn(float *out, const float *in) {
+      __shared__ float s[512];
+      int t = threadIdx.x;
+      s[t] = in[t];
+      __syncthreads();
+      out[t] = s[t ^ 64];
+    }
+    void run(float *o, const float *i) { turn<<<1, 512>>>(o, i); })"});
+  launched.different("half the array", {{"s[512]", "s[256]"}}, "in a work-group of 512");
+  launched.different("a wave's barrier", {{"__syncthreads", "__syncwarp"}}, "out");
+
+  const Rows inWave({"lds", "wave.cu", R"(__global__ void turn(float *out, const float *in) {
+      __shared__ float s[128];
+      int t = threadIdx.x;
+      s[t] = in[t];
+      __syncthreads();
+      out[t] = s[t ^ 1];
+    }
+    void run(float *o, const float *i) { turn<<<1, 128>>>(o, i); })"});
+  inWave.same("a wave's barrier", {{"__syncthreads", "__syncwarp"}});
+
+  const Rows carried({"loops", "carried.c", R"(void smooth(int n, int a[n], int b[n]) {
+      int prev = 0;
+      for (int i = 0; i < n; i++) { b[i] = a[i] + prev; prev = a[i]; }
+    })"});
+  carried.different("declared anew",
+                    {{"int prev = 0;", ""}, {"{ b[i]", "{ int prev; if (i == 0) prev = 0; b[i]"}},
+                    "undefined");
+
+  const Rows range({"vectorize", "range.c", R"(int below(const int *a, int n, int hi) {
+      int ok = 1;
+      for (int i = 0; i < n; i++) ok &= a[i] <= hi;
+      return ok;
+    })"});
+  range.different("a maximum from 0",
+                  {{"ok = 1", "most = 0"},
+                   {"ok &= a[i] <= hi", "most = a[i] > most ? a[i] : most"},
+                   {"return ok", "return n <= 0 || most <= hi"}},
+                  "hi = -");
+
   const Rows modes({"vectorize", "modes.c", R"(enum Mode { Sum, Most, Product };
     int fold(enum Mode mode, const int *a, int n) {
       int r = a[0];

@@ -11,4 +11,5 @@ passwalk_llvm_library(passwalk_likeness
   sabotage.cpp
   trial_inputs.cpp
   trials.cpp)
-target_link_libraries(passwalk_likeness PRIVATE passwalk_compile passwalk_evaluate passwalk_frontend)
+target_link_libraries(passwalk_likeness PRIVATE passwalk_compile passwalk_evaluate passwalk_frontend
+  passwalk_gpu)

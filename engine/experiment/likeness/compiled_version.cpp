@@ -3,9 +3,10 @@
 #include "engine/frontend/function_names.h"
 #include "engine/frontend/midway.h"
 #include "engine/frontend/opencl.h"
+#include "engine/gpu/launches.h"
 #include "engine/trace/say.h"
 
-#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -47,6 +48,11 @@ void startUnset(llvm::AllocaInst* variable) {
   for (llvm::User* user : llvm::to_vector(variable->users()))
     if (auto* marker = llvm::dyn_cast<llvm::LifetimeIntrinsic>(user))
       llvm::IRBuilder<>(marker).CreateStore(unset, variable);
+  // Without such markers, a variable of a loop's body would keep its value from trip to trip.
+  for (llvm::DbgVariableRecord* declaration : llvm::findDVRDeclares(variable))
+    if (!declaration->getVariable()->isParameter() && !declaration->getVariable()->isArtificial() &&
+        !declaration->getParent()->isEntryBlock())
+      llvm::IRBuilder<>(declaration->getMarker()->MarkedInstr).CreateStore(unset, variable);
 }
 
 /// Clang calls a HIP kernel's pointer `out.coerce`, and gives `out` to a variable.
@@ -146,7 +152,10 @@ CompiledVersion loadVersion(const Job& job, const Request& request, const Load& 
     return {.problem = say("has no function {}", code(load.function))};
   if (load.workGroup)
     requireWorkGroup(*function, *load.workGroup);
-  return {std::move(*program), function};
+  const std::optional<Launch> launch =
+      function->hasKernelCallingConv() ? launchOf(*program, *function) : std::nullopt;
+  return {std::move(*program), function, "",
+          launch && !launch->isGuess ? std::optional(launch->workGroup) : std::nullopt};
 }
 
 CompiledVersion compileVersion(const Job& job, const Request& request, const Load& load) {
@@ -163,6 +172,7 @@ CompiledVersion runnableCopy(const CompiledVersion& loaded, llvm::Function& func
   copy.program.module = llvm::CloneModule(*loaded.program.module, copies);
   copy.program.isPrepared = loaded.program.isPrepared;
   copy.program.sizeMacros = loaded.program.sizeMacros;
+  copy.launch = &function == loaded.function ? loaded.launch : std::nullopt;
   copy.function = llvm::cast<llvm::Function>(copies[&function]);
   if (tamper)
     tamper(copies);

@@ -13,6 +13,8 @@ struct CompiledVersion {
   /// If null, `problem` says why, as a clause that lacks its subject.
   llvm::Function* function = nullptr;
   std::string problem;
+  /// The work-group in which the file launches it.
+  std::optional<std::array<int, 3>> launch;
 };
 
 /// Leaves no mark on the job's trace.

@@ -147,6 +147,18 @@ std::optional<GroupSize> requiredSize(const llvm::Function& function) {
   return count > 0 && count <= largestGroup ? std::optional(size) : std::nullopt;
 }
 
+std::vector<GroupSize> usualGroupSizes(const llvm::Function& function) {
+  std::uint64_t lastAxis = 0;
+  forEachReached(function, [&](const llvm::Instruction& instruction) {
+    lastAxis = std::max(lastAxis, axisAskedBy(instruction));
+  });
+  if (lastAxis == 0)
+    return {{64, 1, 1}, {256, 1, 1}, {128, 1, 1}, {32, 1, 1}, {16, 1, 1}, {8, 1, 1}, {1024, 1, 1}};
+  if (lastAxis == 1)
+    return {{16, 16, 1}, {8, 8, 1}, {32, 8, 1}, {4, 4, 1}, {32, 32, 1}};
+  return {{4, 4, 4}, {8, 8, 8}, {2, 2, 2}};
+}
+
 } // namespace
 
 std::optional<std::string> obstacleBetween(const llvm::Function& original,
@@ -311,20 +323,17 @@ int narrowCounterIn(const llvm::Function& function) {
   return line;
 }
 
-std::vector<GroupSize> groupSizes(const llvm::Function& function) {
+std::vector<GroupSize> groupSizes(const llvm::Function& function,
+                                  const std::optional<GroupSize>& launch) {
   if (!function.getParent()->getTargetTriple().isAMDGCN())
     return {{1, 1, 1}};
   if (const std::optional<GroupSize> required = requiredSize(function))
     return {*required};
-  std::uint64_t lastAxis = 0;
-  forEachReached(function, [&](const llvm::Instruction& instruction) {
-    lastAxis = std::max(lastAxis, axisAskedBy(instruction));
-  });
-  if (lastAxis == 0)
-    return {{64, 1, 1}, {256, 1, 1}, {128, 1, 1}, {32, 1, 1}, {16, 1, 1}, {8, 1, 1}, {1024, 1, 1}};
-  if (lastAxis == 1)
-    return {{16, 16, 1}, {8, 8, 1}, {32, 8, 1}, {4, 4, 1}, {32, 32, 1}};
-  return {{4, 4, 4}, {8, 8, 8}, {2, 2, 2}};
+  std::vector<GroupSize> sizes = usualGroupSizes(function);
+  if (launch && llvm::all_of(*launch, [](int side) { return side > 0 && side <= largestGroup; }) &&
+      (*launch)[0] * (*launch)[1] * (*launch)[2] <= largestGroup)
+    sizes.insert(sizes.begin(), *launch);
+  return sizes;
 }
 
 } // namespace passwalk::likeness

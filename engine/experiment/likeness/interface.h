@@ -36,7 +36,8 @@ int narrowCounterIn(const llvm::Function& function);
 
 /// The sizes of work-group that a GPU function may be meant for, the likeliest first. Other code
 /// gets a single work-item.
-std::vector<std::array<int, 3>> groupSizes(const llvm::Function& function);
+std::vector<std::array<int, 3>> groupSizes(const llvm::Function& function,
+                                           const std::optional<std::array<int, 3>>& launch = {});
 /// It gets no pointer and uses no global, so that no parameter is the size of an array outside.
 bool takesOnlyNumbers(const llvm::Function& function);
 bool isDeclaredUnsigned(const llvm::Argument& parameter);

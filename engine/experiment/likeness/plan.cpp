@@ -184,7 +184,10 @@ std::vector<Trial> tinyTrials(int leaders) {
         trials.emplace_back(Trial{.size = static_cast<int>(2 + draw % 5),
                                   .spread = draw % 3 == 0 ? Spread::Binary : Spread::Positive,
                                   .draw = draw});
-    if (draw % 4 > 0)
+    if (draw % 8 == 0)
+      trial = {
+          .size = static_cast<int>(1 + draw / 8 % 2), .spread = Spread::Negative, .draw = draw};
+    else if (draw % 4 > 0)
       trial.leader = static_cast<int>(draw / 2 % (std::min(leaders, 2) + 1)) - 1;
   }
   return trials;

@@ -123,7 +123,8 @@ void TrialInputs::giveSizes(const Trial& trial, evaluate::Inputs& inputs) const 
 }
 
 std::map<std::string, std::int64_t> TrialInputs::dataFor(const Trial& trial) const {
-  const evaluate::Inputs drawn{.seed = static_cast<unsigned>(trial.size), .spread = trial.spread};
+  const evaluate::Inputs drawn{.seed = static_cast<unsigned>(trial.size) + 100 * trial.draw,
+                               .spread = trial.spread};
   std::map<std::string, std::int64_t> numbers;
   for (const auto [argument, number] : llvm::zip(original_.args(), trial.numbers))
     if (argument.getType()->isIntegerTy())
@@ -139,7 +140,9 @@ std::map<std::string, std::int64_t> TrialInputs::dataFor(const Trial& trial) con
           static_cast<std::int64_t>(std::clamp(thresholds[*trial.threshold], -1e18, 1e18)), width);
     else if (width > 1 && trial.spread == Spread::Large)
       numbers[nameOf(*parameter)] = llvm::maxIntN(width) / trial.size - position;
-    else if (width > 1 && trial.spread == Spread::Extreme)
+    else if (width > 1 && trial.size > UINT16_MAX)
+      numbers[nameOf(*parameter)] = 1;
+    else if (width > 1 && (trial.spread == Spread::Extreme || trial.spread == Spread::Negative))
       numbers[nameOf(*parameter)] = llvm::SignExtend64(
           evaluate::SampleNumbers(drawn, 0).integer(position, width, true), width);
     else if (width > 1 && trial.stride < 0)

@@ -70,11 +70,12 @@ public:
       : original_(*original.function), edited_(*edited.function), macros_(std::move(macros)),
         effort_(effort), hasSizeMacros_(!original.program.sizeMacros.empty()),
         conditions_(conditionsFor(original, edited)),
-        inputs_(*original.function, edited_, conditions_), coverage_(original_) {}
+        inputs_(*original.function, edited_, conditions_), coverage_(original_),
+        groupSizes_(groupSizes(original_, original.launch)) {}
 
   Finding run() {
     // A kernel is written for one size of group, which is taken to be the first that works.
-    for (const std::array<int, 3>& size : groupSizes(original_)) {
+    for (const std::array<int, 3>& size : groupSizes_) {
       conditions_.group.size = size;
       if (std::optional<Likeness> likeness = runAllSizes())
         return {*likeness};
@@ -263,6 +264,7 @@ private:
   evaluate::Conditions conditions_;
   TrialInputs inputs_;
   Coverage coverage_;
+  std::vector<std::array<int, 3>> groupSizes_;
   /// Of the latest trial: "n = 13".
   std::vector<std::string> sizes_;
   /// The first reason for which the original stopped.

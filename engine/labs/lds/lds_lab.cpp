@@ -36,6 +36,8 @@ void run(Job& job) {
   settleArguments(job, scalingArguments(*loaded->function), group);
   if (job.report.failed())
     return;
+  if (group.origin == WorkGroup::Origin::Set)
+    LoadLog::noteWorkGroup(group.size);
   UnseenWork::noteIn(*loaded->function);
   isolateFunction(*loaded);
   job.report.file(inputFile, backEndInput(*loaded));

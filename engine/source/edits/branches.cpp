@@ -28,6 +28,32 @@ bool isOnlyBreak(const IfStmt* guard) {
   return inside.size() == 1 && llvm::isa<clang::BreakStmt>(inside.front());
 }
 
+/// Of `if (test) flag = 0;`, where the loop does nothing else with `flag`.
+Rewrites gatherTest(const SourceLoop& loop) {
+  for (const Stmt* statement : loop.statements()) {
+    const IfStmt* guard = plainIf(statement, loop);
+    const Statements inside = guard ? statementsOf(*guard->getThen()) : Statements{};
+    const BinaryOperator* store = inside.size() == 1 ? assignmentIn(inside.front()) : nullptr;
+    const clang::VarDecl* flag = store ? variableOf(store->getLHS()) : nullptr;
+    const auto names = [&](const clang::DeclRefExpr* each) { return each->getDecl() == flag; };
+    if (!flag || !flag->hasLocalStorage() || loop.effects().jumps() ||
+        !store->getRHS()->isEvaluatable(loop.context()) ||
+        llvm::count_if(partsOf<clang::DeclRefExpr>(&loop.statement()), names) > 1)
+      continue;
+    const std::string name = flag->getNameAsString();
+    const std::string local = loop.freshName("local_" + name);
+    Patch patch(loop.file());
+    patch.replace(*loop.file().statementSpan(*guard),
+                  say("{} |= ({}) != 0;", local, loop.text(*guard->getCond())));
+    Rewrite rewrite =
+        loop.amended(patch, {say("int {} = 0;", local)},
+                     {say("if ({}) {} = {};", local, name, loop.text(*store->getRHS()))});
+    rewrite.locals[local] = name;
+    return about(rewrite, {name, ""});
+  }
+  return {};
+}
+
 } // namespace
 
 const BinaryOperator* assignmentIn(const Stmt* statement) {
@@ -117,7 +143,7 @@ Rewrites gatherInInt(const SourceLoop& loop) {
     rewrite.locals[local] = name;
     return about(rewrite, {name, store ? test : ""});
   }
-  return {};
+  return gatherTest(loop);
 }
 
 Rewrites findEndFirst(const SourceLoop& loop) {

@@ -183,6 +183,28 @@ void Account::apply(const int *amounts, int n) {
     } catch (int) { }
 })",
       "may overwrite it", "eh.typeid"}},
+    {"an acquire load hands data over",
+     {"motion", "mail.cpp", R"(#include <atomic>
+std::atomic<int> published;
+long consume(const long &price, int count) {
+  long total = 0;
+  for (int i = 1; i <= count; ++i)
+    if (published.load(std::memory_order_acquire) == i) total += price;
+  return total;
+})",
+      "another thread may hand over data", "the two never meet"}},
+    {"a vector that grows in its loop",
+     {"motion", "fill.cpp", R"(#include <vector>
+void fillTo(std::vector<int> &values, unsigned long wanted) {
+  while (values.size() < wanted) values.push_back(0);
+})",
+      "really changes it, whenever the container has to grow", "`values.size()` is gone"}},
+    {"a guarded exp cannot crash",
+     {"motion", "damp.c", R"(#include <math.h>
+void damp(float *v, const int *alive, int n, float drag) {
+  for (int i = 0; i < n; ++i) if (alive[i]) v[i] *= expf(-drag);
+})",
+      "might set `errno` where your program does not", "might trap"}},
 };
 
 } // namespace passwalk::test

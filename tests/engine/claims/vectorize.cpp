@@ -568,6 +568,15 @@ void advance(struct field *field, int row) {
       "is read from memory at first, then holds the previous iteration's "
       "`field->temperatu…[row][column + 1]`",
       "starts at `field"}},
+    {"a flag under two comparisons",
+     {"vectorize", "flag.c", R"(int inRange(const int *a, int n, int lo, int hi) {
+  int ok = 1;
+  for (int i = 0; i < n; i++)
+    if (a[i] < lo || a[i] > hi)
+      ok = 0;
+  return ok;
+})",
+      "between the two values. With `ok`", "only if the new value is always the same"}},
 };
 
 } // namespace passwalk::test

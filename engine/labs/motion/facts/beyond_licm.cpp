@@ -1,5 +1,6 @@
 // What a reader sees in a loop, and LICM's own tests cannot.
 
+#include "engine/frontend/lines.h"
 #include "engine/labs/motion/facts/finders.h"
 #include "engine/source/edits/hoisting.h"
 
@@ -51,6 +52,19 @@ bool writesIntoArgument(const llvm::Instruction& call, const llvm::Instruction& 
          llvm::is_contained(call.operand_values(), llvm::getUnderlyingObject(store.getOperand(1)));
 }
 
+/// As the `_M_realloc_insert` behind `v.push_back(x)` does with `v.data()`.
+bool regrows(const llvm::Instruction& call, const llvm::Instruction& load) {
+  const llvm::DILocation* place = call.getDebugLoc().get();
+  return llvm::isa<llvm::CallBase>(call) && llvm::isa<llvm::LoadInst>(load) && place &&
+         userLocation(place) != place &&
+         llvm::is_contained(call.operand_values(), llvm::getUnderlyingObject(load.getOperand(0))) &&
+         llvm::any_of(
+             std::array{"_M_realloc", "_M_mutate", "_M_append", "_M_default_append"},
+             [&](const char* name) {
+               return llvm::cast<llvm::CallBase>(call).getCalledOperand()->getName().contains(name);
+             });
+}
+
 bool onlyReads(const llvm::Loop& loop) {
   return llvm::all_of(loop.blocks(), [](const llvm::BasicBlock* block) {
     return llvm::none_of(*block, [](const llvm::Instruction& each) {
@@ -67,11 +81,13 @@ void addMeeting(Conditions& found, Loaded& loaded, const llvm::Loop& loop,
   std::vector<Work>& culprits = found.writers.empty() ? found.readers : found.writers;
   for (llvm::Instruction* suspect : suspects) {
     const bool overlaps = sharesBytes(loaded, access, *suspect);
-    if (const auto certain = overlaps || writesIntoArgument(access, *suspect)
+    const bool isRegrown = recall(access).isBookkeeping && regrows(*suspect, access);
+    if (const auto certain = overlaps || isRegrown || writesIntoArgument(access, *suspect)
                                  ? llvm::find(culprits, recall(*suspect))
                                  : culprits.end();
         certain != culprits.end()) {
       found.overlaps = overlaps;
+      found.isRegrown = isRegrown;
       std::rotate(culprits.begin(), certain, certain + 1);
       return;
     }

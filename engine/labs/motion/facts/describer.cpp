@@ -86,6 +86,31 @@ bool isLibrarysOwn(const llvm::Instruction& instruction, const Work& work,
            !llvm::StringRef(source.at(work.line)).contains(work.text)));
 }
 
+/// The count of a `shared_ptr`, which its copies keep, hands over nothing of the user's.
+bool meetsThreads(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+  const llvm::StringRef name = call ? call->getCalledOperand()->getName() : "";
+  return (instruction.isAtomic() && !buildsOrDestroys(instruction.getDebugLoc().get())) ||
+         llvm::any_of(std::array{"pthread_mutex_", "pthread_rwlock_", "pthread_spin_",
+                                 "pthread_cond_", "pthread_barrier_", "sem_", "mtx_"},
+                      [&](const char* start) { return name.starts_with(start); });
+}
+
+/// Whether it is worked out from a cell that the loop stores to, as a growing vector's size is.
+bool restsOnChange(const llvm::Value& value, const llvm::Loop& loop, int depth = 4) {
+  const auto* made = llvm::dyn_cast<llvm::Instruction>(&value);
+  if (!made || !loop.contains(made) || depth == 0)
+    return false;
+  if (!isa<llvm::LoadInst>(made))
+    return llvm::any_of(made->operand_values(), [&](const llvm::Value* each) {
+      return restsOnChange(*each, loop, depth - 1);
+    });
+  return llvm::any_of(made->getOperand(0)->users(), [&](const llvm::User* user) {
+    const auto* store = llvm::dyn_cast<llvm::StoreInst>(user);
+    return store && loop.contains(store) && store->getPointerOperand() == made->getOperand(0);
+  });
+}
+
 /// Rebuilt arithmetic has brackets that the user may have done without.
 std::string asWritten(const std::string& text, llvm::StringRef line) {
   std::string bare = text;
@@ -124,6 +149,7 @@ Work Describer::work(llvm::Instruction& instruction) const {
   work.column = work.line > 0 ? static_cast<int>(userLocation(location)->getColumn()) : 0;
   work.isInlined = location && location->getInlinedAt();
   work.hasTypeTag = instruction.hasMetadata(llvm::LLVMContext::MD_tbaa);
+  work.meetsThreads = meetsThreads(instruction);
   const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
   if (call) {
     work.base = source::operationName(*call);
@@ -156,12 +182,17 @@ Work Describer::work(llvm::Instruction& instruction) const {
                      : asWritten(computation(instruction), program_.source.at(work.line));
     work.place = call ? work.text : "";
   }
+  if (isa<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(instruction) && source::isPhrase(work.text))
+    work.text = source::phrase("an atomic update");
   // A string's length has two names.
   if (const llvm::StringRef line = program_.source.at(work.line);
       work.text.ends_with(".size()") && line.contains(".length()") && !line.contains(".size()"))
     work.text.replace(work.text.rfind('.'), std::string::npos, ".length()");
+  const bool isCopied =
+      work.kind == Work::Kind::Load && !work.isBookkeeping &&
+      llvm::StringRef(program_.source.at(work.line)).contains("= " + work.text + ";");
   work.isMinor |= isPlumbing(instruction) || isPiece(instruction) || source::isPhrase(work.text) ||
-                  buildsOrDestroys(location) || work.line == 0 ||
+                  (buildsOrDestroys(location) && !isCopied) || work.line == 0 ||
                   isLibrarysOwn(instruction, work, program_.source) ||
                   isHeadersOwn(instruction, work, program_.source) ||
                   (work.kind == Work::Kind::Address && work.text.find("…") != std::string::npos);
@@ -180,7 +211,8 @@ Work Describer::workIn(const llvm::Loop& loop, llvm::Instruction& instruction) c
     const auto next = llvm::find_if(whole->users(), [&](const llvm::User* user) {
       const auto& each = *llvm::cast<llvm::Instruction>(user);
       return isa<llvm::BinaryOperator, llvm::CastInst>(each) && isLibraryCode(each) &&
-             userLocation(each.getDebugLoc().get()) == call && isSteady(each, loop);
+             userLocation(each.getDebugLoc().get()) == call && isSteady(each, loop) &&
+             !restsOnChange(each, loop);
     });
     if (next == whole->user_end())
       break;

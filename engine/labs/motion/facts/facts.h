@@ -31,6 +31,8 @@ struct Work {
   /// The depth of the loop in whose test it stood before rotation, or 0.
   unsigned leadsDepth = 0;
   bool onlySetsErrno = false;
+  /// An atomic access or a lock, at which threads may hand data over.
+  bool meetsThreads = false;
 
   bool operator==(const Work&) const = default;
   bool isAccess() const { return kind == Kind::Load || kind == Kind::Store; }
@@ -73,6 +75,8 @@ struct Conditions {
   bool neverMeets = false;
   /// The first of those certainly shares bytes with it.
   bool overlaps = false;
+  /// The first of those is the library's own call to grow the very container that is read.
+  bool isRegrown = false;
   /// The loop's writes that alias analysis rules out.
   std::vector<Work> harmless;
   /// It runs whenever the loop is entered.
@@ -149,6 +153,10 @@ struct Kept {
     const std::vector<Work>& all =
         conditions.writers.empty() ? conditions.readers : conditions.writers;
     return all.empty() ? nullptr : &all.front();
+  }
+  /// Another thread may then write it, whatever this one does, so no promise about pointers helps.
+  bool waitsForThreads() const {
+    return std::ranges::any_of(conditions.writers, &Work::meetsThreads);
   }
   /// As in `strlen(s)` beside `s[i] = c`, where no promise about pointers can be true.
   bool isGivenWhatIsWritten() const {

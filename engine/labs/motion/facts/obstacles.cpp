@@ -101,8 +101,9 @@ void addNeighbours(Conditions& found, Loaded& loaded, const llvm::Loop& loop,
       found.otherRead = recall(*other);
   }
   for (std::vector<Work>* works : {&found.writers, &found.readers, &found.harmless})
-    std::ranges::stable_sort(
-        *works, {}, [](const Work& work) { return std::pair(work.isMinor, work.onlySetsErrno); });
+    std::ranges::stable_sort(*works, {}, [](const Work& work) {
+      return std::tuple(work.isMinor, !work.meetsThreads, work.onlySetsErrno);
+    });
   found.isCrowded = accesses > mostAccesses;
 }
 
@@ -374,7 +375,8 @@ std::vector<Kept> findKept(Loaded& loaded, const llvm::Loop& loop, const Recall&
     const bool isInMemory =
         kept.has(Cause::Overwritten) || kept.has(Cause::Read) || kept.has(Cause::Errno);
     if (isInMemory && kept.culprit() && kept.causes.size() == 1 && !kept.isGivenWhatIsWritten() &&
-        !kept.conditions.meetsIn && experimentsLeft-- > 0)
+        !kept.conditions.meetsIn && !kept.conditions.isRegrown && !kept.waitsForThreads() &&
+        experimentsLeft-- > 0)
       kept.isConfirmed = movesWithoutSuspects(loaded, loop, *instruction);
     all.push_back(std::move(kept));
   }

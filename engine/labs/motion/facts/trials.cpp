@@ -52,9 +52,10 @@ void addRestricts(Changes& changes, const Program& program, int line, const Kept
 
 void addAttributes(Changes& changes, const Program& program, int loopLine, const Work& call,
                    std::initializer_list<const char*> names) {
-  for (const char* name : names)
+  // Without arguments, `const` would say that the function always gives one value.
+  for (const std::string name : names)
     if (auto edits = edits::addCalleeAttribute(program, loopLine, call.line, call.column, name);
-        !edits.empty())
+        !edits.empty() && (name != "const" || !call.text.ends_with("()")))
       changes.push_back({say("Declare {} {}", call.base, name),
                          {.edits = edits},
                          Caveat::Promise,
@@ -148,7 +149,8 @@ Changes Trials::changesFor(const Kept& kept) const {
     changes.push_back(
         {"Compile with " + flag, {.flags = flagsWith(job_.request, flag)}, caveat, true});
   };
-  if (kept.has(Cause::Volatile) || kept.has(Cause::Convergent) || kept.conditions.meetsIn)
+  if (kept.has(Cause::Volatile) || kept.has(Cause::Convergent) || kept.conditions.meetsIn ||
+      kept.conditions.isRegrown || kept.waitsForThreads())
     return {};
   const Work* culprit = kept.has(Cause::Effects) ? nullptr : kept.culprit();
   if (kept.work.onlySetsErrno || (culprit && culprit->onlySetsErrno))
@@ -183,12 +185,15 @@ Fixes Trials::findFixes(const Kept& kept) {
     if (verb == lastVerb || fixes.offers.size() == mostFixes || experiment_.isSpent() ||
         (!fixes.offers.empty() && !experiment_.isCheap()))
       continue;
-    const experiment::Trial trial = experiment_.attempt(change);
+    experiment::Trial trial = experiment_.attempt(change);
     if (!trial.works()) {
       fixes.inVain.push_back(say("{}: {}", code(change.label), trial.finding()));
       continue;
     }
     lastVerb = verb;
+    // No run puts a declaration to the test.
+    if (verb == "Declare")
+      trial.tested.run = "not-run";
     fixes.offers.push_back(trial.offer());
     const bool declaresCulprit = verb == "Declare" && !kept.has(Cause::Effects);
     fixes.promises |= change.caveat == Caveat::Promise && !declaresCulprit;

@@ -3,6 +3,7 @@
 #include "engine/labs/motion/telling/pictures.h"
 #include "engine/source/phrase.h"
 #include "engine/telling/compile_notes.h"
+#include "engine/trace/abridged.h"
 #include "engine/trace/midway.h"
 #include "engine/trace/say.h"
 
@@ -38,8 +39,14 @@ std::string memoryReason(const Story& story, const Kept& kept, Cause cause) {
   if (culprit.onlySetsErrno && cause == Cause::Overwritten)
     return say(
         "{} may set `errno`, and alias analysis cannot rule out that this is the same memory", who);
+  if (culprit.meetsThreads)
+    return say("{} {}. There another thread may hand over data at any address, so LLVM takes it to "
+               "change all memory that others can reach",
+               who, culprit.isAccess() ? "is atomic" : "is a point at which threads meet");
+  if (kept.conditions.isRegrown)
+    return say("{} really changes it, whenever the container has to grow", who);
   if (culprit.kind == Work::Kind::Load && cause == Cause::Overwritten)
-    return say("{} is volatile or atomic, so LLVM counts it as a write, and it may be to the same "
+    return say("{} is volatile, so LLVM counts it as a write, and it may be to the same "
                "memory",
                who);
   if (const std::optional<std::int64_t> iteration = kept.conditions.meetsIn)
@@ -128,10 +135,11 @@ std::string clauseFor(const Story& story, const Kept& kept, Cause cause) {
   case Cause::Read:
     return memoryReason(story, kept, cause);
   case Cause::MayTrap:
-    return say("{}, and run early it might trap{}",
+    return say("{}, and run early it might {}{}",
                found.barrier
                    ? mentionAt(story, *found.barrier) + " comes first and may never return"
                    : guardClause(found),
+               kept.work.onlySetsErrno ? "set `errno` where your program does not" : "trap",
                found.isDivision       ? ", as a division by zero does"
                : kept.work.isAccess() ? " on a bad address"
                                       : "");
@@ -161,7 +169,9 @@ std::string clauseFor(const Story& story, const Kept& kept, Cause cause) {
 /// The same two accesses, or the call and the access, in the alias lab.
 std::optional<Offer> aliasOffer(const Story& story, const Kept& kept) {
   const Work* culprit =
-      kept.has(Cause::Effects) || kept.has(Cause::Volatile) ? nullptr : kept.culprit();
+      kept.has(Cause::Effects) || kept.has(Cause::Volatile) || kept.waitsForThreads()
+          ? nullptr
+          : kept.culprit();
   // The alias lab would still see the type tag.
   if (!culprit || kept.conditions.hasLostTypeTag || culprit->place.empty() ||
       kept.work.place.empty() || source::hasPhrase(culprit->place + kept.work.place) ||
@@ -252,7 +262,7 @@ void tellKept(const Story& story, int number, const Fixes& fixes) {
   const int index = story.kept[number - 1];
   const Kept& kept = story.licm.kept[index];
   Step step{.id = say("kept:{}", number),
-            .title = shortened(kept.work.text, 24) + " stays",
+            .title = shortCode(kept.work.text, 24) + " stays",
             .text =
                 say("{} stays in the loop on line {}: {}.", capitalized(mention(story, kept.work)),
                     story.licm.loops[kept.loop].line, reasonOf(story, kept)),
@@ -283,7 +293,7 @@ std::vector<int> chooseReloads(const Story& story) {
 void tellReload(const Story& story, int number, const Fixes& fixes) {
   const Kept& kept = story.gvn.kept[chooseReloads(story)[number - 1]];
   Step step{.id = say("reloaded:{}", number),
-            .title = shortened(kept.work.text, 18) + " is loaded again",
+            .title = shortCode(kept.work.text, 18) + " is loaded again",
             .text = say("{} had this value, yet GVN must keep {}: in between, {}.",
                         capitalized(mentionAt(story, *kept.earlier)), mentionAt(story, kept.work),
                         reasonOf(story, kept)),

@@ -2,6 +2,7 @@
 
 #include "engine/labs/motion/telling/pictures.h"
 #include "engine/telling/compile_notes.h"
+#include "engine/trace/abridged.h"
 #include "engine/trace/say.h"
 
 namespace passwalk::motion {
@@ -62,7 +63,7 @@ std::string loopsLeft(const Story& story, const Move& move) {
 void describePromotion(Step& step, Checklist& tests, const Story& story, const Move& move) {
   const std::string cell = snippet(story.usesIrNames ? move.work.place : move.work.text, 24);
   const int line = story.licm.loops[move.loop].line;
-  step.title = say("{} gets a register", shortened(move.work.place, 20));
+  step.title = say("{} gets a register", shortCode(move.work.place, 20));
   tests = cellTests(move.conditions);
   if (move.after >= 0) {
     step.text = say("The loop on line {} keeps writing one cell, {}. LICM {}keeps its value in a "
@@ -80,7 +81,7 @@ void describePromotion(Step& step, Checklist& tests, const Story& story, const M
 
 void describeMove(Step& step, Checklist& tests, const Story& story, const Move& move) {
   const std::string subject = capitalized(mention(story, move.work));
-  const std::string name = shortened(move.work.text, 22);
+  const std::string name = shortCode(move.work.text, 22);
   const int line = story.licm.loops[move.loop].line;
   switch (move.kind) {
   case Move::Kind::Hoist:

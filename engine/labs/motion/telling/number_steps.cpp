@@ -2,6 +2,7 @@
 
 #include "engine/labs/motion/telling/pictures.h"
 #include "engine/layout/graph_layout.h"
+#include "engine/trace/abridged.h"
 #include "engine/trace/midway.h"
 #include "engine/trace/say.h"
 
@@ -52,7 +53,7 @@ Scene tableUpTo(const Story& story, int last, bool marksLast) {
   for (const int index : shown) {
     const Numbered& row = rows[index];
     const bool isMarked = marksLast && (index == last || index == rows[last].twin);
-    table.rows.push_back({.cells = {code(shortened(row.work.text, 20)), lookUpOf(row),
+    table.rows.push_back({.cells = {code(shortCode(row.work.text, 20)), lookUpOf(row),
                                     code(say("#{}", row.number)) + (row.twin >= 0     ? " again"
                                                                     : row.isRemoved() ? ""
                                                                                       : " new")},
@@ -116,7 +117,7 @@ void tellHit(const Story& story, int index, int number) {
                   .note = say("#{}, {}", row.number, row.isRemoved() ? "dropped" : "stays"),
                   .isGone = row.isRemoved()});
   story.report.step({.id = say("number:{}", number),
-                     .title = shortened(row.work.text, 18) +
+                     .title = shortCode(row.work.text, 18) +
                               (row.isRemoved() ? " is at hand" : " is out of reach"),
                      .text = hitText(story, row),
                      .evidence = row.isRemoved() ? Evidence::Observed : Evidence::Derived,
@@ -136,12 +137,12 @@ std::string titleOf(const Path& path, int number) {
 
 std::string heldOn(const Story& story, const Path& path) {
   if (path.source)
-    return shortened(labelOf(story, *path.source), 18);
+    return shortCode(labelOf(story, *path.source), 18);
   return path.value.empty() ? "(has the value)" : shortened(path.value, 18);
 }
 
 SceneContent drawPaths(const Story& story, const Numbered& row, bool isAfter) {
-  const std::string label = shortened(labelOf(story, row.work), 18);
+  const std::string label = shortCode(labelOf(story, row.work), 18);
   Graph graph;
   std::vector<std::string> names;
   std::vector<Path> paths = row.paths;
@@ -201,7 +202,7 @@ void tellMerge(const Story& story, const Numbered& row, int number) {
                 "original.",
                 subject, std::ssize(row.paths) - lacking, row.paths.size());
   story.report.step({.id = say("partial:{}", number),
-                     .title = shortened(row.work.text, 16) +
+                     .title = shortCode(row.work.text, 16) +
                               (row.fate == Fate::Merged           ? ", on every path"
                                : lacking == std::ssize(row.paths) ? " is loaded earlier"
                                                                   : ", on some paths"),

@@ -1,6 +1,7 @@
 #include "engine/labs/motion/telling/pictures.h"
 
 #include "engine/source/phrase.h"
+#include "engine/trace/abridged.h"
 #include "engine/trace/say.h"
 
 #include <set>
@@ -120,14 +121,14 @@ private:
 
   void addText(const std::string& text, int line, int depth) {
     nesting.rows.push_back({.depth = depth,
-                            .text = shortened(text, widestLine),
+                            .text = shortCode(text, widestLine),
                             .entity = lineEntity(line),
                             .help = text.size() > widestLine ? code(trimmed(text)) : ""});
   }
 
   NestingRow rowFor(const Pin& pin, int depth) const {
     NestingRow row{.depth = depth,
-                   .text = shortened(labelOf(story_, pin.work), widestPin),
+                   .text = shortCode(labelOf(story_, pin.work), widestPin),
                    .tone = pin.tone,
                    .entity = say("work:{}:{}", pin.work.line, labelOf(story_, pin.work)),
                    .action = {.step = pin.step}};
@@ -211,11 +212,12 @@ ChecklistItem safetyTest(const Conditions& found, const Kept* kept, const std::s
     return test(true, text, "It cannot crash.");
   if (!kept || found.alwaysRuns)
     return test(true, text, "The first iteration is sure to run it anyway.");
-  return test(false, text,
-              say("It may not be reached, and {}.", found.isDivision ? "a division can crash"
-                                                    : kept->work.isAccess()
-                                                        ? "the address may be bad"
-                                                        : "the call may crash"));
+  return test(
+      false, text,
+      say("It may not be reached, and {}.", found.isDivision           ? "a division can crash"
+                                            : kept->work.isAccess()    ? "the address may be bad"
+                                            : kept->work.onlySetsErrno ? "the call may set `errno`"
+                                                                       : "the call may crash"));
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 // What does change in a loop, as scalar evolution's recurrences.
 
 #include "engine/labs/motion/telling/pictures.h"
+#include "engine/trace/abridged.h"
 #include "engine/trace/say.h"
 
 namespace passwalk::motion {
@@ -25,7 +26,7 @@ Table recurrenceTable(const Story& story, const std::vector<Recurrence>& all) {
     table.headings.pop_back();
   }
   for (int number = 0; const Recurrence& each : all) {
-    TableRow row{.cells = {code(shortened(each.work.text, 18)),
+    TableRow row{.cells = {code(shortCode(each.work.text, 18)),
                            each.terms.empty() ? "none" : code(shortened(formulaOf(each), 22))},
                  .entity = say("value:{}", ++number)};
     if (isNest)
@@ -44,7 +45,7 @@ Table recurrenceTable(const Story& story, const std::vector<Recurrence>& all) {
 /// Each cell is the sum of the one above it and that one's neighbour.
 Lanes additions(const Recurrence& each) {
   Lanes lanes{
-      .headings = {each.base.empty() ? shortened(each.work.text, 16) : "bytes", "its step"}};
+      .headings = {each.base.empty() ? shortCode(each.work.text, 16) : "bytes", "its step"}};
   lanes.headings.resize(each.terms.size(), "the step's step");
   for (std::size_t iteration = 0; iteration < each.values.size(); ++iteration) {
     LaneRow row{.text = ordinal(static_cast<int>(iteration) + 1) + " iteration"};
@@ -71,7 +72,7 @@ void tellRecurrence(const Story& story, const Recurrence& each) {
                                    snippet(each.terms[1]));
   story.report.step(
       {.id = "recurrence",
-       .title = say("How {} changes", shortened(each.work.text, 20)),
+       .title = say("How {} changes", shortCode(each.work.text, 20)),
        .text =
            say("In the loop on line {}, {} is {}: it starts at {}, and {}. From that, LLVM knows "
                "its value in any iteration without running the loop.{}",
@@ -126,7 +127,7 @@ void tellRecurrences(const Story& story, const std::vector<Recurrence>& all) {
     const Recurrence& each = all[index];
     if (each.terms.empty())
       continue;
-    choices.push_back({asText(index + 1), say("{}, loop on line {}", shortened(each.work.text, 24),
+    choices.push_back({asText(index + 1), say("{}, loop on line {}", shortCode(each.work.text, 24),
                                               story.licm.loops[each.loop].line)});
     if (const std::pair merit(each.terms.size(), each.terms[1] != "1"); merit > best)
       std::tie(best, fallback) = std::pair(merit, choices.back().value);

@@ -172,6 +172,17 @@ Breakage faultOf(const Link& link, const Instruction& operation, const Instructi
   return Breakage::Unknown;
 }
 
+/// As `if (x < lo || x > hi) ok = 0` does: one new value, but no single comparison to pick it.
+bool raisesFlag(const llvm::Instruction& choice, const Instructions& cycle) {
+  const bool isSelect = llvm::isa<llvm::SelectInst>(choice);
+  std::set<const llvm::Value*> others;
+  for (const llvm::Value* way : llvm::drop_begin(choice.operand_values(), isSelect ? 1 : 0))
+    if (!llvm::is_contained(cycle, way))
+      others.insert(way);
+  return others.size() == 1 && llvm::isa<llvm::Constant, llvm::Argument>(*others.begin()) &&
+         !(isSelect && llvm::isa<llvm::CmpInst>(choice.getOperand(0)));
+}
+
 /// When no operation is at fault: a test that looks at the running value, or else a choice that
 /// throws it away.
 void blameChoice(PhiChain& chain) {
@@ -298,6 +309,8 @@ void findBreak(PhiChain& chain, const Instructions& cycle) {
   if (chain.breakage == Breakage::Replaced &&
       testsOtherChoice(*cycle[chain.brokenLink - 1], *cycle.front()))
     chain.breakage = Breakage::ChosenByOther;
+  else if (chain.breakage == Breakage::Replaced && raisesFlag(*cycle[chain.brokenLink - 1], cycle))
+    chain.breakage = Breakage::CompoundTest;
   if (chain.brokenLink < 0)
     blameGuardedFloats(chain, cycle);
 }

@@ -55,7 +55,9 @@ enum class Breakage {
   EarlyValueUsedAfter,
   Replaced,
   /// It is replaced or kept by a test of another value that the loop carries.
-  ChosenByOther
+  ChosenByOther,
+  /// A flag gets one new value, but not by a single comparison.
+  CompoundTest
 };
 
 struct PhiChain {

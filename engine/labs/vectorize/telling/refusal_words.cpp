@@ -41,6 +41,12 @@ Refusal explainNature(Breakage breakage, const std::string& name) {
 }
 
 Refusal explainChoice(Breakage breakage, const std::string& link, const std::string& name) {
+  if (breakage == Breakage::CompoundTest)
+    return {
+        say("{} is a flag that gets one new value, but more than a single comparison decides when",
+            name),
+        "LLVM takes such a flag for a reduction only if one comparison picks between the two "
+        "values."};
   if (breakage == Breakage::ChosenByOther)
     return {say("{} chooses {} by the running value of another variable", link, name),
             "A lane would know that value only for its own share, and LLVM does not put the two "
@@ -135,6 +141,7 @@ Refusal explainCarrying(const Phi& phi) {
         "Only the finished value of a reduction may leave the loop."};
   case Breakage::Replaced:
   case Breakage::ChosenByOther:
+  case Breakage::CompoundTest:
     return explainChoice(chain.breakage, link, name);
   case Breakage::Unknown:
     break;
