@@ -350,7 +350,9 @@ void addLopsidedRows() {
                    "stride = 13");
   pixels.different("a path for one stride", {{"for (int y", "if (stride != 1) for (int y"}},
                    "stride = 1");
+}
 
+void addLaunchRows() {
   const Rows launched({"lds", "launched.cu", R"(__global__ void turn(float *out, const float *in) {
       __shared__ float s[512];
       int t = threadIdx.x;
@@ -371,7 +373,9 @@ void addLopsidedRows() {
     }
     void run(float *o, const float *i) { turn<<<1, 128>>>(o, i); })"});
   inWave.same("a wave's barrier", {{"__syncthreads", "__syncwarp"}});
+}
 
+void addStructuredDataRows() {
   const Rows carried({"loops", "carried.c", R"(void smooth(int n, int a[n], int b[n]) {
       int prev = 0;
       for (int i = 0; i < n; i++) { b[i] = a[i] + prev; prev = a[i]; }
@@ -596,6 +600,8 @@ private Q_SLOTS:
     addCoverageRows();
     addClassRows();
     addLopsidedRows();
+    addLaunchRows();
+    addStructuredDataRows();
     addTextAndNumberRows();
     addNodeRows();
     addOutputRows();

@@ -8,6 +8,7 @@
 #include <llvm/IR/Module.h>
 
 #include <cmath>
+#include <span>
 
 namespace passwalk::likeness {
 namespace {
@@ -47,6 +48,12 @@ public:
 
   double stepsAt(int size) const {
     return size <= size_ ? 0 : steps_ * std::pow(static_cast<double>(size) / size_, power_);
+  }
+
+  /// A long trial of a nest would leave no time for the many short ones.
+  void putLongOnesLast(std::span<Trial> trials) const {
+    std::ranges::stable_partition(
+        trials, [&](const Trial& each) { return 4 * stepsAt(each.size) <= stepsForAllTrials; });
   }
 
 private:
@@ -117,6 +124,12 @@ private:
            (!trial.numbers.empty() && stop && stop->kind == Stop::Kind::TooLong);
   }
 
+  /// The runs that came to their end are then enough.
+  bool isFirstToBeCut(const evaluate::EditAgreement& result) const {
+    return cutLines_.empty() && !result.cutLines.empty() &&
+           result.agreement.verdict != evaluate::Agreement::Verdict::Different;
+  }
+
   bool isEnough(int done, std::int64_t steps) const {
     // The third trial is the first in another work-group.
     constexpr int trialsToReachAll = 3;
@@ -147,11 +160,8 @@ private:
                                                    inputs_.thresholds, inputs_.sizeCount());
     for (auto next = plan.begin();
          next != plan.end() && (done == 0 || (!difference && !isEnough(done, steps))); ++next) {
-      // A long trial of a nest would leave no time for the many short ones.
       if (done == 2 && !isGpu())
-        std::stable_partition(next, plan.end(), [&](const Trial& each) {
-          return growth.stepsAt(each.size) <= stepsForAllTrials / 4;
-        });
+        growth.putLongOnesLast({next, plan.end()});
       const Trial& trial = *next;
       if (trial.size >= tooLong || !isWorthItsTime(trial) || wasted_ > stepsToWaste ||
           growth.stepsAt(trial.size) > mostSteps())
@@ -161,9 +171,7 @@ private:
       if (result.originalStopped && result.agreement.stop->kind == Stop::Kind::TooLong &&
           !trial.isPlanted())
         tooLong = sizes_.empty() && hasSizeMacros_ ? 0 : trial.size;
-      // Runs that came to their end are enough.
-      const bool wasCut = done > 0 && cutLines_.empty() && !result.cutLines.empty() &&
-                          result.agreement.verdict != evaluate::Agreement::Verdict::Different;
+      const bool wasCut = done > 0 && isFirstToBeCut(result);
       if (wasCut)
         tooLong = trial.size;
       if (wasCut || provesNothing(trial, result))

@@ -100,6 +100,16 @@ void use(void) { add(x, &x[2], 8); })",
      {"alias", "a.c", R"(struct F { unsigned a : 3, b : 5; };
       void f(struct F *f, int *q) { f->a = 1; *q = 3; })",
       "bits beside f->a", "`*f`"}},
+    {"the walk starts with the user's own pair",
+     {"alias", "gain.cpp", R"(#include <memory>
+struct Device { float gain; };
+void apply(std::shared_ptr<Device> &output, float *samples, int n) {
+  for (int i = 0; i < n; ++i) {
+    std::shared_ptr<Device> device = output;
+    samples[i] *= device->gain;
+  }
+})",
+      "`device->gain` and `samples[i]`", "Can ‹a part of device› (load)"}},
 };
 
 } // namespace passwalk::test

@@ -2,6 +2,7 @@
 #include "engine/labs/alias/telling/pointer_graph.h"
 #include "engine/labs/alias/telling/steps.h"
 #include "engine/layout/graph_layout.h"
+#include "engine/source/phrase.h"
 #include "engine/telling/compile_notes.h"
 #include "engine/trace/say.h"
 
@@ -141,6 +142,12 @@ std::string tally(const AliasMatrix& matrix) {
 }
 
 /// Higher for a pair that matters to an optimiser and whose answer takes some thought.
+/// Neither is some part of the library's, for which we have only a phrase.
+bool isUsersPair(const Story& story, Pair pair) {
+  return !source::isPhrase(story.accesses[pair.first].name) &&
+         !source::isPhrase(story.accesses[pair.second].name);
+}
+
 int interestOf(const Story& story, const PairAnswer& answered) {
   const Access& first = story.accesses[answered.pair.first];
   const Access& second = story.accesses[answered.pair.second];
@@ -156,7 +163,8 @@ int interestOf(const Story& story, const PairAnswer& answered) {
   else if (answered.answer != Answer::May)
     interest = answered.answer == Answer::Partial ? 6 : 5;
   const int line = story.job.request.line;
-  return interest + (first.writes || second.writes ? 10 : 0) +
+  return interest + (isUsersPair(story, answered.pair) ? 20 : 0) +
+         (first.writes || second.writes ? 10 : 0) +
          (first.isInChosenLoop && second.isInChosenLoop ? 20 : 0) +
          (line > 0 && (first.line == line || second.line == line) ? 10 : 0);
 }
@@ -230,7 +238,8 @@ std::vector<Pair> chooseTour(const Story& story, const AliasMatrix& matrix,
                            [&](const PairAnswer& answered) { return interestOf(story, answered); });
   std::vector<Pair> tour;
   for (const LoopCost& cost : costs)
-    if (tour.empty() || (cost.held && tour.size() < tourLength - 1))
+    if (isUsersPair(story, cost.pair) &&
+        (tour.empty() || (cost.held && tour.size() < tourLength - 1)))
       tour.push_back(cost.pair);
   for (const PairAnswer& answered : ranked)
     if (tour.size() < tourLength && std::ranges::count(tour, answered.pair) == 0)

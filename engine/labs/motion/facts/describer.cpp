@@ -86,6 +86,16 @@ bool isLibrarysOwn(const llvm::Instruction& instruction, const Work& work,
            !llvm::StringRef(source.at(work.line)).contains(work.text)));
 }
 
+bool isMinor(const llvm::Instruction& instruction, const Work& work, const SourceLines& source) {
+  // A constructor reads `b` in `auto a = b;`, which the user did write.
+  const bool isCopied = work.kind == Work::Kind::Load && !work.isBookkeeping &&
+                        llvm::StringRef(source.at(work.line)).contains("= " + work.text + ";");
+  return isPlumbing(instruction) || isPiece(instruction) || source::isPhrase(work.text) ||
+         (buildsOrDestroys(instruction.getDebugLoc().get()) && !isCopied) || work.line == 0 ||
+         isLibrarysOwn(instruction, work, source) || isHeadersOwn(instruction, work, source) ||
+         (work.kind == Work::Kind::Address && work.text.find("…") != std::string::npos);
+}
+
 /// The count of a `shared_ptr`, which its copies keep, hands over nothing of the user's.
 bool meetsThreads(const llvm::Instruction& instruction) {
   const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
@@ -188,14 +198,7 @@ Work Describer::work(llvm::Instruction& instruction) const {
   if (const llvm::StringRef line = program_.source.at(work.line);
       work.text.ends_with(".size()") && line.contains(".length()") && !line.contains(".size()"))
     work.text.replace(work.text.rfind('.'), std::string::npos, ".length()");
-  const bool isCopied =
-      work.kind == Work::Kind::Load && !work.isBookkeeping &&
-      llvm::StringRef(program_.source.at(work.line)).contains("= " + work.text + ";");
-  work.isMinor |= isPlumbing(instruction) || isPiece(instruction) || source::isPhrase(work.text) ||
-                  (buildsOrDestroys(location) && !isCopied) || work.line == 0 ||
-                  isLibrarysOwn(instruction, work, program_.source) ||
-                  isHeadersOwn(instruction, work, program_.source) ||
-                  (work.kind == Work::Kind::Address && work.text.find("…") != std::string::npos);
+  work.isMinor |= isMinor(instruction, work, program_.source);
   return work;
 }
 

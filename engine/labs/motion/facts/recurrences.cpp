@@ -68,6 +68,14 @@ bool usesNextValue(const llvm::Instruction& instruction, const llvm::Loop& loop)
   });
 }
 
+bool isPartOfLoop(const llvm::Loop& loop, const Describer& describer) {
+  if (!loop.getParentLoop() || describer.usesIrNames())
+    return false;
+  const source::Loop outer = describer.names.loop(*loop.getParentLoop());
+  const source::Loop inner = describer.names.loop(loop);
+  return outer.line == inner.line && outer.header == inner.header;
+}
+
 std::optional<Recurrence> recurrenceOf(Loaded& loaded, const llvm::Loop& loop,
                                        llvm::Instruction& instruction) {
   llvm::ScalarEvolution& evolution = loaded.get<llvm::ScalarEvolutionAnalysis>();
@@ -109,11 +117,7 @@ std::optional<Recurrence> recurrenceOf(Loaded& loaded, const llvm::Loop& loop,
     if (auto* next =
             llvm::dyn_cast<llvm::Instruction>(phi->getIncomingValueForBlock(loop.getLoopLatch())))
       addUpdate(found, *next, describer);
-  if (const llvm::Loop* around = loop.getParentLoop(); around && !describer.usesIrNames()) {
-    const source::Loop outer = describer.names.loop(*around);
-    const source::Loop inner = describer.names.loop(loop);
-    found.isOfPart = outer.line == inner.line && outer.header == inner.header;
-  }
+  found.isOfPart = isPartOfLoop(loop, describer);
   if (walk)
     addTerms(found, *walk, loaded);
   // Of the phis that no variable stands for, only a pointer that walks is of interest.

@@ -41,29 +41,30 @@ const llvm::MachineOperand& sourceOf(const llvm::MachineInstr& copy) {
   return copy.getOperand(copy.isCopy() ? 1 : 2);
 }
 
+void ValueNames::readMark(const llvm::MachineInstr& mark) {
+  const ValueName& value = marks_.at(mark.getDebugVariable());
+  const llvm::MachineOperand& place = mark.getDebugOperand(0);
+  if (place.isFI() && place.getIndex() < 0 && mark.isDebugOffsetImm())
+    stackArguments_[place.getIndex()] = value;
+  if (!place.isReg() || mark.isIndirectDebugValue() || mark.getDebugExpression()->isComplex())
+    return;
+  llvm::Register held = place.getReg();
+  if (held.isPhysical())
+    held = mark.getMF()->getRegInfo().getLiveInVirtReg(held.asMCReg());
+  if (!held.isVirtual())
+    return;
+  ValueName& known = registers_.try_emplace(held, value).first->second;
+  if (value.isVariable && !known.isVariable)
+    std::tie(known.name, known.isVariable) = std::pair(value.name, true);
+}
+
 void ValueNames::collect(llvm::MachineFunction& function) {
   for (llvm::MachineBasicBlock& block : function)
     for (llvm::MachineInstr& instruction : llvm::make_early_inc_range(block)) {
       if (!instruction.isDebugInstr())
         continue;
-      if (instruction.isNonListDebugValue() && !instruction.isIndirectDebugValue() &&
-          instruction.getDebugOperand(0).isReg() &&
-          !instruction.getDebugExpression()->isComplex()) {
-        llvm::Register held = instruction.getDebugOperand(0).getReg();
-        if (held.isPhysical())
-          held = function.getRegInfo().getLiveInVirtReg(held.asMCReg());
-        const auto mark = marks_.find(instruction.getDebugVariable());
-        if (held.isVirtual() && mark != marks_.end()) {
-          ValueName& known = registers_.try_emplace(held, mark->second).first->second;
-          if (mark->second.isVariable && !known.isVariable)
-            std::tie(known.name, known.isVariable) = std::pair(mark->second.name, true);
-        }
-      }
-      if (instruction.isNonListDebugValue() && instruction.getDebugOperand(0).isFI() &&
-          instruction.getDebugOperand(0).getIndex() < 0 && instruction.isDebugOffsetImm() &&
-          marks_.contains(instruction.getDebugVariable()))
-        stackArguments_[instruction.getDebugOperand(0).getIndex()] =
-            marks_.at(instruction.getDebugVariable());
+      if (instruction.isNonListDebugValue() && marks_.contains(instruction.getDebugVariable()))
+        readMark(instruction);
       // From here on the code is that of a compile without debug information.
       instruction.eraseFromParent();
     }

@@ -65,6 +65,7 @@ private:
   /// Empty unless the source has a read there.
   std::string readAt(const llvm::DILocation* place, const llvm::Value& pointer,
                      std::uint64_t bytes) const;
+  void readMark(const llvm::MachineInstr& mark);
   /// For a load whose value was cut up or widened, and so lost its mark.
   void nameLoaded(const llvm::MachineInstr& load);
 
