@@ -19,12 +19,24 @@ std::size_t widthOf(std::string_view text) {
   return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
 }
 
+/// A short last word stays, since it tells `pressure_old` from `pressure_new`.
+std::string cutName(std::string_view name, std::size_t length) {
+  constexpr std::size_t longestTail = 4;
+  constexpr std::size_t shortestHead = 3;
+  const std::size_t mark = name.find_last_of("_ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789");
+  std::string_view tail =
+      mark == std::string_view::npos ? "" : name.substr(mark + (name[mark] == '_'));
+  if (tail.size() > longestTail || shortestHead + tail.size() >= length)
+    tail = "";
+  return std::string(name.substr(0, length - 1 - tail.size())).append("…").append(tail);
+}
+
 /// Nothing if two names would then look alike.
 std::optional<std::string> withNamesCut(std::string_view code, std::size_t longest) {
   static const std::set<std::string_view> keywords{"return", "switch", "sizeof", "unsigned",
                                                    "double", "float",  "store",  "while"};
   std::string text;
-  std::map<std::string_view, std::string_view> owners;
+  std::map<std::string, std::string_view> owners;
   while (!code.empty()) {
     // Phrases and literals are no names.
     const std::string_view closing = code.starts_with("‹")   ? "›"
@@ -37,9 +49,10 @@ std::optional<std::string> withNamesCut(std::string_view code, std::size_t longe
     const std::string_view word = code.substr(0, std::max<std::size_t>(length, 1));
     const bool isCut = closing.empty() && word.size() > longest && !keywords.contains(word) &&
                        std::isdigit(static_cast<unsigned char>(word.front())) == 0;
-    if (isCut && owners.try_emplace(word.substr(0, longest - 1), word).first->second != word)
+    const std::string shown = isCut ? cutName(word, longest) : std::string(word);
+    if (isCut && owners.try_emplace(shown, word).first->second != word)
       return std::nullopt;
-    text.append(word.substr(0, isCut ? longest - 1 : word.size())).append(isCut ? "…" : "");
+    text += shown;
     code.remove_prefix(word.size());
   }
   return text;

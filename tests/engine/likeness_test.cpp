@@ -373,6 +373,7 @@ void addLaunchRows() {
     }
     void run(float *o, const float *i) { turn<<<1, 128>>>(o, i); })"});
   inWave.same("a wave's barrier", {{"__syncthreads", "__syncwarp"}});
+  inWave.same("a smaller group", {{"s[128]", "s[64]"}, {"1, 128", "1, 64"}});
 }
 
 void addStructuredDataRows() {

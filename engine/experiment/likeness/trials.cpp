@@ -78,13 +78,18 @@ public:
         effort_(effort), hasSizeMacros_(!original.program.sizeMacros.empty()),
         conditions_(conditionsFor(original, edited)),
         inputs_(*original.function, edited_, conditions_), coverage_(original_),
-        groupSizes_(groupSizes(original_, original.launch)) {}
+        isRelaunched_(original.launch && edited.launch && original.launch != edited.launch),
+        groupSizes_(groupSizes(original_, isRelaunched_ ? edited.launch : original.launch)) {}
 
   Finding run() {
     // A kernel is written for one size of group, which is taken to be the first that works.
     for (const std::array<int, 3>& size : groupSizes_) {
       conditions_.group.size = size;
-      if (std::optional<Likeness> likeness = runAllSizes())
+      const std::optional<Likeness> likeness = runAllSizes();
+      if (likeness && likeness->verdict == Verdict::Different && isRelaunched_)
+        return {{Verdict::NotRun, "the two are launched in groups of different sizes, and can "
+                                  "be compared only in one"}};
+      if (likeness)
         return {*likeness};
     }
     if (!obstacle_)
@@ -272,6 +277,8 @@ private:
   evaluate::Conditions conditions_;
   TrialInputs inputs_;
   Coverage coverage_;
+  /// The edit changes the size of the group in the launch.
+  bool isRelaunched_;
   std::vector<std::array<int, 3>> groupSizes_;
   /// Of the latest trial: "n = 13".
   std::vector<std::string> sizes_;

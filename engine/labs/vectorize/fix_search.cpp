@@ -91,8 +91,11 @@ void restoreNames(std::string& text, const Remedy& remedy) {
   for (const auto& [local, original] : remedy.locals)
     for (std::size_t length = local.size() - 1; length > 0; --length)
       if (const std::size_t at = text.find(local.substr(0, length) + "…");
-          at != std::string::npos && at > 0 && !isOfName(text[at - 1]))
-        text.erase(at, length);
+          at != std::string::npos && at > 0 && !isOfName(text[at - 1])) {
+        const auto start = text.begin() + static_cast<std::ptrdiff_t>(at);
+        const auto tail = start + std::ssize(local.substr(0, length) + "…");
+        text.replace(start, std::find_if_not(tail, text.end(), isOfName), "…");
+      }
 }
 
 bool roundsAlike(const std::string& original, const std::string& transformed) {

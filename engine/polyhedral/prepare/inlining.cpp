@@ -64,6 +64,8 @@ bool isAlgorithm(const llvm::Function& callee) {
   llvm::StringRef name = source->getName().split('<').first;
   if (source->getScope() && source->getScope()->getName().starts_with("valarray<"))
     return name == "sum" || (name.starts_with("operator") && name.ends_with('='));
+  if (source->getScope() && source->getScope()->getName().starts_with("array<"))
+    return name == "fill";
   if (name == "operator()" && source->getScope()) {
     name = source->getScope()->getName();
     return name.consume_front("__") && name.consume_back("_fn") && llvm::is_contained(names, name);
@@ -94,7 +96,8 @@ bool bringsLoops(const llvm::CallBase& call) {
 bool isLibraryLoop(const Call& site) {
   const llvm::Function& callee = *site.call->getCalledFunction();
   const llvm::DISubprogram* source = callee.getSubprogram();
-  return !site.bringsLoops && source && isInSystemHeader(*source) && hasLoop(callee);
+  return !site.bringsLoops && source && isInSystemHeader(*source) && hasLoop(callee) &&
+         !source->getName().starts_with("swap<");
 }
 
 /// The user says so, or it is a helper in an answer to a challenge.

@@ -5,6 +5,7 @@
 #include "engine/polyhedral/prepare/steps.h"
 
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfo.h>
@@ -142,12 +143,19 @@ private:
 
   /// The variables whose stores stand under a test of what these accesses read.
   std::vector<const llvm::Value*> chosenBy(const Accesses& accesses) const {
+    const llvm::PostDominatorTree joins(function());
+    const auto isBeforeJoin = [&](const llvm::BasicBlock* fork, const llvm::BasicBlock* block) {
+      const llvm::BasicBlock* join = joins.getNode(fork)->getIDom()->getBlock();
+      return !join || !dominators_.properlyDominates(fork, join) ||
+             !dominators_.dominates(join, block);
+    };
     std::vector<const llvm::Value*> variables;
     for (const llvm::Instruction* test : dependants(accesses))
       for (const llvm::BasicBlock* block : loop_.blocks())
         if (test->isTerminator() && loop_.contains(test) &&
             dominators_.properlyDominates(test->getParent(), block) && loop_.getLoopLatch() &&
-            !dominators_.dominates(block, loop_.getLoopLatch()))
+            !dominators_.dominates(block, loop_.getLoopLatch()) &&
+            isBeforeJoin(test->getParent(), block))
           for (const llvm::Instruction& each : *block)
             if (llvm::isa<llvm::StoreInst>(each))
               variables.push_back(each.getOperand(1));

@@ -568,6 +568,18 @@ void rows(int *a, int n, int m) {
   for (int i = 0; i < n; i++) std::sort(a + i * m, a + i * m + m);
 })",
       "stops at a call inside std::sort(", "a call to a call"}},
+    {"the rows of a std::array are filled",
+     {"loops", "rows.cpp", R"(#include <array>
+void stripes(std::array<std::array<double, 16>, 16> &a) {
+  for (int i = 0; i < 16; i++) a[i].fill(i);
+})",
+      "parallel", "can model no loop"}},
+    {"two rows are swapped",
+     {"loops", "rows.cpp", R"(#include <utility>
+void exchange(double (*a)[64], double (*b)[64], int n) {
+  for (int i = 0; i < n; i++) std::swap(a[i], b[i]);
+})",
+      "parallel", "can model no loop"}},
 };
 
 } // namespace passwalk::test

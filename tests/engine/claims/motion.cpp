@@ -205,6 +205,20 @@ void damp(float *v, const int *alive, int n, float drag) {
   for (int i = 0; i < n; ++i) if (alive[i]) v[i] *= expf(-drag);
 })",
       "might set `errno` where your program does not", "might trap"}},
+    {"a relaxed update is a plain write",
+     {"motion", "bins.c", R"(int shift;
+void count(const int *a, int *bins, int n) {
+  for (int i = 0; i < n; i++)
+    __atomic_fetch_add(&bins[a[i] >> shift], 1, __ATOMIC_RELAXED);
+})",
+      "`shift` stays", "threads meet"}},
+    {"long names keep their last word",
+     {"motion", "mix.c",
+      R"(void mix(const double *temperature_old, const double *temperature_new, double *o, int row_index, int n) {
+  for (int i = 0; i < n; i++)
+    o[i] = temperature_old[row_index] * i + temperature_new[row_index];
+})",
+      "…old[row_index]", "temperature_…["}},
 };
 
 } // namespace passwalk::test

@@ -364,6 +364,35 @@ void Life::step() {
       boards[1 - active][row][col] = boards[active][(row + 1) % 20][col];
 })",
       "No two iterations touch", "cannot tell", "-fopenmp"}},
+    {"a second test does not go by the maximum",
+     {"loops", "last.c", R"(int scan(int n, const int *a) {
+  int best = 0, neg = -1;
+#pragma omp parallel for reduction(max : best) lastprivate(conditional : neg)
+  for (int i = 0; i < n; i++) {
+    if (a[i] > best) best = a[i];
+    if (a[i] < 0) neg = i;
+  }
+  return best + neg;
+})",
+      "No two iterations touch", "depends on a running value", "-fopenmp"}},
+    {"a swap that one thread calls",
+     {"loops", "flip.cpp", R"(#include <utility>
+bool isRoot();
+void relax(int n, int steps, double *a, double *b) {
+#pragma omp parallel
+  {
+    auto flip = [&] { std::swap(a, b); };
+    for (int t = 0; t < steps; t++) {
+#pragma omp for
+      for (int i = 1; i < n - 1; i++) b[i] = a[i - 1] + a[i + 1];
+#pragma omp single
+      flip();
+      if (isRoot()) std::swap(a, b);
+#pragma omp barrier
+    }
+  }
+})",
+      "No two iterations touch", "Every thread of the region runs", "-fopenmp"}},
 };
 
 } // namespace passwalk::test

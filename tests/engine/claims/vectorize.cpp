@@ -576,7 +576,7 @@ void advance(struct field *field, int row) {
       ok = 0;
   return ok;
 })",
-      "between the two values. With `ok`", "only if the new value is always the same"}},
+      "as the test can hide it. With `ok`", "only if the new value is always the same"}},
 };
 
 } // namespace passwalk::test

@@ -83,6 +83,14 @@ std::vector<KnownArgument> knownArguments(const llvm::Function& kernel, const Va
   return known;
 }
 
+bool isAlikeInAllLanes(const llvm::Value* value, int depth = 4) {
+  return llvm::isa<llvm::Constant, llvm::Argument>(value) ||
+         (depth > 0 && llvm::isa<llvm::BinaryOperator, llvm::CastInst>(value) &&
+          llvm::all_of(
+              llvm::cast<llvm::User>(value)->operand_values(),
+              [&](const llvm::Value* each) { return isAlikeInAllLanes(each, depth - 1); }));
+}
+
 /// An amount that is only added moves all lanes alike.
 bool scalesLdsAddress(const llvm::Argument& argument) {
   llvm::SetVector<std::pair<const llvm::Value*, int>> reached;
@@ -95,7 +103,8 @@ bool scalesLdsAddress(const llvm::Argument& argument) {
         return true;
       const bool scales = llvm::isa<llvm::BinaryOperator>(user) &&
                           !llvm::isa<llvm::AddOperator, llvm::SubOperator>(user) &&
-                          llvm::none_of(user->operand_values(), llvm::IsaPred<llvm::Constant>);
+                          llvm::none_of(user->operand_values(), llvm::IsaPred<llvm::Constant>) &&
+                          !isAlikeInAllLanes(user);
       if (llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::FreezeInst, llvm::PHINode>(user))
         reached.insert({user, isScaled || scales});
     }

@@ -179,7 +179,11 @@ const clang::Expr* movedBy(const clang::Stmt& statement) {
 
 /// Visits the code that every thread of a region runs, which is what no further pragma governs.
 void forEachRunByAll(const clang::Stmt* code, llvm::function_ref<void(const clang::Stmt&)> visit) {
-  if (!code || llvm::isa<Pragma>(code))
+  if (!code || llvm::isa<Pragma, clang::LambdaExpr>(code))
+    return;
+  // A helper may pick one thread.
+  if (const auto* choice = llvm::dyn_cast<clang::IfStmt>(code);
+      choice && !partsOf<clang::CallExpr>(choice->getCond()).empty())
     return;
   visit(*code);
   for (const clang::Stmt* part : code->children())

@@ -100,6 +100,12 @@ bool isMinor(const llvm::Instruction& instruction, const Work& work, const Sourc
 bool meetsThreads(const llvm::Instruction& instruction) {
   const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
   const llvm::StringRef name = call ? call->getCalledOperand()->getName() : "";
+  // Alias analysis treats a relaxed update, unlike a relaxed load or store, as a plain one.
+  const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction);
+  const auto* exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&instruction);
+  if ((update && !llvm::isStrongerThanMonotonic(update->getOrdering())) ||
+      (exchange && !llvm::isStrongerThanMonotonic(exchange->getSuccessOrdering())))
+    return false;
   return (instruction.isAtomic() && !buildsOrDestroys(instruction.getDebugLoc().get())) ||
          llvm::any_of(std::array{"pthread_mutex_", "pthread_rwlock_", "pthread_spin_",
                                  "pthread_cond_", "pthread_barrier_", "sem_", "mtx_"},

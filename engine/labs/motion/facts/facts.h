@@ -154,7 +154,7 @@ struct Kept {
         conditions.writers.empty() ? conditions.readers : conditions.writers;
     return all.empty() ? nullptr : &all.front();
   }
-  /// Another thread may then write it, whatever this one does, so no promise about pointers helps.
+  /// Another thread may then write it, whatever this one does.
   bool waitsForThreads() const {
     return std::ranges::any_of(conditions.writers, &Work::meetsThreads);
   }

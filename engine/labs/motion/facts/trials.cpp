@@ -150,7 +150,7 @@ Changes Trials::changesFor(const Kept& kept) const {
         {"Compile with " + flag, {.flags = flagsWith(job_.request, flag)}, caveat, true});
   };
   if (kept.has(Cause::Volatile) || kept.has(Cause::Convergent) || kept.conditions.meetsIn ||
-      kept.conditions.isRegrown || kept.waitsForThreads())
+      kept.conditions.isRegrown || (kept.waitsForThreads() && kept.culprit()->meetsThreads))
     return {};
   const Work* culprit = kept.has(Cause::Effects) ? nullptr : kept.culprit();
   if (kept.work.onlySetsErrno || (culprit && culprit->onlySetsErrno))
@@ -159,7 +159,8 @@ Changes Trials::changesFor(const Kept& kept) const {
     addFlag("-ffp-contract=off", Caveat::Rounding);
   else if (culprit && !kept.work.onlySetsErrno)
     addRestricts(changes, program_, functionLine_, kept);
-  if (kept.loop < 0)
+  // One thread's run would not show the race that a move by hand may bring.
+  if (kept.loop < 0 || kept.waitsForThreads())
     return changes;
   const int loopLine = licm_.loops[kept.loop].line;
   if (kept.has(Cause::Effects))

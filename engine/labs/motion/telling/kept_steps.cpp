@@ -40,8 +40,8 @@ std::string memoryReason(const Story& story, const Kept& kept, Cause cause) {
     return say(
         "{} may set `errno`, and alias analysis cannot rule out that this is the same memory", who);
   if (culprit.meetsThreads)
-    return say("{} {}. There another thread may hand over data at any address, so LLVM takes it to "
-               "change all memory that others can reach",
+    return say("{} {}. LLVM assumes that there another thread may hand over data at any address, "
+               "and so takes it to change all memory that others can reach",
                who, culprit.isAccess() ? "is atomic" : "is a point at which threads meet");
   if (kept.conditions.isRegrown)
     return say("{} really changes it, whenever the container has to grow", who);

@@ -43,10 +43,10 @@ Refusal explainNature(Breakage breakage, const std::string& name) {
 Refusal explainChoice(Breakage breakage, const std::string& link, const std::string& name) {
   if (breakage == Breakage::CompoundTest)
     return {
-        say("{} is a flag that gets one new value, but more than a single comparison decides when",
+        say("{} is a flag that gets one new value, but not by a `select` on a single comparison",
             name),
-        "LLVM takes such a flag for a reduction only if one comparison picks between the two "
-        "values."};
+        "Only in that form does LLVM take it for a reduction. A second test, other work under the "
+        "same `if`, or a bare `bool` as the test can hide it."};
   if (breakage == Breakage::ChosenByOther)
     return {say("{} chooses {} by the running value of another variable", link, name),
             "A lane would know that value only for its own share, and LLVM does not put the two "
