@@ -152,6 +152,21 @@ private:
     return {Verdict::Same, whatRan(), coverage_.unreachedLines()};
   }
 
+  std::optional<int> sizeThatIsTooLong(const Trial& trial,
+                                       const evaluate::EditAgreement& result) const {
+    if (!result.originalStopped || result.agreement.stop->kind != Stop::Kind::TooLong ||
+        trial.isPlanted())
+      return std::nullopt;
+    return sizes_.empty() && hasSizeMacros_ ? 0 : trial.size;
+  }
+
+  std::vector<Trial> plannedTrials() const {
+    // A kernel mostly compares its ids.
+    return isGpu() ? planTrials(original_, edited_, inputs_.roles, {}, -1)
+                   : planTrials(original_, edited_, inputs_.roles, inputs_.thresholds,
+                                inputs_.sizeCount());
+  }
+
   /// Nothing if the original gave no output in any trial.
   std::optional<Likeness> runAllSizes() {
     std::optional<Likeness> difference;
@@ -159,10 +174,7 @@ private:
     int done = 0;
     std::int64_t steps = 0;
     Growth growth;
-    // A kernel mostly compares its ids.
-    std::vector<Trial> plan = isGpu() ? planTrials(original_, edited_, inputs_.roles, {}, -1)
-                                      : planTrials(original_, edited_, inputs_.roles,
-                                                   inputs_.thresholds, inputs_.sizeCount());
+    std::vector<Trial> plan = plannedTrials();
     for (auto next = plan.begin();
          next != plan.end() && (done == 0 || (!difference && !isEnough(done, steps))); ++next) {
       if (done == 2 && !isGpu())
@@ -173,9 +185,7 @@ private:
         continue;
       conditions_.group.isReversed = done % 2 == 1;
       const evaluate::EditAgreement result = runTrial(trial);
-      if (result.originalStopped && result.agreement.stop->kind == Stop::Kind::TooLong &&
-          !trial.isPlanted())
-        tooLong = sizes_.empty() && hasSizeMacros_ ? 0 : trial.size;
+      tooLong = sizeThatIsTooLong(trial, result).value_or(tooLong);
       const bool wasCut = done > 0 && isFirstToBeCut(result);
       if (wasCut)
         tooLong = trial.size;
@@ -194,7 +204,9 @@ private:
       noteWhatRan(result);
       coverage_.add(result.blocks);
     }
-    return done > 0 ? std::optional(difference ? *difference : agreement()) : std::nullopt;
+    if (done == 0)
+      return std::nullopt;
+    return difference ? *difference : agreement();
   }
 
   evaluate::EditAgreement runTrial(const Trial& trial) {
