@@ -78,6 +78,17 @@ void excuseOverrun(Agreement& agreement, Sample& sample, Machine& before, Machin
   }
 }
 
+/// `*std::max_element(…)` of nothing reads the end of its range, and may then do anything.
+std::optional<Stop> readOfEnd(Sample& sample, Machine& machine) {
+  for (int id = 0; id < sample.objectCount(); ++id)
+    if (const Object& object = sample.object(id);
+        object.sizedBytes && object.shape && *object.sizedBytes <= object.shape->bytes &&
+        machine.memory().isTouched({id, *object.sizedBytes}) &&
+        !machine.memory().isTouched({id, *object.sizedBytes + object.shape->bytes}))
+      return Stop{Stop::Kind::Error, say("it goes past the end of {}", code(object.label))};
+  return std::nullopt;
+}
+
 std::vector<std::string> membersRead(Sample& sample, Machine& machine) {
   std::vector<std::string> members;
   for (int id = 0; id < sample.objectCount(); ++id)
@@ -122,6 +133,12 @@ EditAgreement compareEdit(const llvm::Function& original, const llvm::Function& 
     result.agreement =
         after.stop() ? stopped(*after.stop(), false) : compareAtCall(sample, before, after);
     excuseOverrun(result.agreement, sample, before, after);
+    if (const std::optional<Stop> fault =
+            result.agreement.verdict == Verdict::Same ? std::nullopt : readOfEnd(sample, before)) {
+      result.originalStopped = true;
+      result.agreement = stopped(*fault, true);
+      return result;
+    }
     result.containers = sample.containers();
     if (result.agreement.verdict == Verdict::Different && sitesMet.empty())
       result.members = membersRead(sample, before);

@@ -73,6 +73,7 @@ Machine::Arguments Machine::startingArguments() {
   Arguments arguments;
   for (const llvm::Argument& argument : function.args())
     arguments.push_back(argumentValue(argument));
+  noteLengths(arguments);
   // An observer may look at an array before the first load does.
   for (const llvm::Instruction& instruction : llvm::instructions(function)) {
     const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
@@ -88,6 +89,22 @@ Machine::Arguments Machine::startingArguments() {
       markSubscripts(*load, {id, 0});
   }
   return arguments;
+}
+
+/// A `std::span` arrives as two parameters.
+void Machine::noteLengths(const Arguments& arguments) {
+  for (const llvm::Argument& length :
+       llvm::drop_begin(version_.function.args(), !arguments.empty())) {
+    const llvm::Argument& start = *version_.function.getArg(length.getArgNo() - 1);
+    if (!start.getType()->isPointerTy() || !length.getType()->isIntegerTy(64) ||
+        !memberIn(length).value_or("").ends_with(".size()"))
+      continue;
+    const int id =
+        sample_.placeOf(arguments[start.getArgNo()].front().bits.getLimitedValue()).object;
+    if (Object& cells = sample_.object(id); cells.shape)
+      cells.sizedBytes =
+          arguments[length.getArgNo()].front().bits.getSExtValue() * cells.shape->bytes;
+  }
 }
 
 std::string Machine::nameOf(const llvm::Argument& argument) const {

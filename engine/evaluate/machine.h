@@ -101,6 +101,7 @@ private:
 
   // inflow.cpp: what the function starts from
   Arguments startingArguments();
+  void noteLengths(const Arguments& arguments);
   std::string nameOf(const llvm::Argument& argument) const;
   Value argumentValue(const llvm::Argument& argument);
   void markSubscripts(const llvm::LoadInst& load, Sample::Place place);

@@ -118,6 +118,8 @@ struct Dependence {
   /// Source point, target point, …, and for each pair the cell that they share (or -1).
   std::vector<int> pairs;
   std::vector<int> cells;
+  /// It arises only if this one of the region's sizes is negative. May be empty.
+  std::string negativeSize;
 };
 
 struct Dependences {
@@ -258,6 +260,8 @@ struct Rejection {
   /// The bound is that of an `if` round an inner loop.
   bool isGuard = false;
   bool comparesFloats = false;
+  /// The second counter is a member or a global.
+  bool isInMemory = false;
   /// In caption markup: what the loop reads anew in each iteration, though from one place.
   std::string reread;
   /// Polly accepted the region, and gave it up while it built the model.

@@ -14,6 +14,7 @@ struct Remedy {
   /// An order, in caption markup: "Take out `f(x);`".
   std::string change;
   bool turnsVerdict = false;
+  bool changesOutput = false;
   /// Only if it also keeps the output.
   std::optional<Offer> offer;
   /// A sentence on what the user accepts with it, or on why it is no fix.

@@ -203,6 +203,20 @@ bool isBornInLoopOf(const llvm::PHINode& phi, const Holder& holder) {
          });
 }
 
+/// After a swap at the top of a loop, each phi is recorded only as the other variable. Its own is
+/// the one that gets its next value.
+std::optional<Holder> holderBeforeSwap(const Index& index, const llvm::PHINode& phi) {
+  for (const llvm::Value* way : phi.incoming_values())
+    for (const Holder& next : holdersOf(index, *way))
+      for (const llvm::PHINode& other : phi.getParent()->phis())
+        if (&other != &phi && next.depth == 0 && next.indirections == 0 && next.bytes == 0 &&
+            llvm::isa<llvm::Instruction>(way) &&
+            llvm::cast<llvm::Instruction>(way)->getParent() == phi.getParent() &&
+            std::ranges::count(holdersOf(index, other), next.identity, &Holder::identity) > 0)
+          return next;
+  return std::nullopt;
+}
+
 std::optional<Holder> holderOfPhi(const Index& index, const llvm::PHINode& phi) {
   std::vector<Holder> own = holdersAtAnyWidth(index, phi);
   std::erase_if(own, isHelpersParameter);
@@ -232,7 +246,7 @@ std::optional<Holder> holderOfPhi(const Index& index, const llvm::PHINode& phi) 
             return holder;
   std::erase_if(own, [&](const Holder& holder) { return onlyStarts(index, phi, holder); });
   if (!own.empty())
-    return own.front();
+    return holderBeforeSwap(index, phi).value_or(own.front());
   if (std::optional<Holder> shared = holderOfAllWays(index, phi))
     return shared;
   const std::optional<Holder> namesake = namesakeOf(index, phi);

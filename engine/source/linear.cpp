@@ -19,6 +19,8 @@ std::uint64_t magnitude(std::int64_t number) {
 } // namespace
 
 std::string bracketed(const std::string& text) {
+  if (text.size() == 3 && text.starts_with('\''))
+    return text;
   int nesting = 0;
   for (std::string_view rest = text; !rest.empty(); rest.remove_prefix(1)) {
     nesting += rest.starts_with('(') || rest.starts_with('[') || rest.starts_with("‹");

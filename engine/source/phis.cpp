@@ -119,7 +119,7 @@ std::string Speller::cellBehind(const llvm::PHINode& phi) {
   std::set<std::string> reread;
   if (ways.size() <= 8 && llvm::all_of(ways, llvm::IsaPred<llvm::LoadInst>))
     for (const llvm::Value* way : ways)
-      reread.insert(value(*way));
+      reread.insert(value(*way, deepest - 1));
   if (reread.size() == 1 && !hasPhrase(*reread.begin()) &&
       reread.begin()->find('[') == std::string::npos)
     return *reread.begin();

@@ -97,6 +97,34 @@ std::optional<std::string> parameterName(const Index& index, const llvm::Value& 
   return std::nullopt;
 }
 
+/// Spelled out again, as in `*s++ == ' '` or `min(next(), low)`, it would seem to happen again.
+bool hasEffect(const llvm::Value& value, const std::string& text) {
+  const auto* call = dyn_cast<llvm::CallBase>(&value);
+  return call ? !isa<llvm::IntrinsicInst>(call) && !call->onlyReadsMemory() &&
+                    !call->getMemoryEffects().onlyAccessesErrnoMem()
+              : isa<llvm::LoadInst>(value) &&
+                    (llvm::StringRef(text).contains("++") || llvm::StringRef(text).contains("--"));
+}
+
+/// The variable that is given the value, if only for a while. Rotating a loop copies its test, and
+/// leaves the record with one of the copies.
+std::optional<std::string> receiverOf(const Index& index, const Instruction& made) {
+  std::vector<const llvm::Value*> copies{&made};
+  for (const llvm::User* user : made.users())
+    if (isa<llvm::PHINode>(user))
+      for (const llvm::Value* way : user->operand_values())
+        if (const auto* copy = dyn_cast<Instruction>(way);
+            copy && copy->getOpcode() == made.getOpcode() &&
+            copy->getDebugLoc().isSameSourceLocation(made.getDebugLoc()))
+          copies.push_back(copy);
+  for (const llvm::Value* copy : copies)
+    for (const Holder& holder : holdersOf(index, *copy))
+      if (holder.indirections == 0 && holder.bytes == 0 && !holder.isParameter &&
+          holder.depth == 0 && !made.getDebugLoc().getInlinedAt())
+        return holder.variable->name;
+  return std::nullopt;
+}
+
 std::string symbolFor(const std::string& name) {
   static const std::map<std::string, std::string> symbols{
       {"add", "+"}, {"sub", "-"}, {"mul", "*"},  {"div", "/"},  {"rem", "%"}, {"and", "&"},
@@ -204,7 +232,7 @@ std::string Speller::value(const llvm::Value& value, int depth) {
   if (std::optional<std::string> builtIn = builtInText(index_, value))
     return *builtIn;
   if (const auto* load = dyn_cast<llvm::LoadInst>(&value))
-    return loaded(*load);
+    return asOperand(*load, loaded(*load), depth);
   if (value.getType()->isPointerTy() && !isa<llvm::CallBase, llvm::SelectInst>(value))
     return pointerText(value);
   // What the library allocates is better known by what keeps it.
@@ -215,7 +243,13 @@ std::string Speller::value(const llvm::Value& value, int depth) {
       return addressText(*kept);
   if (!instruction)
     return parameterName(index_, value).value_or(madeFrom(value));
-  return depth == 0 ? std::string(unknown) : computation(*instruction, depth - 1);
+  return asOperand(*instruction,
+                   depth == 0 ? std::string(unknown) : computation(*instruction, depth - 1), depth);
+}
+
+std::string Speller::asOperand(const Instruction& made, std::string text, int depth) const {
+  const bool isOperand = depth < deepest && made.getDebugLoc() && hasEffect(made, text);
+  return isOperand ? receiverOf(index_, made).value_or(text) : text;
 }
 
 std::string Speller::operand(const llvm::Use& use, int depth) {

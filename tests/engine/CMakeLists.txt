@@ -55,10 +55,16 @@ passwalk_engine_test(labs/pipeline_test.cpp)
 passwalk_engine_test(labs/playground_test.cpp)
 passwalk_engine_test(lds_banks_test.cpp)
 passwalk_engine_test(labs/polly_answers_test.cpp)
+passwalk_engine_test(labs/pragma_cures_test.cpp)
+passwalk_engine_test(labs/register_rows_test.cpp)
 passwalk_engine_test(labs/registers_test.cpp)
 passwalk_engine_test(lds_llc_test.cpp)
 passwalk_engine_test(lds_test.cpp)
-passwalk_engine_test(likeness_test.cpp)
+passwalk_engine_test(likeness_test.cpp
+  likeness/calls.cpp
+  likeness/kernels.cpp
+  likeness/loops.cpp
+  likeness/structures.cpp)
 passwalk_engine_test(loop_alone_test.cpp)
 passwalk_engine_test(mistakes_test.cpp)
 passwalk_engine_test(offers_test.cpp stock_answers.cpp)

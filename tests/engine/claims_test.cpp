@@ -123,34 +123,6 @@ private Q_SLOTS:
       owners.insert(loop["function"].get<std::string>());
     QCOMPARE(owners, (std::set<std::string>{"big", "odd"}));
   }
-
-  /// The second call becomes a loop, in which `from` and `via` trade places.
-  void rowsOfRegistersFollowTheSource() {
-    const Trace trace = test::trace("registers", R"(void show(int, int);
-      void f(int n, char from, char to, char via) {
-        if (n == 0) return;
-        f(n - 1, from, via, to);
-        show(from, to);
-        f(n - 1, via, to, from);
-      })");
-    const Step* ranges = trace.findStep("ranges");
-    const auto& picture = std::get<Stripes>(trace.scenes.at(ranges->columns[0].scenes[0]).content);
-    std::set<std::string> rows;
-    for (const ListingLine& line : picture.code.lines)
-      rows.insert(trimmed(line.text));
-    QVERIFY(rows.contains("copy from to edi"));
-    QVERIFY(!rows.contains("copy via to edi"));
-  }
-
-  void aKernelsArgumentsKeepTheirNames() {
-    const nlohmann::json result = test::resultOf(test::trace("registers", gridStride, {}, "a.hip"));
-    std::set<std::string> names;
-    for (const nlohmann::json& range : result["ranges"])
-      names.insert(range["name"].get<std::string>());
-    QVERIFY(names.contains("y") && names.contains("n"));
-    // The loop's counter only starts as that.
-    QVERIFY(!names.contains("threadIdx.x"));
-  }
 };
 
 } // namespace

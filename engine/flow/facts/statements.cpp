@@ -260,6 +260,9 @@ private:
     const Touch* element = touchFor({passage.element, Role::Write}, instructions);
     if (passage.kind == Kind::RangeFor && element)
       pieces = {pieceOf(*element), {" = ‹next of› "}};
+    else if (passage.kind == Kind::RangeFor &&
+             reading_.blocks[block]->getName().starts_with("for.body"))
+      pieces = {{passage.element.empty() ? "‹next of› " : passage.element + " = ‹next of› "}};
     else if (passage.kind == Kind::RangeFor)
       pieces = {{statement.isTest                  ? "‹more in› "
                  : block == *blocksOf_[at].begin() ? "‹start on› "

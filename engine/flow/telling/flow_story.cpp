@@ -46,13 +46,15 @@ void cutShort(std::vector<NodeLine>& lines) {
   lines = std::move(few);
 }
 
-/// Leaves only the first write that the step is about, or else the first phi.
+/// Leaves only the first write that the step is about, or else the first phi or constant.
 void fold(GraphNode& node) {
   auto stressed = std::ranges::find_if(node.styles, [](const GraphLineStyle& style) {
     return style.tone == Tone::Orange || style.tone == Tone::Red;
   });
   if (stressed == node.styles.end())
-    stressed = std::ranges::find(node.styles, Tone::Purple, &GraphLineStyle::tone);
+    stressed = std::ranges::find_if(node.styles, [](const GraphLineStyle& style) {
+      return style.tone == Tone::Purple || style.tone == Tone::Green;
+    });
   const std::size_t kept = stressed == node.styles.end() ? 0 : 1;
   if (kept > 0) {
     std::swap(node.lines.front(), node.lines[stressed - node.styles.begin()]);

@@ -134,7 +134,7 @@ private:
   void offerCures() const {
     int trials = 2;
     for (std::size_t index = 0; index < pragmas_.size(); ++index)
-      if (!pragmas_[index].cure.empty() && trials-- > 0)
+      if (hasCureToTry(subject_.job, pragmas_[index]) && trials-- > 0)
         addFix(subject_, pragmaStep(index), tryCure(subject_.job, function_, pragmas_[index]));
   }
 

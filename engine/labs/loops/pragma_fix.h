@@ -9,7 +9,8 @@ class Function;
 
 namespace passwalk::loops {
 
-/// The verdict's cure added to its pragma, if that is then judged safe.
+bool hasCureToTry(const Job& job, const PragmaVerdict& verdict);
+/// The first change to the pragma after which it is judged safe.
 std::optional<Offer> tryCure(const Job& job, const llvm::Function& function,
                              const PragmaVerdict& verdict);
 

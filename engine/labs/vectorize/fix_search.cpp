@@ -68,7 +68,9 @@ Remedy together(const std::string& source, const Remedy& first, const Remedy& se
                                           : trimmed(first.warning + " " + second.warning),
           second.lines,
           second.isLastResort,
-          second.family};
+          second.family,
+          {},
+          first.swapsLoops || second.swapsLoops};
 }
 
 void restoreNames(std::string& text, const Remedy& remedy) {
@@ -301,6 +303,10 @@ private:
                                        : RunTimeChecks{};
       if (!function.configuration().foldsTail &&
           checks.shutsOut(std::uint64_t{1} * outcome.width * outcome.interleave))
+        return std::nullopt;
+      // Walking down the columns is far slower, and their stride is 1 only in a single column.
+      if (remedy_->swapsLoops &&
+          std::ranges::count(checks.assumptions, Assumption::Kind::Equality, &Assumption::kind) > 0)
         return std::nullopt;
       experiment::Gain gain = gainOf(attempt, vectorized.size(), scalar.size());
       addConditions(checks, gain);

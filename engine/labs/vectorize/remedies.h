@@ -22,6 +22,7 @@ struct Remedy {
   std::string family;
   /// See `Rewrite::locals`.
   std::map<std::string, std::string> locals;
+  bool swapsLoops = false;
 };
 
 /// A loop that stays scalar, in the request as it stands or after earlier remedies.

@@ -123,8 +123,9 @@ void walkThrough(Job& job, PreparedFile& file, std::size_t loop) {
   if (story.outcome.transformed)
     story.checks = function.checks(loop);
   const std::string shutOut = shutOutWords(story);
-  if (!shutOut.empty()) {
-    verdictStep.text += shutOut;
+  const std::string overlap = shutOut.empty() ? ownOverlapWords(story, sample.typical) : "";
+  if (!shutOut.empty() || !overlap.empty()) {
+    verdictStep.text += shutOut + overlap;
     job.report.step(verdictStep);
   }
   tellPhis(story);
@@ -137,7 +138,8 @@ void walkThrough(Job& job, PreparedFile& file, std::size_t loop) {
   told["costs"] = costsResult(story.costs);
   if (shutOut.empty())
     tellMachineCode(story, function, loop, verdictStep);
-  if (offerAgainstLaneCalls(story, verdictStep) || offerAgainstGuardedStore(story, verdictStep))
+  if (overlap.empty() &&
+      (offerAgainstLaneCalls(story, verdictStep) || offerAgainstGuardedStore(story, verdictStep)))
     job.report.step(verdictStep);
   conclude(job, file, loop, told, std::move(verdictStep), comparison);
   if (memoryStep && shutOut.empty())

@@ -136,7 +136,7 @@ public:
   }
 
 private:
-  void addByDistance(const Dependence& dependence, const isl::map& pollyPairs, int shared) {
+  void addByDistance(Dependence dependence, const isl::map& pollyPairs, int shared) {
     if (pollyPairs.is_empty())
       return;
     const isl::map pairs = view_.pairsInUserTerms(pollyPairs);
@@ -150,6 +150,8 @@ private:
     if (distances.is_empty())
       return;
     const std::vector<Coordinates> shown = shownPairs(dependence, pairs);
+    if (shown.empty())
+      dependence.negativeSize = sizeThatMustBeNegative(pairs);
     const std::vector<Coordinates> few = fewDistances(distances);
     if (few.empty())
       add(dependence, distances, shown, {});
@@ -159,6 +161,15 @@ private:
         only = only.fix_si(isl::dim::set, depth, distance[depth]);
       add(dependence, only, shown, distance);
     }
+  }
+
+  std::string sizeThatMustBeNegative(const isl::map& pairs) const {
+    const isl::set sizes = pairs.wrap().params().intersect_params(view_.validSizes);
+    for (const std::string& name : view_.parameters.variables())
+      if (!sizes.is_empty() && sizes.is_disjoint(isl::manage(isl_pw_aff_nonneg_set(
+                                   view_.parameters.variable(name, sizes.space()).release()))))
+        return name;
+    return "";
   }
 
   static std::vector<Coordinates> fewDistances(const isl::set& distances) {
@@ -258,15 +269,18 @@ const std::map<DependenceKind, std::vector<OnArray>>& TaggedDependences::byKind(
 std::vector<Carried> carriedBy(TaggedDependences& all, int loop) {
   ScopView& view = all.view;
   const polly::Dependences& tagged = all.analysis.getDependences(polly::Dependences::AL_Reference);
-  std::map<const polly::ScopArrayInfo*, std::pair<OnArray, DependenceKind>> strongest;
+  // The members of a struct count one by one.
+  std::map<const polly::ScopArrayInfo*, std::map<int, DependenceKind>> strongest;
   for (const auto& [kind, onArrays] : all.byKind())
     for (const OnArray& on : onArrays)
-      if (!strongest.contains(on.array) && !isParallel(view, tagged, loop, on.pairs))
-        strongest.try_emplace(on.array, on, kind);
+      if (std::map<int, DependenceKind>& members = strongest[on.array];
+          (members.empty() || !members.contains(on.index(view))) &&
+          !isParallel(view, tagged, loop, on.pairs))
+        members.try_emplace(on.index(view), kind);
   std::vector<Carried> found;
   for (const polly::ScopArrayInfo* array : view.scop.arrays())
-    if (const auto own = strongest.find(array); own != strongest.end())
-      found.push_back({array, own->second.first.index(view), own->second.second});
+    for (const auto& [index, kind] : strongest[array])
+      found.push_back({array, index, kind});
   return found;
 }
 

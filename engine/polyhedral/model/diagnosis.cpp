@@ -151,6 +151,20 @@ const llvm::Instruction* dataBehind(const llvm::Value& value, const llvm::Loop& 
   return data && made && !names.variable(*made).empty() ? made : data;
 }
 
+/// The load of a fixed cell that the loop also writes, as in `buffer[position++]`. May be null.
+const llvm::LoadInst* cursorIn(const llvm::Value& value, const llvm::Loop& loop,
+                               llvm::ScalarEvolution& evolution) {
+  const auto* load = llvm::dyn_cast<llvm::LoadInst>(&value);
+  if (!load || !loop.contains(load))
+    return nullptr;
+  const llvm::SCEV* cell = evolution.getSCEV(load->getOperand(0));
+  for (const llvm::BasicBlock* block : loop.blocks())
+    for (const llvm::Instruction& each : *block)
+      if (llvm::isa<llvm::StoreInst>(each) && evolution.getSCEV(each.getOperand(1)) == cell)
+        return evolution.isLoopInvariant(cell, &loop) ? load : nullptr;
+  return nullptr;
+}
+
 void lookAtSubscript(llvm::Value& pointer, const llvm::Loop& loop, const source::Names& names,
                      llvm::ScalarEvolution& evolution, Rejection& rejection) {
   const llvm::SCEV* offset = evolution.removePointerBase(evolution.getSCEV(&pointer));
@@ -168,6 +182,9 @@ void lookAtSubscript(llvm::Value& pointer, const llvm::Loop& loop, const source:
   });
   for (const llvm::Value* value : opaque)
     blame(Cause::DataSubscript, dataBehind(*value, loop, names, evolution));
+  for (const llvm::Value* value : opaque)
+    blame(Cause::SecondCounter, cursorIn(*value, loop, evolution));
+  rejection.isInMemory = rejection.cause == Cause::SecondCounter;
   bool hasOtherOperation = false;
   for (const llvm::Value* value : opaque)
     if (const auto* made = llvm::dyn_cast<llvm::Instruction>(value); made && loop.contains(made)) {

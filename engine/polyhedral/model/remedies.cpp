@@ -235,6 +235,7 @@ public:
           {label, candidate.action, candidate.isPromise ? Caveat::Promise : Caveat::None,
            candidate.isPromise});
       remedy.turnsVerdict = !trial.tested.outcome.empty();
+      remedy.changesOutput = trial.result == experiment::Trial::Result::ChangesOutput;
       if (trial.works())
         remedy.offer = trial.offer();
       else if (remedy.turnsVerdict)

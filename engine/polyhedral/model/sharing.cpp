@@ -11,10 +11,12 @@ namespace {
 
 using TieKind = Tie::Kind;
 
-/// The operation with which the loop does nothing but gather values into the array, or nothing.
-std::string reductionOn(const ScopView& view, int loop, const polly::ScopArrayInfo& array) {
+using Accesses = std::vector<polly::MemoryAccess*>;
+
+/// The operation with which the accesses do nothing but gather values, or nothing.
+std::string reductionBy(const Accesses& accesses, const ScopView& view, int loop) {
   std::vector<llvm::Instruction*> instructions;
-  for (const polly::MemoryAccess* access : accessesIn(view, loop, &array))
+  for (const polly::MemoryAccess* access : accesses)
     instructions.push_back(access->getAccessInstruction());
   return reductionOf(instructions, *view.loops[loop], *view.scop.getSE());
 }
@@ -36,14 +38,23 @@ public:
         resized_(std::move(resized)) {}
 
   Tie tieOn(const polly::ScopArrayInfo& array, int index, DependenceKind strongest) const {
-    Tie tie = array.isArrayKind() ? tieInMemory(array, strongest) : tieInRegister(array);
+    Accesses accesses = accessesIn(view_, index_, &array);
+    if (view_.isSplit(array) && !view_.region.arrays[index].spansMembers)
+      std::erase_if(accesses, [&](const auto* each) { return view_.arrayIndex(*each) != index; });
+    Tie tie =
+        array.isArrayKind() ? tieInMemory(array, index, accesses, strongest) : tieInRegister(array);
     tie.array = index;
     tie.dependence = strongest;
     if (tie.name.empty())
       tie.name = view_.region.arrays[index].name;
-    tie.isMarkedByPolly = tie.kind == TieKind::Reduction &&
-                          llvm::all_of(accessesIn(view_, index_, &array),
-                                       std::mem_fn(&polly::MemoryAccess::isReductionLike));
+    // A real compile may keep a variable in a register, where Polly looks for no reduction.
+    const Array& shown = view_.region.arrays[index];
+    const bool isVariable =
+        shown.dimensions == 0 && llvm::all_of(shown.name, isOfName) &&
+        (!llvm::isa<llvm::Argument>(array.getBasePtr()) || array.getBasePtr()->getName() == "this");
+    tie.isMarkedByPolly =
+        tie.kind == TieKind::Reduction && !isVariable &&
+        llvm::all_of(accesses, std::mem_fn(&polly::MemoryAccess::isReductionLike));
     return tie;
   }
 
@@ -70,7 +81,8 @@ private:
     return operation.empty() ? Tie{} : reduction(name, operation, *phi->getType());
   }
 
-  Tie tieInMemory(const polly::ScopArrayInfo& array, DependenceKind strongest) const {
+  Tie tieInMemory(const polly::ScopArrayInfo& array, int index, const Accesses& accesses,
+                  DependenceKind strongest) const {
     const llvm::Value& base = *array.getBasePtr();
     if (variables_.declares(base))
       return {.kind = TieKind::Local};
@@ -78,14 +90,15 @@ private:
         use && (use->isScalar || use->isScratch) &&
         llvm::isa<llvm::AllocaInst, llvm::GlobalVariable>(base))
       return tieOf(*use);
-    const bool isOutOfReach =
-        llvm::any_of(accessesIn(view_, index_, &array), [&](const auto* access) {
-          return isMemberInCallee(*access->getAccessInstruction(), loop_);
-        });
-    if (const std::string operation = reductionOn(view_, index_, array); !operation.empty())
-      return reduction(
-          (isOutOfReach ? std::nullopt : section(array)).value_or(source::phrase("some cells")),
-          operation, *array.getElementType());
+    const bool isOutOfReach = llvm::any_of(accesses, [&](const auto* access) {
+      return isMemberInCallee(*access->getAccessInstruction(), loop_);
+    });
+    if (const std::string operation = reductionBy(accesses, view_, index_); !operation.empty())
+      return reduction((isOutOfReach           ? std::nullopt
+                        : view_.isSplit(array) ? ownMember(index)
+                                               : section(array))
+                           .value_or(source::phrase("some cells")),
+                       operation, *array.getElementType());
     // A scratch array that nothing else touches.
     const auto isInside = [&](const llvm::User* user) {
       return loop_.contains(llvm::cast<llvm::Instruction>(user));
@@ -93,6 +106,14 @@ private:
     const bool isScratch = strongest != DependenceKind::Raw && llvm::isa<llvm::AllocaInst>(base) &&
                            llvm::all_of(base.users(), isInside);
     return {.kind = isScratch ? TieKind::Private : TieKind::Carried};
+  }
+
+  /// A clause takes a plain member of `this`, but no `p->count`.
+  std::optional<std::string> ownMember(int index) const {
+    const Array& member = view_.region.arrays[index];
+    return member.dimensions == 0 && llvm::all_of(member.name, isOfName)
+               ? std::optional(member.name)
+               : std::nullopt;
   }
 
   /// As C, for the file's own sizes. Nothing for a number that may stem from any of several macros.
@@ -144,7 +165,7 @@ private:
     isl::map cells;
     Vocabulary words;
     for (const polly::MemoryAccess* access : accessesIn(view_, index_, &array)) {
-      if (!access->isAffine() || view_.isSplit(array))
+      if (!access->isAffine())
         return std::nullopt;
       const isl::map own = view_.accessInUserTerms(access->getLatestAccessRelation());
       words = view_.vocabulary(view_.statementIndex(access->getStatement()->getDomainId()));

@@ -317,7 +317,8 @@ private:
 
 bool isMemberInCallee(const llvm::Instruction& access, const llvm::Loop& loop) {
   const llvm::Value* pointer = llvm::getLoadStorePointerOperand(&access);
-  const llvm::DILocation* at = access.getDebugLoc().get();
+  // `std::max(peak, x)` reads the member, but the loop itself names it.
+  const llvm::DILocation* at = userLocation(access.getDebugLoc().get());
   return pointer && llvm::getUnderlyingObject(pointer)->getName() == "this" && at &&
          loop.getStartLoc() && at->getInlinedAt() != loop.getStartLoc().getInlinedAt();
 }

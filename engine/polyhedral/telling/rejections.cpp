@@ -42,6 +42,11 @@ std::string whyNotAffine(const Rejection& rejection) {
     return say("In {}, the cell depends on {}, which is only known as the loop runs.", access,
                quoted(rejection.culprit));
   case Cause::SecondCounter:
+    if (rejection.isInMemory)
+      return say(
+          "In {}, {} lives in memory and changes in the loop. Polly reads it anew each time, "
+          "and does not know what it will find.",
+          access, quoted(rejection.culprit));
     return say("In {}, {} is a second counter, which LLVM cannot work out from the loops' own.",
                access, quoted(rejection.culprit));
   case Cause::WrappingSubscript:
@@ -113,7 +118,9 @@ ChecklistItem itemFor(const Remedy& remedy) {
 std::string findingOf(const std::vector<Remedy>& remedies) {
   if (const auto cause = std::ranges::find(remedies, true, &Remedy::turnsVerdict);
       cause != remedies.end())
-    return cause->offer ? "" : say(" {}, and Polly models the loop.", cause->change);
+    return cause->offer ? ""
+                        : say(" {}, and Polly models the loop{}.", cause->change,
+                              cause->changesOutput ? ", but the output changes" : "");
   return remedies.empty() ? "" : " No change that we tried gets the loop modelled.";
 }
 

@@ -224,9 +224,10 @@ private:
     const auto macro = macros_.find(&expression);
     Text found =
         textOf(macro == macros_.end() ? expression : *macro->second, frame_.function, context_);
-    // A parameter that has been changed is no longer the caller's argument.
+    // A parameter that has been changed is no longer the caller's argument, unless by reference.
     for (const Text::Piece& piece : found.pieces)
       if (piece.parameter >= 0 &&
+          !frame_.function->getParamDecl(piece.parameter)->getType()->isReferenceType() &&
           llvm::is_contained(frame_.changed, frame_.function->getParamDecl(piece.parameter)))
         found.isLocal = true;
     return found;

@@ -78,6 +78,21 @@ void rf(const std::vector<int> &v, int &best, int &sum) {
      {"dataflow", "safe.cpp", R"(int risky();
 int safe() { try { return risky(); } catch (int) { return 1; } })",
       "depends on the exception that was thrown", "not folded"}},
+    {"each phi is put down to its own frontier",
+     {"ssa", "a.c", R"(int f(int a, int b) {
+  int x = 0;
+  if (a) { if (b) x = 1; a++; }
+  if (b > 5) { x = 2; if (a > 7) x++; }
+  return x + a;
+})",
+      "The frontiers in the table also hold", "The same goes for"}},
+    {"clang's own phis are counted apart",
+     {"ssa", "a.c", R"(int f(int n) {
+  for (int i = 0; i < n; i++)
+    if (i * i == n) return i;
+  return -1;
+})",
+      "needs 1 phi for that", "needs 2 phis"}},
 };
 
 } // namespace passwalk::test

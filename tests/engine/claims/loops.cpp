@@ -580,6 +580,45 @@ void exchange(double (*a)[64], double (*b)[64], int n) {
   for (int i = 0; i < n; i++) std::swap(a[i], b[i]);
 })",
       "parallel", "can model no loop"}},
+    {"one member counts while another is read",
+     {"loops", "a.cpp", R"(struct C { int hits, limit; void f(const int *v, int n); };
+void C::f(const int *v, int n) {
+  for (int i = 0; i < n; ++i)
+    if (v[i] > limit) ++hits;
+})",
+      "With `reduction(+: hits)` it is parallel", "by default"}},
+    {"a member is handed to std::max",
+     {"loops", "a.cpp", R"(#include <algorithm>
+struct Meter { float peak; void f(const float *in, int n); };
+void Meter::f(const float *in, int n) {
+  for (int i = 0; i < n; ++i) peak = std::max(peak, in[i]);
+})",
+      "`reduction(max: peak)`", "no OpenMP clause"}},
+    {"a dependence that needs a negative size",
+     {"loops", "a.c", R"(void f(int *best, int room, int weight, int gain) {
+  for (int w = room; w >= weight; --w)
+    best[w] = best[w - weight] + gain;
+})",
+      "only if `weight` is negative", "At other sizes, two runs"}},
+    {"a member is the cursor",
+     {"loops", "a.cpp", R"(#include <span>
+#include <cstddef>
+struct Writer {
+  unsigned char *buf;
+  std::size_t pos;
+  void put(unsigned char b) { buf[pos++] = b; }
+  void xor_all(std::span<const unsigned char> in, unsigned char key);
+};
+void Writer::xor_all(std::span<const unsigned char> in, unsigned char key) {
+  for (auto b : in) put(b ^ key);
+})",
+      "`pos` lives in memory and changes in the loop", "sum of counters"}},
+    {"a bound that the loop does change",
+     {"loops", "a.c", R"(#include <string.h>
+void f(char *s) {
+  for (size_t i = 0; i < strlen(s); i++) s[i] ^= 1;
+})",
+      "but the output changes", "models the loop."}},
 };
 
 } // namespace passwalk::test

@@ -393,6 +393,39 @@ void relax(int n, int steps, double *a, double *b) {
   }
 })",
       "No two iterations touch", "Every thread of the region runs", "-fopenmp"}},
+    {"the for is forgotten",
+     {"loops", "a.c", R"(double a[100], b[100];
+void twice(void) {
+  #pragma omp parallel
+  for (int i = 0; i < 100; i++) a[i] += b[i];
+})",
+      "Every thread runs all iterations", "No two iterations touch", "-fopenmp"}},
+    {"the wrong size is the stride",
+     {"loops", "a.c", R"(void f(int rows, int cols, float *restrict c, const float *restrict x) {
+  #pragma omp parallel for
+  for (int i = 0; i < rows; i++)
+    for (int j = 0; j < cols; j++) c[i * rows + j] += x[i * cols + j];
+})",
+      "With `rows = 4` and `cols = 8`", "No two iterations touch", "-fopenmp"}},
+    {"a nowait casts doubt on the next loop",
+     {"loops", "a.c", R"(double a[99], b[99], c[99];
+void f(void) {
+  #pragma omp parallel
+  {
+    #pragma omp for nowait
+    for (int i = 0; i < 99; i++) a[i] = b[i] * 2;
+    #pragma omp for
+    for (int i = 0; i < 99; i++) c[i] = a[98 - i];
+  }
+})",
+      "under the `nowait` on line 5", "No two iterations touch", "-fopenmp"}},
+    {"a member is summed behind pointers that are members",
+     {"loops", "a.cpp", R"(struct Stats { double total; double *data; int n; void f(); };
+void Stats::f() {
+  #pragma omp parallel for
+  for (int i = 0; i < n; i++) total += data[i];
+})",
+      "It needs `reduction(+: total)`", "Nothing says which comes first", "-fopenmp"}},
 };
 
 } // namespace passwalk::test

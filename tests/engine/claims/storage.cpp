@@ -100,6 +100,15 @@ void centers(V2 (&pts)[4][4], V2 *__restrict c) {
           }
       })",
       "`q`", "Polly stops"}},
+    {"the lab opens on what is reused",
+     {"expand", "a.c", R"(void f(double A[8][8], double *restrict x, double *restrict y) {
+  for (int i = 0; i < 8; i++) {
+    double sum = 0;
+    for (int j = 0; j < 8; j++) sum += A[i][j] * x[j];
+    y[i] = sum;
+  }
+})",
+      "`sum` causes", "No cell of `y` is written twice"}},
 };
 
 } // namespace passwalk::test

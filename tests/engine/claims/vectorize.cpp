@@ -513,12 +513,12 @@ void upper(char *s, size_t n) {
       })",
       "`a` is a pointer that moves by a step which is no constant", "(`y` and `a`)",
       "-O3 -march=x86-64-v3"}},
-    {"a fix for one channel only says so",
+    {"a swap that serves one channel only is no fix",
      {"vectorize", "a.c", R"(void f(float **out, const float *in, int n, int ch) {
         for (int i = 0; i < n; i++)
           for (int c = 0; c < ch; c++) out[c][i] = in[i * ch + c];
       })",
-      "but only if `ch` is 1", "no reason", "-O3 -march=x86-64-v3"}},
+      "`vectorize(assume_safety)`", "only if `ch` is 1", "-O3 -march=x86-64-v3"}},
     {"a call does not hide the store",
      {"vectorize", "a.c", R"(long lrintf(float);
       struct T { signed char *data; int len; };
@@ -577,6 +577,64 @@ void advance(struct field *field, int row) {
   return ok;
 })",
       "as the test can hide it. With `ok`", "only if the new value is always the same"}},
+    {"a swap at the top of the loop keeps each variable's start",
+     {"vectorize", "a.cpp", R"(#include <utility>
+int f(int n) {
+  int a = 0, b = 1;
+  while (n-- > 0) { std::swap(a, b); b += a; }
+  return a;
+})",
+      "`b` is `1` at first", "`a` is `1`"}},
+    {"no swap of loops that needs rows of one cell",
+     {"vectorize", "a.cpp", R"(#include <algorithm>
+void f(const float *src, float *dst, int w, int h) {
+  auto at = [&](int x, int y) { return src[std::clamp(y, 0, h - 1) * w + std::clamp(x, 0, w - 1)]; };
+  for (int y = 0; y < h; ++y)
+    for (int x = 0; x < w; ++x)
+      dst[y * w + x] = (at(x - 1, y) + at(x, y) + at(x + 1, y)) / 3;
+})",
+      "`dst` declared `restrict`, and AVX2", "only if `w` is 1"}},
+    {"an empty span has no largest element to compare",
+     {"vectorize", "a.cpp", R"(#include <span>
+#include <algorithm>
+int biggest(std::span<const int> xs) {
+  return *std::max_element(xs.begin(), xs.end());
+})",
+      "the output stayed the same", "changes the output"}},
+    {"a check within one array that always fails",
+     {"vectorize", "a.c", R"(#define V 100
+void floyd(int dist[V][V]) {
+  for (int k = 0; k < V; k++)
+    for (int i = 0; i < V; i++)
+      for (int j = 0; j < V; j++)
+        if (dist[i][k] + dist[k][j] < dist[i][j])
+          dist[i][j] = dist[i][k] + dist[k][j];
+})",
+      "ran at no size that we tried", "it is cheaper"}},
+    {"a whole number starts a sum of doubles",
+     {"vectorize", "a.cpp", R"(#include <numeric>
+double f(const double *v, int n) { return std::accumulate(v, v + n, 0); })",
+      "`0` makes it an `int`", "With fast-math"}},
+    {"both extremes go by their places",
+     {"vectorize", "a.cpp", R"(#include <algorithm>
+int f(const int *v, int n) {
+  auto [low, high] = std::minmax_element(v, v + n);
+  return *high - *low;
+})",
+      "`std::minmax_element` keeps the place", "next value of a value"}},
+    {"a sample is long enough for a check to pay off",
+     {"vectorize", "a.cpp", R"(#include <vector>
+void f(std::vector<long> &ways, int coin, int amount) {
+  for (int a = coin; a <= amount; ++a) ways[a] += ways[a - coin];
+})",
+      "Every result agrees", "never ran"}},
+    {"a helper writes through a reference",
+     {"vectorize", "a.cpp", R"(inline void swapv(float &a, float &b) { float t = a; a = b; b = t; }
+void f(float *key, int n, int s) {
+  for (int i = 0; i < n; i++)
+    if (key[i] > key[i+s]) swapv(key[i], key[i+s]);
+})",
+      "writes `key[i]` only under", "writes `a`"}},
 };
 
 } // namespace passwalk::test

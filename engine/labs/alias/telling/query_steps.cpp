@@ -98,7 +98,7 @@ std::string chainText(const QueryView& s) {
   const std::optional<Provider> decider = deciderOf(replies);
   if (!decider)
     return question +
-           " None does, so the answer is MayAlias, and every pass must assume the worst.";
+           " None does, so the answer is MayAlias, and whoever asked must assume the worst.";
   if (const std::optional<Provider> helper = informant(s.query))
     return say("{} BasicAA settles it with {}, but not alone: it put a simpler question to all of "
                "them, and {} knew.",

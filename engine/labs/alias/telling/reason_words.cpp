@@ -189,6 +189,16 @@ Explanation mixedCases(const QueryView& s) {
                 "points, so it may reach the same bytes as {}.{}",
                 s.mention(s.own), snippet(candidates.front().name), describe(candidates.front()),
                 s.mention(s.other), falseHope(s))};
+  // A vector that may be empty has no elements then, which is never what stands in the way.
+  if (const auto none = std::ranges::find(candidates, ObjectKind::Invalid, &Object::kind);
+      candidates.size() == 2 && none != candidates.end())
+    if (const Object& real = candidates[none == candidates.begin()]; real.escapeLine)
+      return {"the address escapes",
+              say("{} goes through {}, unless that is null. It would be private, but its address "
+                  "escapes{}, so for all LLVM knows {} may reach it.",
+                  s.mention(s.own), snippet(real.name),
+                  *real.escapeLine > 0 ? say(" on line {}", *real.escapeLine) : "",
+                  s.mention(s.other))};
   std::vector<std::string> names;
   for (const Object& candidate : candidates)
     if (std::ranges::count(names, candidate.name) == 0)

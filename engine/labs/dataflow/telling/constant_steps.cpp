@@ -109,6 +109,16 @@ flow::Look ssaLook(const Story& story, int inHand, const flow::Indices& moved = 
   return look;
 }
 
+/// For an arrow that is never taken, although its block is reached in another way. May be empty.
+std::string shutArrowText(const Story& story, const Propagation& found) {
+  for (int from = 0; from < story.flow.blocks.size(); ++from)
+    for (const flow::Jump& jump : story.flow.blocks[from].jumps)
+      if (story.flow.blocks[from].canRun() && !found.open.contains({from, jump.to}))
+        return say(" But the arrow from {} to {} is never taken.", story.name(from),
+                   story.name(jump.to));
+  return "";
+}
+
 std::string sinkingText(const Story& story, const std::vector<Cell>& cells,
                         const flow::Indices& moved, const Edges& open) {
   std::vector<std::string> known;
@@ -292,6 +302,8 @@ void tellOutcome(const Story& story, const Propagation& found, const std::string
           ? " Every block can run, as far as it can tell."
           : say(" No open arrow leads to {}, so it deletes {}.", story.names(found.unreachable, 3),
                 found.unreachable.size() == 1 ? "that block" : "those blocks");
+  if (found.unreachable.empty())
+    text += shutArrowText(story, found);
   if (found.returned)
     text += say(" Whenever the function returns, it returns {}.", snippet(*found.returned));
   if (const auto guess = std::ranges::find_if(

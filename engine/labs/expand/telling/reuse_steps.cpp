@@ -145,7 +145,8 @@ int settleFocus(const Story& story, const Expansion& expansion) {
     const auto onArray = [&](const Dependence& each) {
       return each.array == array && isReuse(each);
     };
-    return std::pair(expansion.decisions[array].expanded >= 0, story.before.count(onArray));
+    const std::size_t arrows = story.before.count(onArray);
+    return std::tuple(arrows > 0, expansion.decisions[array].expanded >= 0, arrows);
   });
   const std::string name = story.subject.settings.settle("array", story.key(busiest), choices);
   return written[std::ranges::find(choices, name, &Choice::value) - choices.begin()];

@@ -184,6 +184,8 @@ WorkGroup likelyWorkGroup(const Program& program, const llvm::Function& kernel,
     if (const auto size = sizeThatFills(kernel, array, dimensions); size && canRun(*size))
       return shrunkTo(
           most, {.size = *size, .origin = WorkGroup::Origin::ArrayShape, .array = array.name});
+  if (dimensions == 1 && most < largestWorkGroup)
+    return {.size = {most, 1, 1}, .origin = WorkGroup::Origin::LaunchBound};
   for (const SharedArray& array : arrays)
     if (const std::optional<WorkGroup> group = shapedLike(array, dimensions))
       return shrunkTo(most, *group);

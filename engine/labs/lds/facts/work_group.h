@@ -47,7 +47,7 @@ struct KnownArgument {
 };
 
 struct WorkGroup {
-  enum class Origin { Set, Attribute, Launch, LaunchDefault, ArrayShape, Habit };
+  enum class Origin { Set, Attribute, Launch, LaunchDefault, LaunchBound, ArrayShape, Habit };
 
   int threads() const { return size[0] * size[1] * size[2]; }
   bool isGuess() const { return origin > Origin::Launch; }

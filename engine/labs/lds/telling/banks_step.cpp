@@ -154,6 +154,8 @@ std::string workGroupPhrase(const WorkGroup& group) {
   case WorkGroup::Origin::LaunchDefault:
     return size + ", a guess from the launch" +
            (group.line > 0 ? say(" on line {}", group.line) : "");
+  case WorkGroup::Origin::LaunchBound:
+    return size + ", a guess from the kernel's launch bounds";
   case WorkGroup::Origin::ArrayShape:
     return say("{}, a guess from the shape of {}", size, snippet(group.array, 20));
   case WorkGroup::Origin::Habit:

@@ -250,7 +250,7 @@ void addLaterUses(const clang::Stmt* region, const Pragma& loop, const FileText&
       last = std::min(last, line);
   for (const auto* use : partsOf<clang::DeclRefExpr>(region))
     if (const int line = file.line(use->getLocation()); first < line && line < last)
-      directive.usedWithoutWaiting.insert(use->getDecl()->getNameAsString());
+      directive.usedWithoutWaiting[use->getDecl()->getNameAsString()].insert(line);
 }
 
 void addInner(const Pragma& inner, const FileText& file, Directive& directive) {
@@ -300,6 +300,25 @@ Directive describe(const clang::FunctionDecl& function, const clang::OMPLoopDire
   return directive;
 }
 
+/// Nothing unless the region is just one loop, which no thread can have a part of its own in.
+std::optional<Directive> describeBare(const clang::FunctionDecl& function,
+                                      const clang::OMPParallelDirective& region) {
+  const FileText file(function.getASTContext());
+  const clang::Stmt* loop = region.getRawStmt()->IgnoreContainers();
+  if (!llvm::isa<clang::ForStmt, clang::CXXForRangeStmt>(loop) || !partsOf<Pragma>(loop).empty())
+    return std::nullopt;
+  Directive directive{.line = file.line(region.getBeginLoc()),
+                      .loopLine = file.line(loop->getBeginLoc()),
+                      .lacksFor = true};
+  addUses(&region, directive);
+  addClauses<clang::OMPPrivateClause>(region, ClauseKind::Private, directive);
+  addClauses<clang::OMPFirstprivateClause>(region, ClauseKind::FirstPrivate, directive);
+  addReductions(region, directive);
+  if (const auto* counted = llvm::dyn_cast<clang::ForStmt>(loop); counted && counted->getInc())
+    directive.clauses[nameIn(counted->getInc())] = {ClauseKind::Counter};
+  return directive.asksForThread ? std::nullopt : std::optional(directive);
+}
+
 } // namespace
 
 std::string Directive::lockAt(int at) const {
@@ -312,9 +331,15 @@ std::string Directive::lockAt(int at) const {
 std::vector<Directive> directivesIn(const Program& program) {
   std::vector<Directive> all;
   for (const clang::FunctionDecl* function : definitionsIn(*treeOf(program)))
-    for (const auto* loop : partsOf<clang::OMPLoopDirective>(function->getBody()))
-      if (!function->isTemplated() && clang::isOpenMPWorksharingDirective(loop->getDirectiveKind()))
+    for (const Pragma* pragma :
+         partsOf<Pragma>(function->isTemplated() ? nullptr : function->getBody())) {
+      const auto* loop = llvm::dyn_cast<clang::OMPLoopDirective>(pragma);
+      if (loop && clang::isOpenMPWorksharingDirective(loop->getDirectiveKind()))
         all.push_back(describe(*function, *loop));
+      else if (const auto* region = llvm::dyn_cast<clang::OMPParallelDirective>(pragma))
+        if (std::optional<Directive> bare = describeBare(*function, *region))
+          all.push_back(*std::move(bare));
+    }
   return all;
 }
 

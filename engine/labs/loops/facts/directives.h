@@ -64,8 +64,10 @@ struct Directive {
   int chunk = 1;
   std::map<std::string, Clause> clauses;
   std::vector<Guard> guards;
-  /// Under `nowait`, the variables that the rest of the parallel region names.
-  std::set<std::string> usedWithoutWaiting;
+  /// A bare `omp parallel` over the loop, which shares nothing out.
+  bool lacksFor = false;
+  /// Under `nowait`, the variables that the rest of the parallel region names, and on which lines.
+  std::map<std::string, std::set<int>> usedWithoutWaiting;
   /// Of a `parallel for` that every thread of a region around it reaches: what those threads share.
   std::set<std::string> sharedByOuterTeam;
   /// The counter of a loop around this one that all threads run, if they share it, and its line.

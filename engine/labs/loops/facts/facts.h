@@ -92,7 +92,8 @@ struct SharingFinding {
     ChangedByAll,
     HiddenState,
     SharedSeed,
-    Race
+    Race,
+    NotSharedOut
   };
   Kind kind = Kind::Private;
   std::string name;
@@ -109,7 +110,7 @@ struct SharingFinding {
   bool isConditional = false;
   /// Data picks the cell, and the two meet if theirs is the same.
   bool needsEqualData = false;
-  /// The cell that we cannot tell is only read.
+  /// The cell that we cannot tell is only read, or an earlier loop's `nowait` is what is in doubt.
   bool isOfRead = false;
 };
 
@@ -117,6 +118,9 @@ struct SharingFinding {
 struct PragmaVerdict {
   /// Nothing if we cannot tell.
   std::optional<bool> isSafe() const;
+  bool lacksFor() const {
+    return !findings.empty() && findings.front().kind == SharingFinding::Kind::NotSharedOut;
+  }
 
   int line = 0;
   int loopLine = 0;
@@ -125,8 +129,9 @@ struct PragmaVerdict {
   bool isInChunks = false;
   /// The gravest first.
   std::vector<SharingFinding> findings;
-  /// The clauses that would end every race. May be empty.
+  /// The clauses that would end every race and mistake, and the variables in them. May be empty.
   std::string cure;
+  std::vector<std::string> cured;
   bool cureRounds = false;
   /// It is safe only if its subscripts stay in their rows, and those lie apart.
   bool trustsRows = false;

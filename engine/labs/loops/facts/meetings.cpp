@@ -17,6 +17,7 @@ namespace {
 constexpr int mostBlocksWalked = 40'000;
 /// At which `i % 1024` has come round.
 constexpr int largeSize = 2000;
+constexpr int fewRows = 4;
 constexpr int mostInnerTrips = 40;
 /// Of a loop that ends on data.
 constexpr int guessedTrips = 2;
@@ -38,6 +39,19 @@ public:
           llvm::any_of(writes, [&](auto* each) { return each->sharesArrayWith(use); }))
         watched_[use.instruction].push_back(&use);
     findBounds();
+  }
+
+  /// The sizes that bound the shared loop are then shorter than all others.
+  DryRun& withFewRows() {
+    llvm::SetVector<const llvm::Value*> parts;
+    if (const llvm::BasicBlock* test = loop_.getExitingBlock())
+      parts.insert(test->getTerminator());
+    for (std::size_t next = 0; next < parts.size(); ++next)
+      if (llvm::isa<llvm::Argument, llvm::LoadInst, llvm::CallBase>(parts[next]))
+        shortSizes_.insert(names_.value(*parts[next]));
+      else if (llvm::isa<llvm::Instruction>(parts[next]) && !llvm::isa<llvm::PHINode>(parts[next]))
+        parts.insert_range(llvm::cast<llvm::User>(parts[next])->operand_values());
+    return *this;
   }
 
   std::optional<SharingFinding> run() {
@@ -123,7 +137,10 @@ private:
 
   Number sizeFor(const llvm::Value& value) {
     auto* type = llvm::cast<llvm::IntegerType>(value.getType());
-    return type->getBitWidth() < 16 ? nullptr : noted(value, llvm::ConstantInt::get(type, size_));
+    const bool isShort = !shortSizes_.empty() && shortSizes_.contains(names_.value(value));
+    return type->getBitWidth() < 16
+               ? nullptr
+               : noted(value, llvm::ConstantInt::get(type, isShort ? fewRows : size_));
   }
 
   Number noted(const llvm::Value& value, Number number) {
@@ -254,6 +271,7 @@ private:
   unsigned side_;
   bool repeatsData_;
   int size_;
+  std::set<std::string> shortSizes_;
   llvm::DenseMap<const llvm::BasicBlock*, const llvm::Loop*> innermost_;
   llvm::DenseMap<const llvm::Instruction*, llvm::SmallVector<const CellUse*, 2>> watched_;
   llvm::SetVector<const llvm::Value*> bounds_;
@@ -277,6 +295,10 @@ std::optional<SharingFinding> findMeeting(const CellUses& uses,
   // `n / 2` and `(n + 1) / 2` differ only at an odd size.
   if (auto race =
           DryRun(uses, writes, directive, names, 0, false, polyhedral::usualShownSize - 1).run())
+    return race;
+  // `a[i * rows + j]`, with `j < columns`, is right for a square.
+  if (auto race = DryRun(uses, writes, directive, names, 0, false).withFewRows().run();
+      race && race->first.text == race->second.text)
     return race;
   const auto meetsItself = [&](const CellUse* write) { return !keepApart(uses, *write, *write); };
   if (llvm::any_of(writes, meetsItself))

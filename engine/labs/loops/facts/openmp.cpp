@@ -76,14 +76,35 @@ public:
       else if (finding.kind > Kind::Private && finding.kind <= Kind::Disjoint &&
                directive_.usedWithoutWaiting.contains(finding.name) && !isOfRegion(finding.name))
         finding.kind = Kind::UnknownWait;
+    if (directive_.lacksFor)
+      judgeBareRegion();
     std::ranges::stable_sort(verdict_.findings, std::greater(), &SharingFinding::kind);
-    if (const auto clauses = Sharing{cures_}.clauses(); clauses && !directive_.takesLocks)
-      verdict_.cure = join(*clauses, " ");
-    verdict_.cureRounds = llvm::any_of(cures_, std::mem_fn(&Tie::rounds));
+    settleCure();
     return verdict_;
   }
 
 private:
+  /// A function that the loop calls may share out work of its own.
+  void judgeBareRegion() {
+    const auto shared = llvm::find_if(verdict_.findings, [](const SharingFinding& each) {
+      return each.kind != Kind::Private && each.kind != Kind::UnknownCall;
+    });
+    if (shared != verdict_.findings.end() && cells_.calls.empty())
+      add({Kind::NotSharedOut, shared->name, "", verdict_.loopLine});
+  }
+
+  void settleCure() {
+    std::optional<std::vector<std::string>> clauses = Sharing{cures_}.clauses();
+    if (!clauses || directive_.takesLocks)
+      return;
+    if (!onlyRead_.empty())
+      clauses->push_back(say("firstprivate({})", join(onlyRead_, ", ")));
+    verdict_.cure = join(*clauses, " ");
+    verdict_.cured = onlyRead_;
+    llvm::append_range(verdict_.cured, llvm::map_range(cures_, std::mem_fn(&Tie::name)));
+    verdict_.cureRounds = llvm::any_of(cures_, std::mem_fn(&Tie::rounds));
+  }
+
   const Clause* clauseFor(const std::string& name) const {
     const auto found = directive_.clauses.find(name);
     return found == directive_.clauses.end() ? nullptr : &found->second;
@@ -208,7 +229,22 @@ private:
           array.accesses.push_back(other.instruction);
     }
     for (const WrittenArray& array : llvm::make_second_range(written))
-      judgeArray(array, [&] { return judgeSubscripts(array); }, [] { return Tie{}; });
+      judgeArray(array, [&] { return judgeSubscripts(array); }, [&] { return tieOfMember(array); });
+  }
+
+  /// A clause takes a plain member of `this` as it does a variable.
+  Tie tieOfMember(const WrittenArray& array) const {
+    const auto isNamed = [&](const llvm::Instruction* access) {
+      return detection_.names.access(*access).text == array.name &&
+             !isMemberInCallee(*access, loop_);
+    };
+    const std::string operation = reductionOf(array.accesses, loop_, detection_.evolution());
+    if (operation.empty() || !llvm::all_of(array.name, isOfName) ||
+        !llvm::all_of(array.accesses, isNamed))
+      return {};
+    return tieOf({.name = array.name,
+                  .reduction = operation,
+                  .isFloat = llvm::getLoadStoreType(array.accesses.front())->isFloatingPointTy()});
   }
 
   void judgeCalls() {
@@ -347,6 +383,12 @@ private:
       const Kind kind = judgeCopy(use, *clause);
       if (kind != Kind::Private || (use.isWritten() && clause->kind > Clause::Kind::LostCounter))
         add({kind, use.name, spell(*clause, use.name), line});
+      if (kind == Kind::PrivateButUnset && !use.isWritten())
+        onlyRead_.push_back(use.name);
+      else if (llvm::is_contained({Kind::PrivateButCarried, Kind::PrivateButNeeded,
+                                   Kind::LastMayNotSet, Kind::WrongReduction, Kind::WrongStep},
+                                  kind))
+        cures_.push_back(tieOf(use));
     } else if (use.isWritten()) {
       add(judgeShared(use, directive_, loop_, detection_),
           use.isScalar || use.isScratch ? tieOf(use) : Tie{});
@@ -376,10 +418,24 @@ private:
   const LoopVariables& variables_;
   CellUses cells_;
   std::set<const VariableUse*> judged_;
-  /// One for each race.
+  /// One for each race, and for each variable in a wrong clause.
   std::vector<Tie> cures_;
+  std::vector<std::string> onlyRead_;
   PragmaVerdict verdict_;
 };
+
+/// A loop that is safe in itself may use what one before it, under `nowait`, is still writing.
+void passOnDoubts(const Directive& first, const PragmaVerdict& own,
+                  std::vector<PragmaVerdict>& all) {
+  for (const SharingFinding& doubt : own.findings)
+    for (PragmaVerdict& later : all)
+      if (doubt.kind == Kind::UnknownWait && !doubt.isOfRead && later.isSafe() == true &&
+          llvm::any_of(first.usedWithoutWaiting.at(doubt.name),
+                       [&](int line) { return later.line <= line && line <= later.lastLine; }))
+        later.findings.insert(
+            later.findings.begin(),
+            {.kind = Kind::UnknownWait, .name = doubt.name, .line = first.line, .isOfRead = true});
+}
 
 std::vector<PragmaVerdict> judgeAll(const std::vector<Directive>& directives,
                                     const Program& program, llvm::Function& function,
@@ -397,6 +453,12 @@ std::vector<PragmaVerdict> judgeAll(const std::vector<Directive>& directives,
         verdicts.push_back(Judge(directive, *loop, copy, *variables).run(program));
         break;
       }
+  std::erase_if(verdicts, [&](const PragmaVerdict& each) {
+    return std::ranges::find(directives, each.line, &Directive::line)->lacksFor &&
+           std::ranges::count(each.findings, Kind::NotSharedOut, &SharingFinding::kind) == 0;
+  });
+  for (const PragmaVerdict& each : std::vector(verdicts))
+    passOnDoubts(*std::ranges::find(directives, each.line, &Directive::line), each, verdicts);
   return verdicts;
 }
 

@@ -182,6 +182,14 @@ private:
         }
       }
     }
+    const auto isLikeFirst = [&](int index) {
+      return !all_[index].negativeSize.empty() &&
+             all_[index].negativeSize == all_[chosen.front()].negativeSize;
+    };
+    if (found.empty() && !chosen.empty() && std::ranges::all_of(chosen, isLikeFirst))
+      return say("Two runs touch the same cell in this way only if {} is negative, which Polly "
+                 "cannot rule out.",
+                 snippet(region_.spelled(all_[chosen.front()].negativeSize)));
     return !found.empty() ? found
            : region_.truncated()
                ? "Beyond this corner, or at other sizes, two runs touch the same cell."

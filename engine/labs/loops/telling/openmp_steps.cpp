@@ -6,6 +6,7 @@
 #include "engine/trace/say.h"
 
 #include <algorithm>
+#include <span>
 
 namespace passwalk::loops {
 namespace {
@@ -80,6 +81,10 @@ std::string mistakeWords(const SharingFinding& finding) {
         "whole loop. So they all write the same cells of {}. A plain `for` would share the loop "
         "out among them.",
         name);
+  case Kind::NotSharedOut:
+    return say("Without `for`, `omp parallel` shares nothing out. Every thread runs all iterations "
+               "of the loop, so with two threads each write to {} is made twice.",
+               name);
   case Kind::SharedCounter:
     return say("Every thread runs the loop on line {} around this one, and they all step the same "
                "{}. It must be private to the region.",
@@ -139,6 +144,11 @@ std::string wordsFor(const SharingFinding& finding) {
         "it finds there, so its result may depend on that order.",
         name, clause);
   case Kind::UnknownWait:
+    if (finding.isOfRead)
+      return say("This loop's own iterations do not race. But under the `nowait` on line {}, other "
+                 "threads may still be writing {}, which it uses. We do not check whether the two "
+                 "meet.",
+                 finding.line, name);
     return say("Under `nowait`, a thread goes on while others are still writing {}, and the code "
                "that follows uses it too. We do not check whether the two meet.",
                name);
@@ -154,6 +164,8 @@ std::string wordsFor(const SharingFinding& finding) {
 }
 
 std::string detailOf(const SharingFinding& finding) {
+  if (finding.kind == Kind::NotSharedOut)
+    return "written by every thread";
   if (finding.kind == Kind::Race || finding.kind == Kind::RunByAll ||
       finding.kind == Kind::SharedCounter || finding.kind == Kind::ChangedByAll)
     return "shared: a race";
@@ -168,7 +180,9 @@ std::string detailOf(const SharingFinding& finding) {
 
 Checklist checklistOf(const PragmaVerdict& verdict, std::size_t most) {
   Checklist list;
-  const std::vector<SharingFinding>& all = verdict.findings;
+  // What else was found holds only once the loop is shared out.
+  const std::span all =
+      std::span(verdict.findings).first(verdict.lacksFor() ? 1 : verdict.findings.size());
   for (std::size_t index = 0; index < all.size(); ++index) {
     if (index + 1 == most && all.size() > most) {
       list.items.push_back({.text = say("and {} more", all.size() - index)});
@@ -223,8 +237,10 @@ void tellPragma(const Subject& subject, const PragmaVerdict& verdict, const std:
   Step step{.id = id,
             .title = !isSafe   ? say("Line {}: no verdict on this pragma", verdict.line)
                      : *isSafe ? say("Line {}: the pragma is safe", verdict.line)
-                     : race    ? say("Line {}: two threads race", verdict.line)
-                               : say("Line {}: the pragma changes the result", verdict.line),
+                     : verdict.lacksFor()
+                         ? say("Line {}: every thread runs the whole loop", verdict.line)
+                     : race ? say("Line {}: two threads race", verdict.line)
+                            : say("Line {}: the pragma changes the result", verdict.line),
             .text = reasonFor(verdict),
             .evidence = Evidence::Derived,
             .focus = lineEntities({verdict.line})};

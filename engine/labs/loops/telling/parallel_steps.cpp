@@ -178,7 +178,10 @@ void tellWitness(const Story& story, int index) {
         say("The loop on line {} carries a {} dependence on {}, at distance {}. {}", loop.line,
             abbreviation(dependence->kind), code(story.region.arrays[dependence->array].name),
             vectorText(dependence->distance),
-            story.region.truncated()
+            !dependence->negativeSize.empty()
+                ? say("It arises only if {} is negative, but Polly must be right for every value.",
+                      snippet(story.region.spelled(dependence->negativeSize)))
+            : story.region.truncated()
                 ? "The corner that is drawn holds no such arrow."
                 : "These sizes show no such arrow, but Polly must be right for every size.");
   } else {

@@ -100,6 +100,9 @@ private:
     if (auto* phi = llvm::dyn_cast_or_null<llvm::PHINode>(made)) {
       const llvm::DominatorTree dominators(*phi->getFunction());
       for (const auto [block, value] : llvm::zip(phi->blocks(), phi->incoming_values())) {
+        // A path that GVN has found to be dead brings no value.
+        if (isa<llvm::PoisonValue>(value))
+          continue;
         const auto* computed = llvm::dyn_cast<Instruction>(value.get());
         const bool isNew = computed && !originalOf(*value) && computed->getOpcode() == opcode;
         replacement.ways.push_back(

@@ -254,11 +254,15 @@ private:
     if (!best)
       return "";
     const auto& [before, after] = *best;
-    return isQuotable(before)
-               ? say("computed {}{} with {} in place of {}", code(before->quote),
-                     onLine(before->line), code(after->operation), code(before->operation))
-               : say("turned {}{} into {}", code(before->operation), onLine(before->line),
-                     code(after->operation));
+    const auto others = std::ranges::count_if(delta_.rewritten, [&](const LinePair& pair) {
+      return &pair != best && pair.before->operation != pair.after->operation;
+    });
+    return (isQuotable(before)
+                ? say("computed {}{} with {} in place of {}", code(before->quote),
+                      onLine(before->line), code(after->operation), code(before->operation))
+                : say("turned {}{} into {}", code(before->operation), onLine(before->line),
+                      code(after->operation))) +
+           (others > 0 ? say(", and replaced {}", counted(others, "more instruction")) : "");
   }
 
   /// The user's expression is not gone while another instruction stands for it.

@@ -135,6 +135,26 @@ std::vector<Contents> contentsOf(Allocation& allocation, const std::vector<llvm:
   return contents;
 }
 
+/// `limit << 1` may take over the register of `limit`, and be what it holds for most of the time.
+void addSuccessors(Allocation& allocation, const std::vector<llvm::Register>& loose,
+                   const ValueNames& names) {
+  std::vector<double> longest(allocation.ranges.size());
+  std::vector<std::string> successors(longest.size());
+  std::vector<double> asVariable(longest.size());
+  for (const auto& [held, piece] : llvm::zip(loose, allocation.loose.pieces)) {
+    const ValueName* value = piece.range < 0 ? nullptr : names.find(held);
+    if (value && value->isVariable)
+      asVariable[piece.range] += lengthOf(piece);
+    else if (fitsLabel(value) && !piece.isMerged && !value->operation.empty() &&
+             lengthOf(piece) > longest[piece.range])
+      std::tie(longest[piece.range], successors[piece.range]) =
+          std::pair(lengthOf(piece), value->name);
+  }
+  for (const auto& [index, range] : llvm::enumerate(allocation.ranges))
+    if (range.holds.size() == 1 && longest[index] > asVariable[index])
+      range.holds.push_back(successors[index]);
+}
+
 } // namespace
 
 bool fitsLabel(const ValueName* value) {
@@ -150,6 +170,7 @@ std::string labelFor(const ValueName* value, llvm::Register held) {
 void nameRanges(Allocation& allocation, const std::vector<llvm::Register>& loose,
                 const ViewReader& joined, const ValueNames& names) {
   const std::vector<Contents> contents = contentsOf(allocation, loose, names);
+  addSuccessors(allocation, loose, names);
   std::map<std::string, int> uses;
   for (const auto& [range, piece, content] :
        llvm::zip(allocation.ranges, joined.view.pieces, contents)) {

@@ -24,7 +24,9 @@ std::string rowFor(const ValueName& made, const llvm::MachineInstr& instruction)
   if (made.isVariable && made.name != made.operation)
     return say("{} = {}", made.name, made.operation);
   const bool isCell = source::bracketed(made.operation) == made.operation;
-  return (instruction.mayLoad() && isCell ? "load " : "") + made.operation;
+  const bool isLoad =
+      instruction.mayLoad() && isCell && !made.operation.starts_with('&') && !made.isConversion;
+  return (isLoad ? "load " : "") + made.operation;
 }
 
 /// Empty unless the value is known to be no variable's, but that of an operation.
@@ -161,8 +163,7 @@ void Recorder::readLoose(ViewReader reader) {
       isAllNamed &= fitsLabel(value) && bearers.try_emplace(label, held).first->second == held;
       return label;
     };
-    const std::string constant = constantIn(*instruction, names_);
-    row.text = reader.plainText(*instruction, nameOf, constant, true);
+    row.text = reader.plainText(*instruction, nameOf, names_, true);
     const ValueName* made = tagged.results.empty() ? nullptr : names_.find(tagged.results.front());
     const bool isWork = row.kind == Row::Kind::Work && !instruction->isImplicitDef();
     const std::string cell = isWork && instruction->mayStore() ? names_.cellOf(*instruction) : "";
@@ -416,7 +417,7 @@ std::string Recorder::textOf(const ViewReader& reader,
         return text;
     return range.label;
   };
-  return reader.plainText(instruction, nameOf, constantIn(instruction, names_), false);
+  return reader.plainText(instruction, nameOf, names_, false);
 }
 
 int Recorder::rangeOf(llvm::Register held) const {

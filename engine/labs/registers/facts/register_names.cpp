@@ -99,6 +99,9 @@ void ValueNames::nameLoaded(const llvm::MachineInstr& load) {
                                       size.hasValue() ? size.getValue().getKnownMinValue() : 0);
       !text.empty())
     registers_[load.getOperand(0).getReg()] = {text, false, text};
+  // A load that was part of another instruction for a while has that one's location.
+  else if (const ValueName* read = readBy(load))
+    registers_[load.getOperand(0).getReg()] = *read;
 }
 
 std::string ValueNames::readAt(const llvm::DILocation* place, const llvm::Value& pointer,
@@ -159,6 +162,26 @@ std::string ValueNames::argumentsIn(const llvm::MachineOperand& operand) const {
   return first + count > fetch->words.size()
              ? ""
              : joinedNames(distinctNames(std::span(fetch->words).subspan(first, count)), ",");
+}
+
+const ValueName* ValueNames::readBy(const llvm::MachineInstr& instruction) const {
+  const llvm::MachineMemOperand* access =
+      instruction.hasOneMemOperand() ? instruction.memoperands().front() : nullptr;
+  if (!access || access->isStore() || !access->getValue() || access->getOffset() != 0 ||
+      !access->getValue()->hasUseList())
+    return nullptr;
+  const ValueName* found = nullptr;
+  for (const llvm::User* user : access->getValue()->users()) {
+    const auto* load = llvm::dyn_cast<llvm::LoadInst>(user);
+    if (!load || load->getParent() != instruction.getParent()->getBasicBlock() ||
+        !values_.contains(load))
+      continue;
+    if (found || access->getSize() != llvm::LocationSize::precise(
+                                          load->getDataLayout().getTypeStoreSize(load->getType())))
+      return nullptr;
+    found = &values_.at(load);
+  }
+  return found && !found->operation.empty() ? found : nullptr;
 }
 
 std::string ValueNames::cellOf(const llvm::MachineInstr& store) const {

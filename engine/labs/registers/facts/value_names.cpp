@@ -104,6 +104,13 @@ bool restsOnLaunch(const llvm::Value& value, const source::Names& names, int dep
          source::hasPhrase(names.value(value));
 }
 
+/// "(double)" for an integer that becomes a float, and so moves to another kind of register.
+std::string conversionOf(const llvm::Value& value) {
+  if (!llvm::isa<llvm::SIToFPInst, llvm::UIToFPInst>(value))
+    return "";
+  return value.getType()->isDoubleTy() ? "(double)" : value.getType()->isFloatTy() ? "(float)" : "";
+}
+
 std::string briefOf(const llvm::Value& value, const ValueName& described) {
   if (described.name == source::phrase("counter") || described.name == source::phrase("result"))
     return described.name;
@@ -183,7 +190,9 @@ std::string ValueNames::operationOf(const llvm::Instruction& instruction) const 
                                     restsOnLaunch(*instruction.getOperand(1), names_))))
     return "";
   const auto operand = [&](unsigned index) {
-    const llvm::Value& value = *instruction.getOperand(index);
+    const llvm::Value* given = instruction.getOperand(index);
+    const llvm::Value& value =
+        conversionOf(*given).empty() ? *given : *llvm::cast<llvm::User>(given)->getOperand(0);
     const auto known = values_.find(&value);
     return source::bracketed(
         known == values_.end()     ? names_.operand(instruction.getOperandUse(index))
@@ -220,15 +229,37 @@ std::string ValueNames::withVariables(std::string text,
   return text;
 }
 
+void ValueNames::settleConversion(const llvm::Instruction& cast, ValueName& made) const {
+  const llvm::Value& given = *cast.getOperand(0);
+  const ValueName& from = values_.at(&given);
+  const std::string name = from.isVariable ? bearerAt(cast, given, from.name) : from.name;
+  const bool hasOwnName = made.isVariable && made.name != names_.value(given);
+  if (const std::string type = conversionOf(cast); !type.empty() && !source::hasPhrase(name)) {
+    made.operation = type + source::bracketed(name);
+    made.isConversion = true;
+    if (!hasOwnName)
+      std::tie(made.name, made.isVariable) = std::pair(made.operation, false);
+  } else if (from.isVariable && !made.isVariable) {
+    std::tie(made.name, made.isVariable) = std::pair(name, true);
+  }
+}
+
 void ValueNames::settleOperation(const llvm::Instruction& instruction) {
   ValueName& made = values_[&instruction];
+  if (llvm::isa<llvm::CastInst>(instruction) && values_.contains(instruction.getOperand(0))) {
+    settleConversion(instruction, made);
+    return;
+  }
   if (made.operation.empty())
     made.operation = operationOf(instruction);
   // After `acc += p`, the value of `acc + q` is not `acc + p + q`.
   const auto hasOtherName = [&](const llvm::Value* operand) {
     const auto known = values_.find(operand);
-    return known != values_.end() && known->second.isVariable &&
-           bearerAt(instruction, *operand, known->second.name) != names_.value(*operand);
+    return known != values_.end() &&
+           (known->second.isVariable ? bearerAt(instruction, *operand, known->second.name)
+            : operand->hasOneUse() && known->second.name == known->second.operation
+                ? known->second.name
+                : names_.value(*operand)) != names_.value(*operand);
   };
   if (!made.isVariable && !made.operation.empty() && instruction.isBinaryOp() &&
       llvm::any_of(instruction.operand_values(), hasOtherName))

@@ -32,6 +32,8 @@ struct ValueName {
   std::string array;
   /// Where a GPU fetches a kernel's arguments: whose each word is, or empty for padding.
   std::vector<std::string> words;
+  /// Of an integer to a float.
+  bool isConversion = false;
 };
 
 class ValueNames {
@@ -49,6 +51,8 @@ public:
   const ValueName* find(llvm::Register held) const;
   /// The kernel's arguments in the part of a fetch that an operand names. May be empty.
   std::string argumentsIn(const llvm::MachineOperand& operand) const;
+  /// What an instruction reads from memory, if that is all of one of the user's loads. May be null.
+  const ValueName* readBy(const llvm::MachineInstr& instruction) const;
   /// What a store writes to. May be empty.
   std::string cellOf(const llvm::MachineInstr& store) const;
   /// The array or variable that an instruction reads or writes. May be empty.
@@ -59,6 +63,7 @@ private:
   std::string operationOf(const llvm::Instruction& instruction) const;
   /// With each operand that a variable was given under that name, and not spelled out.
   std::string withVariables(std::string text, const llvm::Instruction& instruction) const;
+  void settleConversion(const llvm::Instruction& cast, ValueName& made) const;
   void settleOperation(const llvm::Instruction& instruction);
   std::string arrayOf(const llvm::Value& pointer) const;
 

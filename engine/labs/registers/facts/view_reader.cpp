@@ -156,6 +156,11 @@ std::string deedOf(const llvm::MachineInstr& instruction) {
   return instruction.mayStore() && !instruction.mayLoad() ? "store" : mnemonicOf(instruction);
 }
 
+/// `read` may be null.
+std::string memoryText(const ValueName* read, const std::vector<std::string>& address) {
+  return read ? read->operation : say("[{}]", join(address, ", "));
+}
+
 bool readsVirtual(const llvm::MachineOperand& operand) {
   return operand.isReg() && operand.getReg().isVirtual() && operand.readsReg() && operand.isUse();
 }
@@ -330,7 +335,8 @@ Piece ViewReader::pieceOf(llvm::Register held) const {
 }
 
 std::string ViewReader::plainText(const llvm::MachineInstr& instruction, const Namer& name,
-                                  const std::string& constant, bool namesValues) const {
+                                  const ValueNames& names, bool namesValues) const {
+  const std::string constant = constantIn(instruction, names);
   const auto spell = [&](const llvm::MachineOperand& operand) {
     const llvm::Register held = operand.getReg();
     return held.isPhysical() ? file.nameOf(held.asMCReg()) : name(operand);
@@ -359,7 +365,7 @@ std::string ViewReader::plainText(const llvm::MachineInstr& instruction, const N
       numbers.push_back(operand.getImm());
   }
   if (!address.empty())
-    inputs.insert(inputs.begin(), say("[{}]", join(address, ", ")));
+    inputs.insert(inputs.begin(), memoryText(names.readBy(instruction), address));
   if (inputs.size() == 1 && comparesWithNumber(instruction, numbers))
     inputs.push_back(asText(numbers.front()));
   const std::string made = join(results, ", ");
@@ -368,6 +374,8 @@ std::string ViewReader::plainText(const llvm::MachineInstr& instruction, const N
   if (!constant.empty())
     return constantRow(instruction, made, constant);
   const std::string deed = deedOf(instruction);
+  if (inputs.size() == 1 && inputs.front() == made && !address.empty())
+    return "load " + made;
   if (!namesValues && !made.empty())
     return say("{} ← {}", made, deed);
   const std::string work = trimmed(deed + ' ' + join(inputs, ", "));

@@ -26,7 +26,7 @@ public:
   /// `cmp i, n`, `copy s to eax`, `go to B2`. `name` is asked for virtual registers. With
   /// `namesValues` it reads `s = add s, x`. A range holds several values, so else `s ← add`.
   std::string plainText(const llvm::MachineInstr& instruction, const Namer& name,
-                        const std::string& constant, bool namesValues) const;
+                        const ValueNames& names, bool namesValues) const;
 
   llvm::MachineFunction& function;
   llvm::LiveIntervals& intervals;

@@ -65,7 +65,8 @@ std::string reshapingOf(const Story& story) {
   const char* what = loop.how == ReshapedLoop::How::FromRecursion ? "recursive call" : "loop";
   return say(" LLVM has {} {}, so the rows differ from your source.",
              deeds.at(static_cast<int>(loop.how)),
-             loop.line > 0 ? say("the {} on line {}", what, loop.line) : say("a {}", what));
+             loop.line > 0 ? say("the {} on line {}", what, loop.line)
+                           : say("a {} in a header's code", what));
 }
 
 std::vector<Offer> plainerCompile(const Story& story) {

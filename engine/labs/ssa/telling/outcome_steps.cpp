@@ -100,11 +100,12 @@ void tellForm(const Story& story, const std::string& note) {
   const flow::Code& flow = story.flow;
   int promoted = 0;
   int phis = 0;
+  int helpersPhis = 0;
   std::string helper;
   int hand = 0;
   for (const flow::Variable& each : flow.variables) {
     promoted += each.isOwn && each.round > 0;
-    phis += static_cast<int>(each.phis.size());
+    (each.isOwn ? phis : helpersPhis) += static_cast<int>(each.phis.size());
     helper = helper.empty() && !each.isOwn && !each.phis.empty() ? each.name : helper;
     hand = hand > 0 || each.phis.empty() ? hand : *each.phis.begin();
   }
@@ -123,8 +124,8 @@ void tellForm(const Story& story, const std::string& note) {
   look.clickSets = story.isLong() ? "block" : "";
   Graph graph = story.draw(look);
   std::string text =
-      promoted == 0 && phis == 0
-          ? "mem2reg finds no variable here that it can take out of memory."
+      promoted == 0
+          ? "mem2reg finds no variable of yours that it can take out of memory."
           : say("mem2reg takes {} out of memory, and needs {} for that. Each numbered name is "
                 "written in "
                 "one place, so a read shows where its value comes from.",
@@ -135,7 +136,8 @@ void tellForm(const Story& story, const std::string& note) {
   if (!unwritten.empty())
     text += say(" {} means never written.", snippet(unwritten));
   if (!helper.empty())
-    text += say(" {} is a variable of clang's own{}.", snippet(helper),
+    text += say(" It makes {} for variables of clang's own, such as {}{}.",
+                counted(helpersPhis, phis > 0 ? "more phi" : "phi"), snippet(helper),
                 helper == "retval"              ? ", for the result"
                 : helper.starts_with("__begin") ? ", for the position in a range-for"
                                                 : "");

@@ -156,8 +156,13 @@ private:
                   "gets a phi as well.",
                   name_, story_.name(from), story_.name(block));
     fresh.erase(block);
+    const bool isOneSource = std::ranges::all_of(
+        added, [&](const auto& each) { return flow_.blocks[from].frontier.contains(each.first); });
     if (!fresh.empty())
-      text += say(" The same goes for {}.", story_.names(fresh, 3));
+      text += isOneSource
+                  ? say(" The same goes for {}.", story_.names(fresh, 3))
+                  : say(" The frontiers in the table also hold {}, which {} too.",
+                        story_.names(fresh, 3), fresh.size() == 1 ? "gets one" : "each get one");
     if (index + 1 == placement_.rounds.size())
       text += " Another round would add no block, so the placing ends here.";
     return {step("", say("Round {}: {}", index + 1, counted(std::ssize(added), "phi")), text,

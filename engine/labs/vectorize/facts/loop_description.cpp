@@ -161,6 +161,7 @@ LoopFacts describeLoop(llvm::Loop& loop, Pipeline& pipeline, const source::Names
   for (Parameter& parameter : facts.parameters)
     parameter.label = labelOf(parameter, function, names);
   facts.savesSize = function.hasOptSize();
+  facts.algorithm = names.loop(loop).algorithm;
   if (!llvm::isa<llvm::SCEVCouldNotCompute>(backEdges))
     facts.sought = soughtBy(loop);
   // A loop that still tests at its top makes one test more than it makes trips.

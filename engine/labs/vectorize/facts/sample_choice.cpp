@@ -74,6 +74,8 @@ std::vector<Sizes> candidateSizes(const LoopFacts& loop, const std::vector<SizeI
     if (only.matters && known.size() > 1) {
       // The same, where all that `a[i - d]` reaches must lie apart from `a[i]`.
       add(3 * count, 2 * count, [&](const SizeInput& size) { return &size == &only; });
+      // Its check may pay off only in a longer loop.
+      add(12 * count, 8 * count, [&](const SizeInput& size) { return &size == &only; });
       // From `k` to `n`, with other sizes that must be large too.
       add(count, 1, [&](const SizeInput& size) { return &size != &only; });
     }

@@ -90,6 +90,17 @@ std::string shutOutWords(const Story& story) {
                : "";
 }
 
+std::string ownOverlapWords(const Story& story, const Execution& best) {
+  const std::vector<AddressCheck>& checks = story.checks.addresses;
+  const std::array bypass{Role::MemoryCheck, Role::ScalarPreheader};
+  if (checks.empty() || best.main.count > 0 || std::ranges::search(best.path, bypass).empty() ||
+      !std::ranges::all_of(checks, &AddressCheck::isOneArray))
+    return "";
+  return say(" But that loop ran at no size that we tried: its check finds that the accesses to {} "
+             "overlap.",
+             named(checks.front().first.array));
+}
+
 std::string memoryCaption(const Story& story) {
   const std::vector<AddressCheck>& checks = story.checks.addresses;
   std::string text = "Lanes that run together must not depend on each other's cells, so this block "

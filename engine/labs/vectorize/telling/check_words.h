@@ -15,5 +15,7 @@ std::string memoryCaption(const Story& story);
 /// For the verdict, where an assumption allows fewer iterations than one vector trip does.
 /// Otherwise empty.
 std::string shutOutWords(const Story& story);
+/// The same if `best`, the most telling of our runs, fails a check within one array.
+std::string ownOverlapWords(const Story& story, const Execution& best);
 
 } // namespace passwalk::vectorize

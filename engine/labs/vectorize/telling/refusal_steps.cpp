@@ -204,13 +204,15 @@ std::string nothingHelped(const Findings& findings) {
   for (const Fix& fix : findings.tried)
     if (fix.trial.result == experiment::Trial::Result::CannotRun && !fix.gain.empty())
       return gainOf(fix) + " But we could not check its output, so we do not offer it.";
+  const auto wrong = std::ranges::find_if(findings.tried, [](const Fix& fix) {
+    return fix.trial.result == experiment::Trial::Result::ChangesOutput;
+  });
   std::string text;
-  if (!findings.tried.empty())
+  if (wrong != findings.tried.end())
+    text = say("We tried it with {}, but that changes the output.", wrong->remedy.state);
+  else if (!findings.tried.empty())
     text = findings.tried.size() == 1
-               ? say("We tried it with {}, {}.", findings.tried.front().remedy.state,
-                     findings.tried.front().trial.result == experiment::Trial::Result::ChangesOutput
-                         ? "but that changes the output"
-                         : "in vain")
+               ? say("We tried it with {}, in vain.", findings.tried.front().remedy.state)
                : say("None of the {} changes that we tried helped.", findings.tried.size());
   const bool hidesRecurrence = findings.behind && findings.behind->second.cause == Cause::Carried;
   if (!findings.culprits.empty() && !hidesRecurrence)

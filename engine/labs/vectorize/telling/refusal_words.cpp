@@ -152,6 +152,26 @@ Refusal explainCarrying(const Phi& phi) {
           "PassWalk cannot tell which link of its chain is to blame."};
 }
 
+/// The library's own variables mean nothing to the user, but what its algorithm does is known.
+Refusal explainCarrying(const Phi& phi, const LoopFacts& loop) {
+  const std::string algorithm = loop.algorithm.substr(loop.algorithm.rfind(':') + 1);
+  Refusal refusal = explainCarrying(phi);
+  if (!source::isPhrase(phi.name))
+    return refusal;
+  if (algorithm.starts_with('m') && algorithm.ends_with("_element") &&
+      phi.chain.breakage != Breakage::FloatCompare)
+    return {say("{} keeps the place of the best element so far, and not just its value",
+                code(loop.algorithm)),
+            "Each comparison needs the outcome of the one before, and LLVM does not put the lanes' "
+            "places back together here."};
+  if (phi.chain.breakage == Breakage::Truncated &&
+      (algorithm == "accumulate" || algorithm == "inner_product"))
+    refusal.explanation += say(" {} takes its type from the start value: `0` makes it an `int`, "
+                               "and `0.0` a `double`.",
+                               code(loop.algorithm));
+  return refusal;
+}
+
 } // namespace
 
 std::string quoted(const std::string& name) {
@@ -196,7 +216,7 @@ Refusal explainBreak(const Phi& phi, const LoopFacts& loop) {
   const auto reload = std::ranges::find(loop.obstacles, &phi - loop.phis.data(), &Obstacle::phi);
   if (reload != loop.obstacles.end())
     return explain(*reload);
-  Refusal refusal = explainCarrying(phi);
+  Refusal refusal = explainCarrying(phi, loop);
   refusal.text = capitalized(refusal.text);
   refusal.cause = refusal.cause == Cause::Other ? Cause::Carried : refusal.cause;
   refusal.line = phi.line;

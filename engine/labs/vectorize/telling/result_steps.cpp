@@ -127,9 +127,11 @@ std::vector<Offer> resultOffers(const Story& story, const Agreement& comparison)
     return {{"Move the arrays apart", {.option = "overlap", .value = "none"}}};
   const int count = story.controls.tellingCount;
   const bool isTooLong = comparison.stop && comparison.stop->kind == evaluate::Stop::Kind::TooLong;
+  // Of two bounds, the small one may be where the loop starts.
+  const bool hasOneBound = std::ranges::count(story.controls.sizes, true, &Size::bounds) == 1;
   for (const Size& size : story.controls.sizes)
     if ((isTooLong && size.value > std::max(largeSize, count)) ||
-        (comparison.bypassed && size.bounds && size.value < count))
+        (comparison.bypassed && hasOneBound && size.bounds && size.value < count))
       offers.push_back({say("Set {} to {}", size.label, count),
                         {.option = "param." + size.name, .value = asText(count)}});
   return offers;

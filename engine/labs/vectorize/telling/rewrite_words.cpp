@@ -163,7 +163,8 @@ Remedy remedyFrom(const edits::Rewrite& rewrite) {
           {rewrite.firstLine, rewrite.lastLine},
           false,
           words.label.substr(0, words.label.find(' ')),
-          rewrite.locals};
+          rewrite.locals,
+          rewrite.kind == RewriteKind::Interchange};
 }
 
 } // namespace passwalk::vectorize
