@@ -19,6 +19,7 @@ passwalk_llvm_library(passwalk_evaluate
   printing.cpp
   results.cpp
   route.cpp
+  routine.cpp
   sample.cpp
   sample_numbers.cpp
   shape.cpp

@@ -169,7 +169,7 @@ void Machine::noteUnset(const llvm::LoadInst& load, const Scalar& address) {
 }
 
 Value Machine::loadBy(const llvm::LoadInst& instruction) {
-  const Scalar& address = valueOf(*instruction.getPointerOperand()).front();
+  const Scalar& address = operandOf(instruction, 0).front();
   llvm::Type& type = *instruction.getType();
   if (const Sample::Place place = sample_.placeOf(address.bits.getLimitedValue());
       side_ == Side::Original && type.isIntegerTy() && place.object >= 0 && place.offset >= 0 &&

@@ -20,6 +20,10 @@ unsigned chooseVscale(const llvm::Function& function, unsigned wanted) {
                   std::min(wanted, range.getVScaleRangeMax().value_or(wanted)));
 }
 
+[[noreturn, gnu::noinline]] void stopAfter(std::int64_t steps) {
+  throw Halt(Stop::Kind::TooLong, say("it is still running after {} steps", steps));
+}
+
 } // namespace
 
 bool fusesMultiplyAdd(const llvm::Function& function) {
@@ -32,7 +36,10 @@ bool fusesMultiplyAdd(const llvm::Function& function) {
 Machine::Machine(const Version& version, Sample& sample, Side side)
     : version_(version), layout_(version.function.getDataLayout()), sample_(sample),
       memory_(sample), side_(side), vscale_(chooseVscale(version.function, sample.inputs().vscale)),
-      fuses_(sample.inputs().fusesLikeTarget && fusesMultiplyAdd(version.function)) {
+      fuses_(sample.inputs().fusesLikeTarget && fusesMultiplyAdd(version.function)),
+      mostSteps_(sample.inputs().mostSteps * (version.part           ? aloneSlack
+                                              : side == Side::Edited ? editSlack
+                                                                     : 1)) {
   if (version.part)
     route_.emplace(version.function, *version.part);
 }
@@ -74,17 +81,21 @@ void Machine::call(const llvm::Function& function, const Arguments& arguments) {
   if (frames_.size() == deepestCall)
     throw Halt(Stop::Kind::TooLong, say("its calls nest more than {} deep", deepestCall));
   Frame& frame = frames_.emplace_back();
+  frame.routine = &routines_[&function];
+  // The parameters get the first slots.
   for (const llvm::Argument& argument : function.args())
-    frame.values[&argument] = arguments[argument.getArgNo()];
+    frame.routine->slotOf(argument);
+  frame.values.reserve(frame.routine->slotCount());
+  frame.values.assign(arguments.begin(), arguments.begin() + function.arg_size());
   enter(function.getEntryBlock(), nullptr);
 }
 
 void Machine::resume() {
   for (isPaused_ = false; !frames_.empty() && !isPaused_;) {
     Frame& frame = frames_.back();
-    const llvm::Instruction& instruction = *frame.next;
+    const llvm::Instruction& instruction = *frame.next->instruction;
     spend(1);
-    if (instruction.getDebugLoc() && instruction.getDebugLoc().getLine() > 0)
+    if (frame.next->hasLine)
       frame.located = &instruction;
     if (instruction.isTerminator() && !llvm::isa<llvm::InvokeInst>(instruction)) {
       leave(instruction);
@@ -98,25 +109,33 @@ void Machine::resume() {
   }
 }
 
-void Machine::complete(Value result) {
+void Machine::complete(Value&& result) {
   Frame& frame = frames_.back();
-  if (!result.empty())
-    frame.values[frame.next] = std::move(result);
-  if (frame.next->isTerminator())
-    leave(*frame.next);
+  const Step& step = *frame.next;
+  if (Value& held = frame.values[step.slot]; held.size() == 1 && result.size() == 1)
+    held.front() = std::move(result.front());
+  else if (!result.empty())
+    held = std::move(result);
+  if (step.next)
+    frame.next = step.next;
   else
-    frame.next = frame.next->getNextNode();
+    leave(*step.instruction);
 }
 
 void Machine::enter(const llvm::BasicBlock& block, const llvm::BasicBlock* from) {
   metWitness_ =
       metWitness_ || (version_.witnesses && llvm::is_contained(*version_.witnesses, &block));
   Frame& frame = frames_.back();
+  Step& first = frame.routine->firstStepOf(block);
+  if (frame.values.size() < frame.routine->slotCount())
+    frame.values.resize(frame.routine->slotCount());
   // Phis all read before any of them writes.
   Arguments incoming;
-  for (const llvm::PHINode& phi : block.phis())
-    incoming.push_back(valueOf(*phi.getIncomingValueForBlock(from)));
-  frame.next = &block.front();
+  for (frame.next = &first;
+       const auto* phi = llvm::dyn_cast<llvm::PHINode>(frame.next->instruction);
+       frame.next = frame.next->next)
+    incoming.push_back(operandOf(*phi, phi->getBasicBlockIndex(from)));
+  frame.next = &first;
   for (Value& value : incoming) {
     spend(1);
     complete(std::move(value));
@@ -169,7 +188,7 @@ const llvm::BasicBlock* Machine::successor(const llvm::Instruction& terminator) 
     unsupported(code(terminator.getOpcodeName()));
   if (terminator.getNumSuccessors() == 1 || llvm::isa<llvm::InvokeInst>(terminator))
     return terminator.getSuccessor(0);
-  const Scalar& condition = valueOf(*terminator.getOperand(0)).front();
+  const Scalar& condition = operandOf(terminator, 0).front();
   if (!condition.defined)
     return nullptr;
   const auto* choice = llvm::dyn_cast<llvm::SwitchInst>(&terminator);
@@ -182,11 +201,8 @@ const llvm::BasicBlock* Machine::successor(const llvm::Instruction& terminator) 
 }
 
 void Machine::spend(std::int64_t steps) {
-  const std::int64_t most = sample_.inputs().mostSteps * (route_                  ? aloneSlack
-                                                          : side_ == Side::Edited ? editSlack
-                                                                                  : 1);
-  if (steps < 0 || steps > most - steps_)
-    throw Halt(Stop::Kind::TooLong, say("it is still running after {} steps", most));
+  if (steps < 0 || steps > mostSteps_ - steps_)
+    stopAfter(mostSteps_);
   steps_ += steps;
 }
 
@@ -217,7 +233,7 @@ Value Machine::allocateLocal(const llvm::AllocaInst& local) {
 }
 
 Value Machine::peek(const llvm::Value& value) {
-  return llvm::isa<llvm::Constant>(value) ? valueOf(value) : frames_.back().values.lookup(&value);
+  return valueOf(value);
 }
 
 void Machine::unpackReturned(const ShapePointer& record) {

@@ -3,6 +3,7 @@
 #include "engine/evaluate/evaluator.h"
 #include "engine/evaluate/memory.h"
 #include "engine/evaluate/route.h"
+#include "engine/evaluate/routine.h"
 #include "engine/evaluate/variables.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -76,12 +77,14 @@ public:
 
 private:
   struct Frame {
-    llvm::DenseMap<const llvm::Value*, Value> values;
+    Routine* routine = nullptr;
+    /// By slot.
+    std::vector<Value> values;
     std::vector<int> locals;
     /// The latest instruction that has a place in some source file.
     const llvm::Instruction* located = nullptr;
     /// The instruction to run next, or the call that is under way.
-    const llvm::Instruction* next = nullptr;
+    Step* next = nullptr;
   };
   using Arguments = llvm::SmallVector<Value, 4>;
 
@@ -113,7 +116,7 @@ private:
   void call(const llvm::Function& function, const Arguments& arguments);
   /// Until the outermost call returns, or the run pauses at a barrier or an outside call.
   void resume();
-  void complete(Value result);
+  void complete(Value&& result);
   void enter(const llvm::BasicBlock& block, const llvm::BasicBlock* from);
   void leave(const llvm::Instruction& terminator);
   /// Null if the condition has no value.
@@ -155,11 +158,14 @@ private:
   // operations.cpp: values and instructions
   /// Stays valid until the current instruction is complete.
   const Value& valueOf(const llvm::Value& value);
+  /// The same, but quicker for the instruction under way.
+  const Value& operandOf(const llvm::User& user, unsigned index);
   Value constantValue(const llvm::Constant& constant);
   Value compute(const llvm::Operator& operation);
   Value computeLanes(const llvm::Operator& operation);
   Value multiplyAdd(const llvm::CallBase& site);
   Value rearrange(const llvm::Operator& operation);
+  Step::Address partsOf(const llvm::GEPOperator& element) const;
   Value address(const llvm::GEPOperator& element);
   Value load(const Scalar& address, llvm::Type& type);
   void notePointer(const Scalar& holder, const Scalar& pointer);
@@ -234,8 +240,7 @@ private:
   /// At a barrier of its wave alone.
   bool waitsForWave_ = false;
   llvm::DenseMap<const llvm::Constant*, std::unique_ptr<Value>> constants_;
-  /// In bytes. The data layout works a size out anew each time.
-  llvm::DenseMap<const llvm::Type*, std::int64_t> strides_;
+  std::map<const llvm::Function*, Routine> routines_;
   llvm::DenseMap<const llvm::GlobalValue*, int> globals_;
   llvm::DenseMap<const llvm::AllocaInst*, Pointee> describedLocals_;
   std::map<int, const llvm::Function*> functions_;
@@ -256,6 +261,7 @@ private:
   std::vector<std::string> cutTests_;
   std::set<int> cutLines_;
   std::int64_t steps_ = 0;
+  std::int64_t mostSteps_;
   llvm::DenseSet<const llvm::BasicBlock*> blocksLeft_;
   bool metWitness_ = false;
   bool needsResults_ = true;

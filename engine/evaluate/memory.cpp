@@ -141,8 +141,11 @@ Scalar Memory::read(Sample::Place place, unsigned width) {
   if (width <= widestPartial) {
     std::uint64_t bits = 0;
     std::uint64_t known = 0;
+    const Byte* first = &held.at(place.offset);
     for (std::int64_t index = 0; index < bytes; ++index) {
-      const Byte& byte = filled(held, {place.object, place.offset + index});
+      const Byte& byte = isOnPage(place, index) && first[index].filled
+                             ? first[index]
+                             : filled(held, {place.object, place.offset + index});
       bits |= std::uint64_t{byte.value} << (index * 8);
       known |= std::uint64_t{byte.known} << (index * 8);
     }
@@ -163,10 +166,11 @@ void Memory::write(Sample::Place place, const Scalar& value) {
       whole.bytesIfWrittenFirst > 0 && whole.pages.empty())
     create(place.object, whole.bytesIfWrittenFirst, Fill::Undefined);
   Contents& held = contents(place.object);
+  Byte* first = &held.at(place.offset);
   for (std::int64_t index = 0; index < bytesFor(value.bits.getBitWidth()); ++index)
-    held.at(place.offset + index) = {byteOf(value.bits, index),
-                                     static_cast<std::uint8_t>(knownBits(value) >> (index % 8 * 8)),
-                                     true, true};
+    (isOnPage(place, index) ? first[index] : held.at(place.offset + index)) = {
+        byteOf(value.bits, index), static_cast<std::uint8_t>(knownBits(value) >> (index % 8 * 8)),
+        true, true};
 }
 
 Scalar Memory::load(const Scalar& address, unsigned width) {

@@ -74,6 +74,9 @@ private:
     Byte& at(std::int64_t offset);
   };
 
+  static bool isOnPage(Sample::Place first, std::int64_t further) {
+    return first.offset % pageSize + further < pageSize;
+  }
   Contents& contents(int id);
   Sample::Place check(const Scalar& address, std::int64_t bytes, const char* verb);
   Byte& at(Sample::Place place) { return contents(place.object).at(place.offset); }

@@ -68,6 +68,12 @@ Value shuffle(Value both, const Value& second, llvm::ArrayRef<int> mask, Value r
   return result;
 }
 
+/// Empty for a value that the run has not come to.
+const Value& valueIn(const std::vector<Value>& values, int slot) {
+  static const Value none;
+  return slot < values.size() ? values[slot] : none;
+}
+
 } // namespace
 
 std::int64_t Machine::bytes(llvm::TypeSize size) const {
@@ -84,6 +90,8 @@ unsigned Machine::laneCount(const llvm::Type& type) const {
 
 unsigned Machine::widthOf(llvm::Type& type) const {
   llvm::Type* scalar = type.getScalarType();
+  if (scalar->isIntegerTy())
+    return scalar->getIntegerBitWidth();
   if (!scalar->isIntOrPtrTy() && !scalar->isFloatingPointTy())
     unsupported("a value that is neither a number nor a pointer");
   return layout_.getTypeSizeInBits(scalar);
@@ -124,15 +132,28 @@ Value Machine::undefinedValue(llvm::Type& type) const {
 const Value& Machine::valueOf(const llvm::Value& value) {
   const auto* constant = llvm::dyn_cast<llvm::Constant>(&value);
   if (!constant) {
-    static const Value none;
-    const auto& values = frames_.back().values;
-    const auto known = values.find(&value);
-    return known == values.end() ? none : known->second;
+    const Frame& frame = frames_.back();
+    return valueIn(frame.values, frame.routine->slotOf(value));
   }
   if (const auto known = constants_.find(constant); known != constants_.end())
     return *known->second;
   auto computed = std::make_unique<Value>(constantValue(*constant));
   return *(constants_[constant] = std::move(computed));
+}
+
+const Value& Machine::operandOf(const llvm::User& user, unsigned index) {
+  // A constant expression is no step, and may be needed before the first call.
+  if (!llvm::isa<Instruction>(user))
+    return valueOf(*user.getOperand(index));
+  const Frame& frame = frames_.back();
+  Step::Operand& operand = frame.next->operands[index];
+  if (operand.slot < 0 && !operand.constant) {
+    if (const llvm::Value& value = *user.getOperand(index); llvm::isa<llvm::Constant>(value))
+      operand.constant = &valueOf(value);
+    else
+      operand.slot = frame.routine->slotOf(value);
+  }
+  return operand.constant ? *operand.constant : valueIn(frame.values, operand.slot);
 }
 
 Value Machine::constantValue(const llvm::Constant& constant) {
@@ -172,7 +193,7 @@ Value Machine::load(const Scalar& address, llvm::Type& type) {
   settleShape(address, type);
   Value value;
   if (isScalar(type)) {
-    value.push_back(memory_.load(address, widthOf(type)));
+    value.emplace_back(memory_.load(address, widthOf(type)));
     return value;
   }
   forEachScalar(type, 0, [&](llvm::Type& scalar, std::int64_t offset) {
@@ -208,33 +229,41 @@ void Machine::store(const Scalar& address, llvm::Type& type, const Value& value)
   });
 }
 
-Value Machine::address(const llvm::GEPOperator& element) {
+Step::Address Machine::partsOf(const llvm::GEPOperator& element) const {
+  Step::Address parts;
   // Sample data that runs from one member into the next would tell against a sound edit.
-  if (const std::optional<std::uint64_t> length =
-          sample_.conditions().guardsMembers && side_ == Side::Original ? memberLength(element)
-                                                                        : std::nullopt;
-      length && valueOf(*element.getOperand(2)).front().bits.uge(*length))
+  if (sample_.conditions().guardsMembers && side_ == Side::Original)
+    parts.length = memberLength(element);
+  unsigned operand = 1;
+  for (auto step = llvm::gep_type_begin(element); step != llvm::gep_type_end(element);
+       ++step, ++operand)
+    if (llvm::StructType* record = step.getStructTypeOrNull())
+      parts.offset += bytes(layout_.getStructLayout(record)->getElementOffset(
+          llvm::cast<llvm::Constant>(step.getOperand())->getUniqueInteger().getZExtValue()));
+    else
+      parts.strides.emplace_back(operand, bytes(step.getSequentialElementStride(layout_)));
+  return parts;
+}
+
+Value Machine::address(const llvm::GEPOperator& element) {
+  std::optional<Step::Address> ofConstant;
+  std::optional<Step::Address>& parts =
+      llvm::isa<Instruction>(element) ? frames_.back().next->address : ofConstant;
+  if (!parts)
+    parts = partsOf(element);
+  if (parts->length && operandOf(element, 2).front().bits.uge(*parts->length))
     failRun("it goes past the end of an array inside a struct");
-  Value result = valueOf(*element.getPointerOperand());
-  if (element.getType()->isVectorTy())
-    result.resize(laneCount(*element.getType()), Scalar(result.front()));
-  for (auto step = llvm::gep_type_begin(element); step != llvm::gep_type_end(element); ++step) {
-    const Value& indices = valueOf(*step.getOperand());
-    std::int64_t& stride =
-        strides_[step.isSequential() && !step.isVector() ? step.getIndexedType() : nullptr];
-    if (step.isVector() || (stride == 0 && step.isSequential()))
-      stride = bytes(step.getSequentialElementStride(layout_));
-    for (std::size_t lane = 0; lane < result.size(); ++lane) {
-      const auto& [index, defined, known] = laneOf(indices, lane);
-      llvm::APInt& bits = result[lane].bits;
-      if (llvm::StructType* record = step.getStructTypeOrNull())
-        bits += bytes(layout_.getStructLayout(record)->getElementOffset(index.getZExtValue()));
-      else
-        bits += index.getBitWidth() <= 64
-                    ? static_cast<std::uint64_t>(index.getSExtValue()) * stride
-                    : index.getRawData()[0] * stride;
-      result[lane].defined &= defined;
+  const Value& base = operandOf(element, 0);
+  Value result;
+  for (unsigned lane = 0, count = laneCount(*element.getType()); lane < count; ++lane) {
+    Scalar& place = result.emplace_back(laneOf(base, lane));
+    std::uint64_t offset = parts->offset;
+    for (const auto& [operand, stride] : parts->strides) {
+      const auto& [index, defined, known] = laneOf(operandOf(element, operand), lane);
+      offset += (index.getBitWidth() <= 64 ? index.getSExtValue() : index.getRawData()[0]) * stride;
+      place.defined &= defined;
     }
+    place.bits += offset;
   }
   return result;
 }
@@ -242,49 +271,48 @@ Value Machine::address(const llvm::GEPOperator& element) {
 Value Machine::computeLanes(const llvm::Operator& operation) {
   const unsigned opcode = operation.getOpcode();
   llvm::Type& type = *operation.getOperand(0)->getType();
-  Value result = valueOf(*operation.getOperand(0));
-  const Value& right = valueOf(*operation.getOperand(operation.getNumOperands() - 1));
+  const Value& left = operandOf(operation, 0);
+  const Value& right = operandOf(operation, operation.getNumOperands() - 1);
   const auto* checked = side_ == Side::Original && sample_.conditions().excusesOverflow
                             ? llvm::dyn_cast<llvm::OverflowingBinaryOperator>(&operation)
                             : nullptr;
-  for (std::size_t index = 0; index < result.size(); ++index) {
-    Scalar& lane = result[index];
-    if (checked && checked->hasNoSignedWrap() &&
-        overflowsSigned(opcode, lane.bits, right[index].bits)) {
-      if (!overflowLine_ && lane.defined && right[index].defined)
+  const auto computeLane = [&](const Scalar& lane, const Scalar& other) -> Scalar {
+    if (checked && checked->hasNoSignedWrap() && overflowsSigned(opcode, lane.bits, other.bits)) {
+      if (!overflowLine_ && lane.defined && other.defined)
         overflowLine_ = currentLine();
-      lane = undefined(lane.bits.getBitWidth());
-      continue;
+      return undefined(lane.bits.getBitWidth());
     }
     if (Instruction::isBinaryOp(opcode))
-      lane = binary(opcode, lane, right[index], type);
-    else if (Instruction::isCast(opcode))
-      lane = convert(opcode, lane, type, *operation.getType(), widthOf(*operation.getType()));
-    else if (const auto* test = llvm::dyn_cast<llvm::CmpInst>(&operation))
-      lane = comparison(test->getPredicate(), lane, right[index], type);
-    else if (opcode == Instruction::FNeg)
-      lane.bits.flipBit(lane.bits.getBitWidth() - 1);
-    else
-      lane = {lane.bits}; // freeze
-  }
+      return binary(opcode, lane, other, type);
+    if (Instruction::isCast(opcode))
+      return convert(opcode, lane, type, *operation.getType(), widthOf(*operation.getType()));
+    if (const auto* test = llvm::dyn_cast<llvm::CmpInst>(&operation))
+      return comparison(test->getPredicate(), lane, other, type);
+    if (opcode == Instruction::Freeze)
+      return {lane.bits};
+    return {lane.bits ^ llvm::APInt::getSignMask(lane.bits.getBitWidth()), lane.defined,
+            lane.known};
+  };
+  Value result;
+  for (std::size_t lane = 0; lane < left.size(); ++lane)
+    result.emplace_back(computeLane(left[lane], right[lane]));
   return result;
 }
 
 Value Machine::multiplyAdd(const llvm::CallBase& site) {
   const llvm::Type& type = *site.getType();
-  Value result = valueOf(*site.getArgOperand(0));
-  for (auto [lane, factor, term] :
-       llvm::zip(result, valueOf(*site.getArgOperand(1)), valueOf(*site.getArgOperand(2))))
-    lane = fuses_ ? *laneFunction("fma", {lane, factor, term}, type, lane.bits.getBitWidth())
-                  : binary(Instruction::FAdd, binary(Instruction::FMul, lane, factor, type), term,
-                           type);
+  Value result;
+  for (const auto [lane, factor, term] :
+       llvm::zip(operandOf(site, 0), operandOf(site, 1), operandOf(site, 2)))
+    result.emplace_back(
+        fuses_
+            ? *laneFunction("fma", {lane, factor, term}, type, lane.bits.getBitWidth())
+            : binary(Instruction::FAdd, binary(Instruction::FMul, lane, factor, type), term, type));
   return result;
 }
 
 Value Machine::rearrange(const llvm::Operator& operation) {
-  const auto operand = [&](unsigned index) -> const Value& {
-    return valueOf(*operation.getOperand(index));
-  };
+  const auto operand = [&](unsigned index) -> const Value& { return operandOf(operation, index); };
   Value whole = operand(0);
   const unsigned opcode = operation.getOpcode();
   std::size_t first = 0;
@@ -311,9 +339,7 @@ Value Machine::rearrange(const llvm::Operator& operation) {
 }
 
 Value Machine::compute(const llvm::Operator& operation) {
-  const auto operand = [&](unsigned index) -> const Value& {
-    return valueOf(*operation.getOperand(index));
-  };
+  const auto operand = [&](unsigned index) -> const Value& { return operandOf(operation, index); };
   llvm::Type& type = *operation.getType();
   switch (const unsigned opcode = operation.getOpcode()) {
   case Instruction::Alloca:

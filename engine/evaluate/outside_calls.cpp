@@ -30,7 +30,7 @@ std::string writtenName(const llvm::Function& callee) {
 std::string Machine::nameOfCall(const llvm::Function& callee) const {
   std::string name = writtenName(callee);
   for (const Frame& frame : llvm::reverse(frames_))
-    for (const llvm::DILocation* place = frame.next->getDebugLoc().get(); place;
+    for (const llvm::DILocation* place = frame.next->instruction->getDebugLoc().get(); place;
          place = place->getInlinedAt()) {
       if (!isInSystemHeader(*place->getScope()))
         return name;
@@ -99,7 +99,7 @@ void Machine::returnFromOutside(bool cutsLoops) {
 const llvm::Loop* Machine::currentLoop() {
   if (!loops_)
     loops_ = loopsOf(version_.function);
-  return loops_->getLoopFor(frames_.front().next->getParent());
+  return loops_->getLoopFor(frames_.front().next->instruction->getParent());
 }
 
 const llvm::BasicBlock* Machine::cutShort(const llvm::Instruction& terminator,
