@@ -34,7 +34,7 @@ Agreement compare(const Version& original, const Version& transformed, const Inp
     return agreement;
   if (agreement.verdict == Verdict::Different && before.route().brokeGuard())
     agreement = {.reason = "the sample values fail a condition that guards the loop"};
-  agreement.alone = {.visits = before.route().visits()};
+  agreement.alone = {.visits = before.route().visits(), .brokeGuard = before.route().brokeGuard()};
   return agreement;
 }
 

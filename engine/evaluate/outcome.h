@@ -57,6 +57,8 @@ struct Alone {
   int visits = 0;
   /// Why the whole function did not run to its end. Unset if it did, but passed the loop by.
   std::optional<Stop> obstacle;
+  /// The way to it led past a condition that was false.
+  bool brokeGuard = false;
 };
 
 /// Whether two versions of some code gave the same results.

@@ -56,7 +56,8 @@ std::string Names::formula(const llvm::Value& value) const {
   std::string text = Speller(*index_, Style::Formula).value(value);
   const auto* operation = llvm::dyn_cast<llvm::Instruction>(&value);
   if (text.size() <= longest || !operation ||
-      !llvm::isa<llvm::BinaryOperator, llvm::IntrinsicInst, llvm::SelectInst>(operation))
+      !llvm::isa<llvm::BinaryOperator, llvm::IntrinsicInst, llvm::SelectInst, llvm::CmpInst>(
+          operation))
     return text;
   std::string brief = Speller(*index_, Style::Variables).computation(*operation);
   return brief.size() < text.size() ? brief : text;

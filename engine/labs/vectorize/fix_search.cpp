@@ -349,7 +349,8 @@ private:
       return false;
     const auto real = verdictsOn(applyAction(request, {.flags = flagsWith(request, "-O2")}),
                                  story_.place.function, loop.line, loop.line);
-    return real && !real->empty() && std::ranges::all_of(*real, [](const LoopOutcome& each) {
+    // Of a helper that was inlined, not even the lost loop is listed.
+    return real && std::ranges::all_of(*real, [](const LoopOutcome& each) {
              return each.lost && each.lost->fate == LostLoop::Fate::Unrolled;
            });
   }

@@ -39,6 +39,23 @@ std::optional<Offer> tryOut(const Story& story, experiment::Change change, const
   return experiment::Experiment(story.job, judge).offer(std::move(change));
 }
 
+using Betterment = std::function<std::optional<std::string>(PreparedFunction&, std::size_t loop)>;
+
+/// The same for a rewrite, which may move the loop. `gainOf` says how it got better, if it did.
+std::optional<Offer> tryOut(const Story& story, const Remedy& remedy, const Betterment& gainOf) {
+  const auto judge = [&](Job& trial, const Action&) -> std::optional<experiment::Gain> {
+    const std::unique_ptr<PreparedFile> file = prepare(trial);
+    for (std::size_t loop = 0; file && loop < file->function->places().size(); ++loop)
+      if (const LoopPlace& place = file->function->places()[loop];
+          place.line >= remedy.lines.first && place.line <= remedy.lines.last &&
+          place.copy == story.place.copy)
+        if (std::optional<std::string> gain = gainOf(*file->function, loop))
+          return experiment::Gain{*std::move(gain)};
+    return std::nullopt;
+  };
+  return experiment::Experiment(story.job, judge).offer(remedy.change);
+}
+
 /// At the width that LLVM chose. May be null.
 const WidthCost* chosenCost(const Costs& costs, const Outcome& outcome) {
   const auto found = std::ranges::find(costs.widths, outcome.width, &WidthCost::width);
@@ -114,29 +131,44 @@ bool offerAgainstGuardedStore(const Story& story, Step& verdictStep) {
     return false;
   story.report.phase("trying a store in every iteration");
   const Remedy remedy = remedyFrom(rewrites.front());
-  const auto judge = [&](Job& trial, const Action&) -> std::optional<experiment::Gain> {
-    const std::unique_ptr<PreparedFile> file = prepare(trial);
-    for (std::size_t loop = 0; file && loop < file->function->places().size(); ++loop) {
-      const LoopPlace& place = file->function->places()[loop];
-      if (place.line < remedy.lines.first || place.line > remedy.lines.last ||
-          place.copy != story.place.copy)
-        continue;
-      const Outcome outcome = file->function->decide(loop);
-      const Costs costs = file->function->costs(loop, outcome);
-      if (const WidthCost* after = chosenCost(costs, outcome);
-          after && after->total() < before->total())
-        return experiment::Gain{fmt::format("{} lanes, an element costs {:.2g} in place of {:.2g}",
-                                            widthOf(outcome), after->total(), before->total())};
-    }
-    return std::nullopt;
-  };
-  std::optional<Offer> offer = experiment::Experiment(story.job, judge).offer(remedy.change);
+  std::optional<Offer> offer =
+      tryOut(story, remedy,
+             [&](PreparedFunction& function, std::size_t loop) -> std::optional<std::string> {
+               const Outcome outcome = function.decide(loop);
+               const Costs costs = function.costs(loop, outcome);
+               const WidthCost* after = chosenCost(costs, outcome);
+               if (!after || after->total() >= before->total())
+                 return std::nullopt;
+               return fmt::format("{} lanes, an element costs {:.2g} in place of {:.2g}",
+                                  widthOf(outcome), after->total(), before->total());
+             });
   if (!offer)
     return false;
   verdictStep.text += say(" Each lane takes a branch of its own; it is cheaper with {}. {}",
                           remedy.state, remedy.warning);
   verdictStep.offers.push_back(*std::move(offer));
   return true;
+}
+
+bool offerAgainstOwnOverlap(const Story& story, Step& verdictStep) {
+  if (story.program.isPrepared)
+    return false;
+  const auto runs = [](PreparedFunction& function, std::size_t loop) -> std::optional<std::string> {
+    const Attempt attempt = function.vectorize(loop);
+    if (!attempt.outcome().isVectorized() || chooseSample(attempt).typical.main.count == 0)
+      return std::nullopt;
+    return say("{} lanes, and the vector loop runs", widthOf(attempt.outcome()));
+  };
+  story.report.phase("trying to get past the memory check");
+  for (const auto kind : {edits::Rewrite::Kind::CopyInvariants, edits::Rewrite::Kind::KeepInLocal})
+    for (const edits::Rewrite& rewrite : edits::rewritesOf(story.program, story.place.line, kind))
+      if (const Remedy remedy = remedyFrom(rewrite);
+          std::optional<Offer> offer = tryOut(story, remedy, runs)) {
+        verdictStep.text += say(" It does run with {}. {}", remedy.state, remedy.warning);
+        verdictStep.offers.push_back(*std::move(offer));
+        return true;
+      }
+  return false;
 }
 
 } // namespace passwalk::vectorize

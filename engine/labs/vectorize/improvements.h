@@ -13,5 +13,7 @@ void offerRestrict(const Story& story, Step memoryStep);
 bool offerAgainstLaneCalls(const Story& story, Step& verdictStep);
 /// The same for a store in every iteration, where a guarded one takes a branch in each lane.
 bool offerAgainstGuardedStore(const Story& story, Step& verdictStep);
+/// For a check within one array that fails on every sample.
+bool offerAgainstOwnOverlap(const Story& story, Step& verdictStep);
 
 } // namespace passwalk::vectorize

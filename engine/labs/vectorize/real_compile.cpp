@@ -52,6 +52,11 @@ std::set<std::string> widthsAt(const Outcomes& loops, int line) {
   return widths.empty() ? std::set<std::string>{""} : widths;
 }
 
+bool isUnrolledAt(const Outcomes& loops, int line) {
+  const auto found = std::ranges::find(loops, line, &LoopOutcome::line);
+  return found != loops.end() && found->lost && found->lost->fate == LostLoop::Fate::Unrolled;
+}
+
 /// Completes "it …".
 std::string treatmentOf(const Outcomes& loops, int line, const std::string& subject) {
   Outcomes copies;
@@ -99,15 +104,22 @@ RealVerdict compareWithRealCompile(const Job& job, PreparedFile& file, std::size
     std::ranges::transform(*loops, std::back_inserter(lines), &LoopOutcome::line);
   const auto differing = std::ranges::find_if(
       lines, [&](int line) { return widthsAt(own, line) != widthsAt(*real, line); });
-  if (differing == lines.end())
+  // A short loop that is scalar here may not be there at all, and leave the one around it
+  // innermost.
+  const bool isUnrolled = chosen < own.size() && !own[chosen].lost && isUnrolledAt(*real, shown);
+  if (differing == lines.end() && !isUnrolled)
     return verdict;
 
-  const int line = *differing;
-  verdict.compile.agrees = false;
+  verdict.compile.agrees = differing == lines.end();
+  const int line = verdict.compile.agrees ? shown : *differing;
   verdict.compile.note =
       say("{} differs: it {}.", job.request.flags.empty() ? "Plain `-O2`" : "Your own compile",
           treatmentOf(*real, line, line == shown ? "this loop" : say("the loop at line {}", line)));
-  const auto same = std::ranges::find(*real, line, &LoopOutcome::line);
+  const auto nearness = [&](const LoopOutcome& loop) {
+    return std::pair(!loop.lost && loop.line < line, loop.line);
+  };
+  const auto same = verdict.compile.agrees ? std::ranges::max_element(*real, {}, nearness)
+                                           : std::ranges::find(*real, line, &LoopOutcome::line);
   action.options[functionOption] = function;
   if (!real->empty())
     action.options["loop"] = asText(same == real->end() ? 1 : same - real->begin() + 1);

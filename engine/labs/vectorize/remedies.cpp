@@ -66,7 +66,8 @@ private:
       rewrite({Way::Interchange});
       fastMath(mayRound);
       pragma("vectorize(enable)", Caveat::Rounding,
-             "In this loop, floats may then round differently.");
+             "In this loop, floats may then round differently, and LLVM no longer asks whether "
+             "vectors pay.");
       return;
     case Cause::Carried:
       if (has(Breakage::GuardedStore))
@@ -214,6 +215,8 @@ private:
       flag("-O3");
     if (has(Obstacle::Kind::GuardedStore))
       rewrite({Way::StoreAlways});
+    if (has(Obstacle::Kind::GuardedLoad))
+      rewrite({Way::TestBothSides});
     if (has(Obstacle::Kind::Gather))
       rewrite({Way::WidenCounter});
     rewrite({Way::FindPlaceAfterwards, Way::Restrict});

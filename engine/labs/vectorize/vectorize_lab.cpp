@@ -49,8 +49,8 @@ void conclude(Job& job, PreparedFile& file, std::size_t chosen, const nlohmann::
   const RealVerdict real = comparison.finish();
   result["real_compile"] = toResult(real.compile);
   job.report.result(result);
-  if (!real.compile.agrees) {
-    noteRealCompile(verdictStep, real.compile, real.show);
+  if (!real.compile.note.empty()) {
+    noteRealCompile(verdictStep, {real.compile.command, false, real.compile.note}, real.show);
     job.report.step(std::move(verdictStep));
   }
 }
@@ -138,8 +138,9 @@ void walkThrough(Job& job, PreparedFile& file, std::size_t loop) {
   told["costs"] = costsResult(story.costs);
   if (shutOut.empty())
     tellMachineCode(story, function, loop, verdictStep);
-  if (overlap.empty() &&
-      (offerAgainstLaneCalls(story, verdictStep) || offerAgainstGuardedStore(story, verdictStep)))
+  if (!overlap.empty() ? offerAgainstOwnOverlap(story, verdictStep)
+                       : offerAgainstLaneCalls(story, verdictStep) ||
+                             offerAgainstGuardedStore(story, verdictStep))
     job.report.step(verdictStep);
   conclude(job, file, loop, told, std::move(verdictStep), comparison);
   if (memoryStep && shutOut.empty())

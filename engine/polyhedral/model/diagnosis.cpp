@@ -115,9 +115,10 @@ const llvm::LoadInst* strideLoadedIn(const llvm::Loop& loop, const llvm::SCEV* o
                                      llvm::ScalarEvolution& evolution) {
   const llvm::LoadInst* stride = nullptr;
   const auto isLoaded = [&](const llvm::SCEV* factor) {
-    const auto* unknown = llvm::dyn_cast<llvm::SCEVUnknown>(factor);
+    const auto* unknown = llvm::dyn_cast<llvm::SCEVUnknown>(
+        llvm::isa<llvm::SCEVCastExpr>(factor) ? factor->operands().front() : factor);
     const auto* load = unknown ? llvm::dyn_cast<llvm::LoadInst>(unknown->getValue()) : nullptr;
-    stride = load && loop.contains(load) ? load : nullptr;
+    stride = load && loop.getOutermostLoop()->contains(load) ? load : nullptr;
     return stride != nullptr;
   };
   llvm::SCEVExprContains(offset, [&](const llvm::SCEV* part) {

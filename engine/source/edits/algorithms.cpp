@@ -124,7 +124,7 @@ Rewrites keepExtremeValue(const clang::ASTContext& context, int line) {
     const CallExpr* call = dereferencedCall(*part);
     const std::optional<RangeCall> range = rangeCallAt(file, call, line);
     const std::optional<Span> whole = range ? file.span(part->getSourceRange()) : std::nullopt;
-    if (!whole || call->getNumArgs() != 2 ||
+    if (!whole || call->getNumArgs() != 2 || !context.getLangOpts().CPlusPlus20 ||
         !llvm::is_contained({"max_element", "min_element"}, range->algorithm))
       continue;
     const std::string other = "std::ranges::" + range->algorithm.substr(0, 3);

@@ -54,6 +54,20 @@ Rewrites gatherTest(const SourceLoop& loop) {
   return {};
 }
 
+/// In brackets, and either 0 or 1.
+std::string withoutShortcuts(const SourceLoop& loop, const Expr& test) {
+  const Expr& bare = *test.IgnoreParenImpCasts();
+  if (const auto* logic = llvm::dyn_cast<BinaryOperator>(&bare); logic && logic->isLogicalOp())
+    return say("({} {} {})", withoutShortcuts(loop, *logic->getLHS()),
+               logic->getOpcode() == clang::BO_LAnd ? "&" : "|",
+               withoutShortcuts(loop, *logic->getRHS()));
+  const std::string text = loop.text(*test.IgnoreImpCasts());
+  return bare.isKnownToHaveBooleanValue() ? say("({})", text)
+         : llvm::isa<BinaryOperator, clang::ConditionalOperator>(test.IgnoreImpCasts())
+             ? say("(({}) != 0)", text)
+             : say("({} != 0)", text);
+}
+
 } // namespace
 
 const BinaryOperator* assignmentIn(const Stmt* statement) {
@@ -86,6 +100,29 @@ Rewrites storeAlways(const SourceLoop& loop) {
                   say("{} = ({}) ? {} : {};", cells.back(), loop.text(*guard->getCond()),
                       loop.text(*store->getRHS()), cells.back()));
   }
+  return cells.empty() ? Rewrites{} : about(loop.amended(patch), cells);
+}
+
+Rewrites testBothSides(const SourceLoop& loop) {
+  Patch patch(loop.file());
+  std::vector<std::string> cells;
+  std::set<const Stmt*> done;
+  for (const Stmt* statement : loop.statements())
+    for (const BinaryOperator* logic : partsOf<BinaryOperator>(statement)) {
+      const std::optional<Span> span = loop.file().span(logic->getSourceRange());
+      if (!logic->isLogicalOp() || done.contains(logic) || !span ||
+          logic->HasSideEffects(loop.context(), false))
+        continue;
+      for (const BinaryOperator* part : partsOf<BinaryOperator>(logic))
+        done.insert(part);
+      const std::size_t known = cells.size();
+      for (const Expr* part : partsOf<Expr>(logic->getRHS()))
+        if (cells.size() == known && isOwnCell(loop, *part) &&
+            loop.text(*logic->getLHS()).find(loop.text(*part)) == std::string::npos)
+          cells.push_back(loop.text(*part));
+      if (cells.size() > known)
+        patch.replace(*span, withoutShortcuts(loop, *logic));
+    }
   return cells.empty() ? Rewrites{} : about(loop.amended(patch), cells);
 }
 

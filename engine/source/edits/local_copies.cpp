@@ -86,6 +86,11 @@ public:
       copyFetches(child, withContainers);
   }
 
+  void copy(const Expr& fetch) {
+    if (const std::string name = introduce(fetch, isFetch); !name.empty())
+      before_.push_back(loop_.declaration(fetch.getType(), name, loop_.text(fetch), true));
+  }
+
   /// Writes it back after the loop.
   void keep(const Expr& place) {
     const std::string name = introduce(place, [](const Expr&) { return true; });
@@ -110,11 +115,6 @@ private:
     const auto* call = llvm::dyn_cast<clang::CallExpr>(&expression);
     return effects_.leavesAlone(expression) &&
            (!call || !effects_.callsOut() || call->getNumArgs() == 0);
-  }
-
-  void copy(const Expr& fetch) {
-    if (const std::string name = introduce(fetch, isFetch); !name.empty())
-      before_.push_back(loop_.declaration(fetch.getType(), name, loop_.text(fetch), true));
   }
 
   void copyData(const Expr& container, const Expr& cell) {
@@ -197,6 +197,21 @@ bool hasSteadyAddress(const Expr& place, const Effects& effects) {
   });
 }
 
+/// Cells such as a pivot, in an array of which the loop writes other cells.
+Rewrites copyFixedCells(const SourceLoop& loop) {
+  const Effects effects = loop.effects();
+  Locals locals(loop);
+  for (const auto* read : partsOf<clang::ImplicitCastExpr>(&loop.body())) {
+    const auto isWritten = [&](const Expr* target) {
+      return areAlike(loop.context(), *target, *read);
+    };
+    if (isFetch(*read) && arrayOf(*read->IgnoreParenImpCasts()) && !effects.leavesAlone(*read) &&
+        hasSteadyAddress(*read, effects) && llvm::none_of(effects.targets(), isWritten))
+      locals.copy(*read);
+  }
+  return locals.rewrites();
+}
+
 } // namespace
 
 Rewrites copyBound(const SourceLoop& loop) {
@@ -209,7 +224,9 @@ Rewrites copyInvariants(const SourceLoop& loop) {
   Locals locals(loop);
   locals.copyFetches(firstTest(loop.condition()), false);
   locals.copyFetches(&loop.body(), true);
-  return locals.rewrites();
+  Rewrites rewrites = locals.rewrites();
+  llvm::append_range(rewrites, copyFixedCells(loop));
+  return rewrites;
 }
 
 Rewrites keepInLocal(const SourceLoop& loop) {

@@ -125,6 +125,7 @@ Rewrites rewritesOf(const Program& program, const SourceLoop& loop, Kind kind) {
       {Kind::MeasureString, measureString},
       {Kind::RunToEnd, runToEnd},
       {Kind::TestAlways, testAlways},
+      {Kind::TestBothSides, testBothSides},
       {Kind::GatherInInt, gatherInInt},
       {Kind::AllowInlining, allowInlining},
       {Kind::GrowFirst, growFirst},

@@ -52,6 +52,8 @@ struct Rewrite {
     RunToEnd,
     /// The flag of `flag = flag || test`, and the test, which is then made in every iteration.
     TestAlways,
+    /// `a && b[i]` becomes `a & (b[i] != 0)`.
+    TestBothSides,
     /// A `bool` for which an `int` stands in during the loop, and any test that is no longer
     /// skipped.
     GatherInInt,

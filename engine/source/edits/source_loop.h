@@ -108,6 +108,7 @@ Rewrites findEndFirst(const SourceLoop& loop);
 Rewrites measureString(const SourceLoop& loop);
 Rewrites runToEnd(const SourceLoop& loop);
 Rewrites testAlways(const SourceLoop& loop);
+Rewrites testBothSides(const SourceLoop& loop);
 Rewrites gatherInInt(const SourceLoop& loop);
 Rewrites allowInlining(const SourceLoop& loop);
 Rewrites growFirst(const SourceLoop& loop);

@@ -635,6 +635,38 @@ void f(float *key, int n, int s) {
     if (key[i] > key[i+s]) swapv(key[i], key[i+s]);
 })",
       "writes `key[i]` only under", "writes `a`"}},
+    {"a check for the whole outer loop fails, until a cell is copied",
+     {"vectorize", "a.c", R"(void f(double *a, int n) {
+  for (int k = 0; k < n; k++)
+    for (int i = k + 1; i < n; i++) {
+      a[i * n + k] /= a[k * n + k];
+      for (int j = k + 1; j < n; j++) a[i * n + j] -= a[i * n + k] * a[k * n + j];
+    }
+})",
+      "It does run with `a[i * n + k]` copied", "never enters the loop"}},
+    {"a read behind && is the cost",
+     {"vectorize", "a.c",
+      R"(void f(const unsigned char *restrict a, const unsigned char *restrict count, unsigned char *restrict next, int n) {
+  for (int i = 0; i < n; i++) next[i] = count[i] == 3 || (count[i] == 2 && a[i]);
+})",
+      "`a[i]` read whatever the test before it gives", "helped"}},
+    {"a CRC becomes a table",
+     {"vectorize", "a.c", R"(unsigned f(unsigned c) {
+  for (int k = 0; k < 8; k++) c = (c & 1) ? 0xEDB88320u ^ (c >> 1) : c >> 1;
+  return c;
+})",
+      "recognised a CRC", "nothing uses its results"}},
+    {"a short loop that is scalar here is gone for real",
+     {"vectorize", "a.c",
+      R"(void f(float *out, const int *at, const float *in, const float *weights, int n) {
+  for (int i = 0; i < n; i++)
+    for (int k = 0; k < 3; k++) out[at[i]] += in[i + k] * weights[k];
+})",
+      "it unrolls this loop before the loop vectorizer sees it", "vectorizes this loop"}},
+    {"no ranges before C++20",
+     {"vectorize", "a.cpp", R"(#include <algorithm>
+int f(const int *a) { return *std::max_element(a, a + 999); })",
+      "`std::max_element` keeps the place", "std::ranges", "-std=c++17"}},
 };
 
 } // namespace passwalk::test

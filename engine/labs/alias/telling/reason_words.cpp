@@ -275,7 +275,7 @@ std::optional<Explanation> aboutOneObject(const QueryView& s) {
   const std::string second = s.mention(s.second);
   const std::string distance =
       say("{} starts {} bytes after {}{}.", second, snippet(s.query.distanceText), first,
-          s.query.distanceText.find("′") == std::string::npos
+          snippet(s.query.distanceText).find("′") == std::string::npos
               ? ""
               : ", where ′ marks the value that the first access saw");
   switch (s.reason.rule) {

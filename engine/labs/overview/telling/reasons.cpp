@@ -20,6 +20,7 @@ const std::map<std::string, std::string> remarkWords{
     {"EarlyExitNotLatchPredecessor", uncountable},
     {"WritesInEarlyExitLoop", uncountable},
     {"PotentiallyFaultingEarlyExitLoop", uncountable},
+    {"PotentiallyFaultingLoadsNotSupported", uncountable},
     {"RecurrencesInEarlyExitLoop", uncountable},
     {"CFGNotUnderstood", "LLVM cannot follow its branches"},
     {"NoCFGForSelect", "a branch cannot become a choice of values"},

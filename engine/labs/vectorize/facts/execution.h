@@ -69,7 +69,11 @@ struct Preview {
 };
 
 struct Execution {
-  /// One visit to the skeleton: the first that reaches the vector loop, or else the last.
+  bool failsMemoryCheck() const {
+    return !std::ranges::search(path, std::array{Role::MemoryCheck, Role::ScalarPreheader}).empty();
+  }
+
+  /// One visit to the skeleton: the first that reaches the vector loop, or else the longest.
   std::vector<Role> path;
   LoopRun main;
   LoopRun epilogue;

@@ -153,7 +153,7 @@ struct LoopFacts {
 
 /// A loop of the source that never reached the vectorizer.
 struct LostLoop {
-  enum class Fate { Unrolled, LibraryCall, Formula, Merged, Deleted, NotOptimized };
+  enum class Fate { Unrolled, LibraryCall, Formula, Table, Merged, Deleted, NotOptimized };
   int line = 0;
   Fate fate = Fate::Deleted;
   /// As `opt -passes=` spells it.

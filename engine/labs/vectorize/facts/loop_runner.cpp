@@ -72,6 +72,7 @@ public:
 
   bool isOver() const { return !path_.empty() && path_.back() == Role::Exit; }
   bool reachedMainLoop() const { return recorders_[0].run().count > 0; }
+  std::int64_t scalarTrips() const { return recorders_[2].run().count; }
   Execution execution() const {
     return {path_, recorders_[0].run(), recorders_[1].run(), recorders_[2].run()};
   }
@@ -150,9 +151,13 @@ Execution LoopRunner::execute(const evaluate::Inputs& inputs, bool isAlone) cons
     return {.comparison = {.stop = {{evaluate::Stop::Kind::Unsupported,
                                      "it hands the loop to OpenMP's threads"}}}};
   std::optional<Visit> visit;
+  Execution longest;
   const auto observe = [&](const llvm::BasicBlock& block, evaluate::State& state) {
-    if (&block == preheader_ && (!visit || !visit->reachedMainLoop()))
+    if (&block == preheader_ && (!visit || !visit->reachedMainLoop())) {
+      if (visit && visit->scalarTrips() > longest.remainder.count)
+        longest = visit->execution();
       visit.emplace(main_, epilogue_, remainder_);
+    }
     if (!visit)
       return;
     visit->observe(roles_.lookup_or(&block, Role::Exit), block, state);
@@ -164,7 +169,9 @@ Execution LoopRunner::execute(const evaluate::Inputs& inputs, bool isAlone) cons
   evaluate::Agreement comparison =
       evaluate::compare({.function = original_, .part = isAlone ? &originalPart_ : nullptr},
                         {copy_, bodies, observe, isAlone ? &copyPart_ : nullptr}, inputs);
-  Execution execution = visit ? visit->execution() : Execution{};
+  const bool isLastBest =
+      visit && (visit->reachedMainLoop() || visit->scalarTrips() >= longest.remainder.count);
+  Execution execution = isLastBest ? visit->execution() : std::move(longest);
   execution.comparison = std::move(comparison);
   execution.unfuses =
       evaluate::fusesMultiplyAdd(original_) &&

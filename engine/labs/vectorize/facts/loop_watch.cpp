@@ -4,6 +4,7 @@
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Instructions.h>
 
 namespace passwalk::vectorize {
 namespace {
@@ -19,6 +20,13 @@ bool isUsedAfter(const llvm::Loop& loop) {
         return !loop.contains(llvm::cast<llvm::Instruction>(user));
       });
     });
+  });
+}
+
+bool readsCrcTable(const llvm::Loop& loop) {
+  return llvm::any_of(*loop.getHeader(), [](const llvm::Instruction& instruction) {
+    return llvm::isa<llvm::GetElementPtrInst>(instruction) &&
+           instruction.getOperand(0)->getName().starts_with(".crctable");
   });
 }
 
@@ -60,6 +68,12 @@ void LoopWatch::before(const PassRun& run) {
 void LoopWatch::after(const PassRun& run, bool changed) {
   const llvm::Function* function = run.function ? run.function : roundLoop_;
   roundLoop_ = nullptr;
+  // The pass does not count this among its changes.
+  if (run.loop && run.name == "loop-idiom" && readsCrcTable(*run.loop)) {
+    const int line = userLine(run.loop->getStartLoc().get());
+    emptied_.insert({line, {line, LostLoop::Fate::Table, run.name}});
+    return;
+  }
   if (!changed || !isWatched(function))
     return;
   if (run.loop)

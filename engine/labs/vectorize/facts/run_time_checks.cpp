@@ -113,6 +113,7 @@ public:
         std::swap(first, second);
       if (gaps && check.isOneArray)
         check.distance = elementsIn((*gaps)[index]);
+      check.coversOuterLoop = !gaps && (isWidened(*groups.first) || isWidened(*groups.second));
       check.first = describe(*first);
       check.first.stepsBack = stepsBack(*first);
       check.second = describe(*second);
@@ -125,6 +126,17 @@ public:
 
 private:
   using Pointer = llvm::RuntimePointerChecking::PointerInfo;
+
+  /// As `expandBounds` in LLVM's LoopUtils.cpp decides.
+  bool isWidened(const llvm::RuntimeCheckingPtrGroup& group) const {
+    const auto* low = llvm::dyn_cast<llvm::SCEVAddRecExpr>(group.Low);
+    const auto* high = llvm::dyn_cast<llvm::SCEVAddRecExpr>(group.High);
+    const llvm::Loop* outer = loop_.getParentLoop();
+    return low && high && low->getLoop() == outer && high->getLoop() == outer &&
+           low->getStepRecurrence(evolution_) == high->getStepRecurrence(evolution_) &&
+           !llvm::isa<llvm::SCEVCouldNotCompute>(
+               evolution_.getExitCount(outer, outer->getLoopLatch()));
+  }
 
   bool stepsBack(const Pointer& pointer) const {
     const auto* start = llvm::dyn_cast<llvm::SCEVAddRecExpr>(pointer.Start);

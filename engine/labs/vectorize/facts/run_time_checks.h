@@ -60,6 +60,8 @@ struct AddressCheck {
   bool comparesStarts = false;
   /// That gap in elements, within one array. May be empty.
   std::string distance;
+  /// So that one check serves all iterations of the loop around this one.
+  bool coversOuterLoop = false;
 };
 
 struct RunTimeChecks {

@@ -88,7 +88,7 @@ Inputs forTrial(Inputs inputs) {
   return inputs;
 }
 
-enum class Worth { Nothing, ShowsScalarLoop, ShowsThenFails, Shows };
+enum class Worth { Nothing, ShowsScalarLoop, ShowsAstray, ShowsFailedCheck, ShowsThenFails, Shows };
 
 /// Also notes what the vector code did.
 Worth tryOut(const Attempt& attempt, SampleChoice& trial, std::optional<Stop>& stop) {
@@ -102,8 +102,13 @@ Worth tryOut(const Attempt& attempt, SampleChoice& trial, std::optional<Stop>& s
     shows = preview.loop.count > 1;
     stop = preview.stop;
   }
+  if (!shows && trial.typical.failsMemoryCheck())
+    return Worth::ShowsFailedCheck;
   if (!shows)
     return trial.typical.remainder.count > 1 ? Worth::ShowsScalarLoop : Worth::Nothing;
+  // A loop that was not meant to run at these sizes runs past its end.
+  if (const auto& alone = trial.typical.comparison.alone; stop && alone && alone->brokeGuard)
+    return Worth::ShowsAstray;
   return stop && stop->kind == Stop::Kind::Error ? Worth::ShowsThenFails : Worth::Shows;
 }
 

@@ -92,8 +92,7 @@ std::string shutOutWords(const Story& story) {
 
 std::string ownOverlapWords(const Story& story, const Execution& best) {
   const std::vector<AddressCheck>& checks = story.checks.addresses;
-  const std::array bypass{Role::MemoryCheck, Role::ScalarPreheader};
-  if (checks.empty() || best.main.count > 0 || std::ranges::search(best.path, bypass).empty() ||
+  if (checks.empty() || best.main.count > 0 || !best.failsMemoryCheck() ||
       !std::ranges::all_of(checks, &AddressCheck::isOneArray))
     return "";
   return say(" But that loop ran at no size that we tried: its check finds that the accesses to {} "
@@ -108,6 +107,8 @@ std::string memoryCaption(const Story& story) {
   if (checks.empty())
     return text;
   text += say(" The vector loop runs only if {}.", firstOf(addressConditions(story)));
+  if (std::ranges::any_of(checks, &AddressCheck::coversOuterLoop))
+    text += " It takes the cells of the whole outer loop at once.";
   if (std::ranges::all_of(checks, &AddressCheck::isOneArray))
     return text + " That is within one array, so `restrict` has no bearing on it.";
   for (const AddressCheck& check : checks)

@@ -199,6 +199,11 @@ Refusal explain(const LostLoop& loop) {
                         loop.line),
             .explanation = "That left the loop with nothing to do, so it was deleted.",
             .offers = {keep}};
+  case LostLoop::Fate::Table:
+    return {.text = say("{} recognised a CRC in the loop at line {}", subject, loop.line),
+            .explanation = "It takes eight bits at a time from a table of its own, so no loop is "
+                           "left.",
+            .offers = {keep}};
   case LostLoop::Fate::NotOptimized:
     return {say("The loop at line {} is not optimised at all", loop.line),
             "At `-O0`, and in a function marked `optnone`, LLVM does not run the vectorizer."};

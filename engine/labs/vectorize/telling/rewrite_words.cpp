@@ -59,6 +59,10 @@ std::optional<Words> wordsAgainstTest(RewriteKind kind, const std::vector<std::s
   case RewriteKind::TestAlways:
     return Words{"Test in every iteration", say("{} tested whatever {} is", marked(1), marked(0)),
                  "the whole array can be read"};
+  case RewriteKind::TestBothSides:
+    return Words{"Always test both sides",
+                 say("{} read whatever the test before it gives", marked(0)),
+                 "the whole array can be read"};
   case RewriteKind::GatherInInt:
     return Words{say("Gather {} in an int", plain[0]), say("{} gathered in an `int`", marked(0)),
                  plain[1].empty() ? "" : "the whole array can be read"};
@@ -122,7 +126,8 @@ Words wordsFor(const edits::Rewrite& rewrite) {
   case RewriteKind::KeepExtremeValue:
     return {say("Use {}", plain[0]),
             say("{}, which keeps the value, in place of {}, which keeps its place", marked(0),
-                marked(1))};
+                marked(1)),
+            "", "That needs `-std=c++20`."};
   case RewriteKind::CountMatches:
     return {say("Use {}", plain[0]),
             say("{}, which has no early exit, in place of {}", marked(0), marked(1)),
