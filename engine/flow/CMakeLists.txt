@@ -1,4 +1,5 @@
-passwalk_plain_library(passwalk_flow code.cpp liveness.cpp telling/flow_story.cpp versions.cpp)
+passwalk_plain_library(passwalk_flow code.cpp liveness.cpp nicknames.cpp
+  telling/flow_story.cpp versions.cpp)
 target_link_libraries(passwalk_flow PUBLIC passwalk_telling)
 
 passwalk_engine_part(passwalk_flow_source facts/passages.cpp facts/variable_edits.cpp)

@@ -76,7 +76,7 @@ std::string snippet(const std::string& text, std::size_t most) {
 
 std::string snippets(std::vector<std::string> texts, std::size_t most) {
   // The fewer they are, the more of each there is room for.
-  const std::size_t width = texts.size() == 1 ? 34 : texts.size() == 2 ? 27 : 20;
+  const std::size_t width = texts.size() == 1 ? 44 : texts.size() == 2 ? 32 : 22;
   for (std::string& text : texts)
     text = snippet(text, width);
   return listed(std::move(texts), most);

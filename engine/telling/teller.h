@@ -53,7 +53,7 @@ std::vector<std::string> lineEntities(const std::vector<int>& lines);
 ListingLine linkedLine(std::string text, int line, Tone tone = Tone::Plain);
 
 /// Program text for a caption or a cell, cut to a length that leaves room for the rest.
-std::string snippet(const std::string& text, std::size_t most = 34);
+std::string snippet(const std::string& text, std::size_t most = 44);
 /// "`a`, `b` and 3 more".
 std::string snippets(std::vector<std::string> texts, std::size_t most = 4);
 std::string capitalized(std::string text);

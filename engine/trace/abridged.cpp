@@ -1,12 +1,11 @@
 #include "engine/trace/abridged.h"
 
-#include "engine/trace/words.h"
-
 #include <algorithm>
 #include <cctype>
 #include <map>
 #include <optional>
 #include <set>
+#include <vector>
 
 namespace passwalk {
 namespace {
@@ -15,18 +14,11 @@ bool isPlainLetter(char letter) {
   return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
 }
 
-std::size_t widthOf(std::string_view text) {
-  return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
-}
-
-/// A short last word stays, since it tells `pressure_old` from `pressure_new`.
+/// The last word stays if it can, since it tells `pressure_old` from `pressure_new`.
 std::string cutName(std::string_view name, std::size_t length) {
-  constexpr std::size_t longestTail = 4;
   constexpr std::size_t shortestHead = 3;
-  const std::size_t mark = name.find_last_of("_ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789");
-  std::string_view tail =
-      mark == std::string_view::npos ? "" : name.substr(mark + (name[mark] == '_'));
-  if (tail.size() > longestTail || shortestHead + tail.size() >= length)
+  std::string_view tail = lastWordOf(name);
+  if (tail == name || shortestHead + tail.size() >= length)
     tail = "";
   return std::string(name.substr(0, length - 1 - tail.size())).append("…").append(tail);
 }
@@ -47,8 +39,9 @@ std::optional<std::string> withNamesCut(std::string_view code, std::size_t longe
             ? std::ranges::find_if_not(code, isPlainLetter) - code.begin()
             : std::min(code.find(closing, 1), code.size() - closing.size()) + closing.size();
     const std::string_view word = code.substr(0, std::max<std::size_t>(length, 1));
+    const bool wasCut = text.ends_with("…") || code.substr(word.size()).starts_with("…");
     const bool isCut = closing.empty() && word.size() > longest && !keywords.contains(word) &&
-                       std::isdigit(static_cast<unsigned char>(word.front())) == 0;
+                       !wasCut && std::isdigit(static_cast<unsigned char>(word.front())) == 0;
     const std::string shown = isCut ? cutName(word, longest) : std::string(word);
     if (isCut && owners.try_emplace(shown, word).first->second != word)
       return std::nullopt;
@@ -82,25 +75,64 @@ std::string withoutMiddleMembers(std::string_view code) {
   return std::string(code);
 }
 
+/// With `…` for what the longest of the innermost brackets hold. Nothing if none holds much.
+std::optional<std::string> withBracketFolded(std::string_view code) {
+  constexpr std::size_t leastFolded = 4;
+  std::vector<std::size_t> open;
+  std::string_view longest;
+  for (std::size_t at = 0; at < code.size(); ++at) {
+    if (code[at] == '(' || code[at] == '[')
+      open.push_back(at + 1);
+    if ((code[at] != ')' && code[at] != ']') || open.empty())
+      continue;
+    const std::string_view inside = code.substr(open.back(), at - open.back());
+    const bool holdsLongest = !longest.empty() && longest.begin() > inside.begin();
+    if (!holdsLongest && letterCount(inside) >= std::max(leastFolded, letterCount(longest)) &&
+        inside.size() + 2 < code.size())
+      longest = inside;
+    open.pop_back();
+  }
+  if (longest.empty())
+    return std::nullopt;
+  return std::string(code).replace(longest.begin() - code.begin(), longest.size(), "…");
+}
+
 } // namespace
 
+std::size_t letterCount(std::string_view text) {
+  return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
+std::string_view lastWordOf(std::string_view name) {
+  const std::size_t mark = name.find_last_of("_ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789");
+  return mark == std::string_view::npos ? name : name.substr(mark + (name[mark] == '_'));
+}
+
 std::string abridged(std::string_view code, std::size_t most, std::size_t shortestName) {
-  if (widthOf(code) <= most || code.find("…") != std::string_view::npos)
+  if (letterCount(code) <= most)
     return std::string(code);
   const std::string ends = withoutMiddleMembers(code);
   // A name of more than this is cut in any case, which also bounds the work.
   constexpr std::size_t longestName = 40;
   for (std::size_t longest = std::min(most, longestName); longest >= shortestName; --longest)
     for (const std::string_view whole : {code, std::string_view(ends)})
-      if (const auto text = withNamesCut(whole, longest); text && widthOf(*text) <= most)
+      if (const auto text = withNamesCut(whole, longest); text && letterCount(*text) <= most)
         return *text;
   return std::string(code);
 }
 
-std::string shortCode(std::string_view code, std::size_t most) {
-  constexpr std::size_t readableName = 7;
-  const std::string brief = abridged(code, most, readableName);
-  return brief == code ? shortened(code, most) : brief;
+std::string shortCode(std::string_view code, std::size_t most, std::size_t shortestName) {
+  // Each round reads the whole text.
+  constexpr std::size_t longestFolded = 400;
+  for (std::optional<std::string> text(code); text && code.size() <= longestFolded;
+       text = withBracketFolded(*text))
+    if (std::string brief = abridged(*text, most, shortestName); letterCount(brief) <= most)
+      return brief;
+  std::size_t end = 0;
+  for (std::size_t kept = 0; end < code.size() && kept + 1 < most; ++kept)
+    while (++end < code.size() && (code[end] & 0xC0) == 0x80)
+      ;
+  return letterCount(code) <= most ? std::string(code) : std::string(code.substr(0, end)) + "…";
 }
 
 } // namespace passwalk

@@ -12,7 +12,14 @@ namespace passwalk {
 /// code as it is. With its ellipsis, a name keeps at least `shortestName` characters.
 std::string abridged(std::string_view code, std::size_t most, std::size_t shortestName = 4);
 
-/// Abridged gently, for a caption or a title, and failing that cut at its end.
-std::string shortCode(std::string_view code, std::size_t most);
+/// The same, but gently by default. Failing that, brackets are folded from the inside, as in
+/// `image->pixels[…]`, and as a last resort the end is cut off.
+std::string shortCode(std::string_view code, std::size_t most, std::size_t shortestName = 7);
+
+/// In characters, not bytes.
+std::size_t letterCount(std::string_view text);
+
+/// `low`, of `range_low` or `rangeLow`.
+std::string_view lastWordOf(std::string_view name);
 
 } // namespace passwalk

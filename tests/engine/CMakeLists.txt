@@ -29,6 +29,7 @@ function(passwalk_engine_test source)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT QTEST_DISABLE_STACK_DUMP=1)
 endfunction()
 
+passwalk_engine_test(abridged_test.cpp)
 passwalk_engine_test(claims_test.cpp
   claims/alias.cpp
   claims/back_end.cpp

@@ -1,7 +1,7 @@
+#include "engine/trace/abridged.h"
 #include "views/scenes/code_line.h"
 #include "views/scenes/painters.h"
 
-#include <QFontMetricsF>
 #include <QPainterPath>
 
 namespace passwalk {
@@ -11,7 +11,7 @@ constexpr double rowHeight = 22;
 constexpr double padding = 8;
 constexpr double curveWidth = 116;
 constexpr double leastPitch = 17;
-constexpr double longestHeading = 96;
+constexpr double longestHeading = 104;
 
 bool isTinted(Tone tone) {
   return tone != Tone::Plain && tone != Tone::Quiet;
@@ -71,9 +71,15 @@ void paintUpright(Canvas& canvas, const QRectF& rect, const QString& text, const
   canvas.painter.restore();
 }
 
-/// Names that are too long for their place lose their ends; the hover text has them whole.
+/// A name that is too long for its place keeps its `#2`. The hover text has it whole.
 QString shortened(const std::string& text, const QFont& font, double room) {
-  return QFontMetricsF(font).elidedText(qs(text), Qt::ElideRight, room);
+  const std::string number = text.substr(std::min(text.rfind('#'), text.size()));
+  const auto letters =
+      static_cast<std::size_t>(std::max(room, 0.0) / textWidth(QStringLiteral("0"), font));
+  if (letters <= number.size() + 1)
+    return {};
+  return qs(shortCode(text.substr(0, text.size() - number.size()), letters - number.size()) +
+            number);
 }
 
 class StripesPainter {

@@ -94,6 +94,15 @@ FlowStory::FlowStory(Job& job, const Program& program, std::string function, con
       if (statement.line > 0 && lines.insert(statement.line).second)
         link(entity(block), {statement.line});
   }
+  const auto isTooLong = [&](const Statement& each) { return textOf(each).size() > widestLine; };
+  std::vector<std::string> names;
+  for (const Variable& variable : flow.variables)
+    if (variable.isOwn)
+      names.push_back(variable.name);
+  if (!usesIrNames && std::ranges::any_of(flow.blocks, [&](const Block& block) {
+        return std::ranges::any_of(block.statements, isTooLong);
+      }))
+    nicknames = Nicknames(names);
 }
 
 bool FlowStory::isLong() const {
@@ -182,7 +191,7 @@ Graph FlowStory::draw(const Look& look) const {
       node.help += (line == 0 ? "" : "; ") + code(clipped(lines[line].text, 80));
     cutShort(lines);
     for (NodeLine& line : lines) {
-      node.lines.push_back(lineFor(line.text));
+      node.lines.push_back(lineFor(nicknames.in(line.text)));
       node.styles.push_back(std::move(line.style));
     }
     graph.nodes.push_back(std::move(node));
@@ -301,12 +310,8 @@ Tone toneFor(const Statement& statement, int variable) {
 }
 
 std::string clipped(const std::string& whole, std::size_t most) {
-  const std::string text = abridged(whole, most);
-  std::vector<std::size_t> starts;
-  for (std::size_t at = 0; at < text.size() && starts.size() <= most; ++at)
-    if ((text[at] & 0xC0) != 0x80)
-      starts.push_back(at);
-  return starts.size() <= most ? text : text.substr(0, starts[most - 1]) + "…";
+  constexpr std::size_t shortestName = 4;
+  return shortCode(whole, most, shortestName);
 }
 
 } // namespace passwalk::flow

@@ -3,6 +3,7 @@
 // The picture that both labs tell their story on: the function's blocks, in the user's words.
 
 #include "engine/flow/code.h"
+#include "engine/flow/nicknames.h"
 #include "engine/layout/graph_layout.h"
 #include "engine/telling/teller.h"
 
@@ -65,6 +66,8 @@ struct FlowStory : Teller {
   bool isLong() const;
 
   const Code& flow;
+  /// Empty unless some line of the graph would be too long without them.
+  Nicknames nicknames;
 
 private:
   Graph folded(Graph graph, Reach reach) const;
@@ -76,7 +79,7 @@ void markEdge(Graph& graph, int from, int to, Tone tone);
 void markPath(Graph& graph, const std::vector<int>& path, Tone tone);
 /// Orange if it writes the variable, and green if it only reads it.
 Tone toneFor(const Statement& statement, int variable);
-/// Cut to so many characters, not bytes.
+/// As `shortCode`, but less gently.
 std::string clipped(const std::string& whole, std::size_t most);
 
 } // namespace passwalk::flow

@@ -212,13 +212,13 @@ void count(const int *a, int *bins, int n) {
     __atomic_fetch_add(&bins[a[i] >> shift], 1, __ATOMIC_RELAXED);
 })",
       "`shift` stays", "threads meet"}},
-    {"long names keep their last word",
+    {"a caption has room for long names",
      {"motion", "mix.c",
       R"(void mix(const double *temperature_old, const double *temperature_new, double *o, int row_index, int n) {
   for (int i = 0; i < n; i++)
     o[i] = temperature_old[row_index] * i + temperature_new[row_index];
 })",
-      "…old[row_index]", "temperature_…["}},
+      "`temperature_old[row_index]` and `temperature_new[row_index]`", "…"}},
     {"a dead path has no value at hand",
      {"motion", "a.cpp", R"(#include <vector>
 int reach(const std::vector<std::vector<int>> &adj, int start) {

@@ -566,7 +566,7 @@ void advance(struct field *field, int row) {
     field->next[row][column] = field->temperature[row][column] + field->temperature[row][column + 1];
 })",
       "is read from memory at first, then holds the previous iteration's "
-      "`field->temperatu…[row][column + 1]`",
+      "`field->temperature[row][column + 1]`",
       "starts at `field"}},
     {"a flag under two comparisons",
      {"vectorize", "flag.c", R"(int inRange(const int *a, int n, int lo, int hi) {

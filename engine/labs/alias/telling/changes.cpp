@@ -1,6 +1,7 @@
 #include "engine/labs/alias/telling/changes.h"
 
 #include "engine/labs/alias/telling/story.h"
+#include "engine/trace/abridged.h"
 #include "engine/trace/say.h"
 
 #include <algorithm>
@@ -40,7 +41,7 @@ std::string outlineEntity(const OutlineLine& line) {
 DiffSide sideOf(const Snapshot& snapshot, std::string title, Tone tone) {
   DiffSide side{.title = std::move(title), .tone = tone};
   for (const OutlineLine& line : snapshot.outline)
-    side.lines.push_back({{.text = std::string(2 * line.loopDepth, ' ') + shortened(line.text, 40),
+    side.lines.push_back({{.text = std::string(2 * line.loopDepth, ' ') + shortCode(line.text, 40),
                            .note = line.line > 0 ? say("line {}", line.line) : "",
                            .entity = outlineEntity(line)}});
   return side;

@@ -1,6 +1,7 @@
 #include "engine/labs/alias/telling/effect_checklists.h"
 #include "engine/labs/alias/telling/grids.h"
 #include "engine/labs/alias/telling/steps.h"
+#include "engine/trace/abridged.h"
 #include "engine/trace/say.h"
 
 namespace passwalk::alias {
@@ -112,7 +113,7 @@ Step effectStep(const Story& story, const EffectQuery& query, const Location& lo
       .evidence = agrees ? Evidence::Derived : Evidence::Unexplained,
       .columns = {story.column(checklistScenes(
           story,
-          {"LLVM's tests", say("{} against {}", shortened(operation.text, 30), shortened(name, 24)),
+          {"LLVM's tests", say("{} against {}", shortCode(operation.text, 30), shortCode(name, 24)),
            checklistFor(story, query, location)},
           query.replies, operation.kind == Operation::Kind::Call))},
       .focus = {operationEntity(query.operation), accessEntity(location.access)}};

@@ -1,6 +1,7 @@
 // What the vague answers cost the loop that the user is looking at.
 
 #include "engine/labs/alias/telling/steps.h"
+#include "engine/trace/abridged.h"
 #include "engine/trace/say.h"
 
 namespace passwalk::alias {
@@ -105,17 +106,17 @@ void tellHeldCall(const Story& story, const HeldCall& held) {
   const auto rowOf = [&](int index, const char* note, Tone tone) {
     const Operation& operation = story.operations[index];
     story.link(operationEntity(index), {operation.line});
-    return NestingRow{Kind::Code, 1,    shortened(operation.text, 40),
+    return NestingRow{Kind::Code, 1,    shortCode(operation.text, 40),
                       note,       tone, operationEntity(index)};
   };
-  const Nesting loop{{{Kind::Gone, 0, shortened(call.text, 40), "not allowed", Tone::Quiet},
+  const Nesting loop{{{Kind::Gone, 0, shortCode(call.text, 40), "not allowed", Tone::Quiet},
                       {Kind::Frame, 0, "loop", say("line {}", held.loopLine), Tone::Blue},
                       rowOf(held.call, "reads memory, in every iteration", Tone::Red),
                       rowOf(held.writer, "may write that memory", Tone::Orange)},
                      {{2, 0, Tone::Red, Dash::Dashed}}};
   story.report.step(
       {.id = "held-call",
-       .title = say("Why {} stays", shortened(call.text, 20)),
+       .title = say("Why {} stays", shortCode(call.text, 20)),
        .text = say("{} on line {} only reads memory, so LICM could call it once, before the loop. "
                    "But no provider rules out that {} on line {} writes what it reads. The result "
                    "might then change, so the call stays in the loop.",

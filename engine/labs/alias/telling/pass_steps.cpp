@@ -1,5 +1,6 @@
 #include "engine/labs/alias/telling/changes.h"
 #include "engine/labs/alias/telling/steps.h"
+#include "engine/trace/abridged.h"
 #include "engine/trace/say.h"
 
 #include <algorithm>
@@ -56,8 +57,9 @@ std::string decisiveText(const ClientRun& run) {
     return run.searchCutShort
                ? "Its change depends on them, but the search for which was cut short."
                : "Its change depends on them together, but on no single one.";
-  return say("Running it again without each answer shows that {}{} decisive.",
-             run.searchCutShort ? "at least " : "", counted(count, "is", "are"));
+  return say(
+      "Running it again without each answer shows that {}{} of the {} different ones {} decisive.",
+      run.searchCutShort ? "at least " : "", count, run.asked.size(), count == 1 ? "is" : "are");
 }
 
 Scene passChooser(const std::vector<ClientRun>& runs, const ClientRun& chosen) {
@@ -110,7 +112,7 @@ Scene framed(const Snapshot& snapshot, const DiffSide& side, const std::vector<i
     const bool isLoop = line.isLandmark && line.text == "loop:";
     const bool differs = std::ranges::count(unmatched, index++) > 0;
     nesting.rows.push_back({isLoop ? NestingRow::Kind::Frame : NestingRow::Kind::Code,
-                            line.loopDepth, isLoop ? "loop" : shortened(line.text, 28),
+                            line.loopDepth, isLoop ? "loop" : shortCode(line.text, 28),
                             line.line > 0 ? say("line {}", line.line) : "",
                             isLoop    ? Tone::Blue
                             : differs ? side.tone

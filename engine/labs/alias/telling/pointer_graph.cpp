@@ -1,5 +1,6 @@
 #include "engine/labs/alias/telling/pointer_graph.h"
 
+#include "engine/trace/abridged.h"
 #include "engine/trace/say.h"
 
 #include <algorithm>
@@ -12,7 +13,7 @@ constexpr std::size_t mostCandidates = 4;
 } // namespace
 
 int findOrAdd(Graph& graph, const std::string& title, const std::vector<std::string>& lines) {
-  const std::string shown = shortened(title, 28);
+  const std::string shown = shortCode(title, 28);
   const auto found = std::ranges::find(graph.nodes, shown, &GraphNode::title);
   if (found != graph.nodes.end())
     return static_cast<int>(found - graph.nodes.begin());
@@ -21,7 +22,7 @@ int findOrAdd(Graph& graph, const std::string& title, const std::vector<std::str
 }
 
 int addAccess(Graph& graph, const Access& access, Tone tone) {
-  graph.nodes.push_back({.title = shortened(access.verb + " " + access.name, 24), .tone = tone});
+  graph.nodes.push_back({.title = shortCode(access.verb + " " + access.name, 24), .tone = tone});
   return static_cast<int>(graph.nodes.size()) - 1;
 }
 

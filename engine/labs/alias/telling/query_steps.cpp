@@ -2,6 +2,7 @@
 #include "engine/labs/alias/telling/reasons.h"
 #include "engine/labs/alias/telling/steps.h"
 #include "engine/telling/compile_notes.h"
+#include "engine/trace/abridged.h"
 #include "engine/trace/say.h"
 
 #include <algorithm>
@@ -213,8 +214,8 @@ Step momentStep(const QueryView& s, int iterations) {
 
 std::string pairTitle(const QueryView& s) {
   if (s.first.name == s.second.name)
-    return say("{} twice", shortened(s.first.name, 24));
-  return say("{} and {}", shortened(s.first.name, 14), shortened(s.second.name, 14));
+    return say("{} twice", shortCode(s.first.name, 24));
+  return say("{} and {}", shortCode(s.first.name, 14), shortCode(s.second.name, 14));
 }
 
 Step chainStep(const QueryView& s) {

@@ -1,4 +1,5 @@
 #include "engine/labs/alias/telling/steps.h"
+#include "engine/trace/abridged.h"
 #include "engine/trace/say.h"
 
 #include <algorithm>
@@ -50,7 +51,7 @@ Listing scanListing(const Story& story, const EffectMatrix& matrix, const Range&
     const Effect found = matrix.effects[index][range.location];
     const std::string effect = say("{} it ({})", describe(found), nameOf(found));
     const bool isInside = index >= range.first && index <= range.last;
-    listing.lines.push_back({.text = shortened(story.operations[index].text, 44),
+    listing.lines.push_back({.text = shortCode(story.operations[index].text, 44),
                              .margin = asText(story.operations[index].line),
                              .note = !isInside       ? "outside the range"
                                      : index < stop  ? effect + ": go on"
@@ -77,7 +78,7 @@ Range chooseRange(const Story& story, const EffectMatrix& matrix) {
                                static_cast<int>(best - story.blocks.begin()),
                                [&](int index) { return blockLabel(story, story.blocks[index]); })];
   const auto operationLabel = [&](int index) {
-    return say("{}: {}", story.operations[index].line, shortened(story.operations[index].text, 20));
+    return say("{}: {}", story.operations[index].line, shortCode(story.operations[index].text, 20));
   };
   Range range;
   range.first = chooseIndex(story, "from", block.begin, block.end, block.begin, operationLabel);
@@ -88,7 +89,7 @@ Range chooseRange(const Story& story, const EffectMatrix& matrix) {
                                instructiveLocation(matrix, block), [&](int index) {
                                  const Access& access =
                                      story.accesses[matrix.locations[index].access];
-                                 return say("{}, line {}", shortened(access.name, 16), access.line);
+                                 return say("{}, line {}", shortCode(access.name, 16), access.line);
                                });
   return range;
 }
@@ -115,7 +116,7 @@ void tellRange(const Story& story, const EffectMatrix& matrix, const Scan& scan)
        .evidence = stops == scan.found ? Evidence::Derived : Evidence::Unexplained,
        .group = effectsGroup,
        .columns = {story.column(
-           {{say("Does anything {} {}?", verb, shortened(place, 24)),
+           {{say("Does anything {} {}?", verb, shortCode(place, 24)),
              "in the basic block at " +
                  blockLabel(story, story.blocks[story.operations[range.first].block]),
              scanListing(story, matrix, range, stop)}})},

@@ -1,6 +1,7 @@
 #include "engine/labs/alias/telling/pointer_graph.h"
 #include "engine/labs/alias/telling/reasons.h"
 #include "engine/layout/graph_layout.h"
+#include "engine/trace/abridged.h"
 #include "engine/trace/say.h"
 
 #include <algorithm>
@@ -20,7 +21,7 @@ std::vector<TreeNode> branchOf(const QueryView& s, const Access& access) {
                                               : type,
                       .note = stop.type == "char" ? "may overlap any type" : ""});
   }
-  branch.back().badge = shortened(access.verb + " " + access.name, 24);
+  branch.back().badge = shortCode(access.verb + " " + access.name, 24);
   branch.back().tone = s.toneOf(access);
   return branch;
 }
@@ -60,11 +61,11 @@ Scene scopeGrid(const QueryView& s) {
 Scene escapeRoute(const QueryView& s) {
   const std::optional<int> line = s.own.object.escapeLine;
   const Dash dash = line ? Dash::Solid : Dash::Dotted;
-  Graph graph{.nodes = {{.title = shortened(s.own.object.name, 20),
+  Graph graph{.nodes = {{.title = shortCode(s.own.object.name, 20),
                          .lines = {line ? "known outside" : "private"},
                          .tone = s.toneOf(s.own)},
                         {.title = "outside", .lines = {"memory and calls"}},
-                        {.title = shortened(s.other.object.name, 20),
+                        {.title = shortCode(s.other.object.name, 20),
                          .lines = {line ? "may point to it" : "cannot know it"},
                          .tone = s.toneOf(s.other)}},
               .edges = {{.from = 0,

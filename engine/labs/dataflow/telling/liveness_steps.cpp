@@ -1,4 +1,5 @@
 #include "engine/labs/dataflow/telling/steps.h"
+#include "engine/trace/abridged.h"
 #include "engine/trace/say.h"
 
 #include <nlohmann/json.hpp>
@@ -68,12 +69,39 @@ private:
                                          : flow_.variables[variable].name;
   }
 
+  std::string briefNameOf(int variable) const {
+    return flow::clipped(story_.nicknames.in(nameOf(variable)), 14);
+  }
+
+  /// The set on as many rows as it needs, the first of which has the label.
+  void addSet(Table& table, std::string label, const Indices& variables,
+              const std::string& entity = {}) const {
+    constexpr std::size_t room = 14;
+    constexpr std::size_t mostRows = 4;
+    std::vector<std::string> rows{"{"};
+    std::ptrdiff_t left = std::ssize(variables);
+    for (const int variable : variables) {
+      const std::string name = briefNameOf(variable);
+      if (rows.back().size() > 1 && letterCount(rows.back() + name) > room) {
+        if (rows.size() == mostRows) {
+          rows.back() += say("+{}", left);
+          break;
+        }
+        rows.emplace_back(" ");
+      }
+      rows.back() += name + (--left > 0 ? ", " : "");
+    }
+    rows.back() += '}';
+    for (const std::string& row : rows)
+      table.rows.push_back({{std::exchange(label, ""), code(trimmed(row))}, entity});
+  }
+
   /// `{i, n, s}`, or past `room` characters `{i, n, +4}`.
   std::string setText(const Indices& variables, std::size_t room = 22) const {
     std::vector<std::string> names;
     for (const int variable : variables) {
-      names.push_back(flow::clipped(nameOf(variable), 14));
-      if (names.size() > 1 && join(names, ", ").size() > room) {
+      names.push_back(briefNameOf(variable));
+      if (names.size() > 1 && letterCount(join(names, ", ")) > room) {
         names.back() = say("+{}", variables.size() - names.size() + 1);
         break;
       }
@@ -188,10 +216,11 @@ private:
         step("", say("Round {}: {}", round, flow::clipped(flow_.blocks[block].name, 20)), text);
     made.focus = {story_.entity(block)};
     made.controls = {"order"};
-    Table sum{.rows = {{{"live after", code(setText(out, 16))}},
-                       {{"− writes", code(setText(liveness_.written[block], 16))}},
-                       {{"+ reads first", code(setText(liveness_.readFirst[block], 16))}},
-                       {{"= live before", code(setText(in[block], 16))}, story_.entity(block)}}};
+    Table sum;
+    addSet(sum, "live after", out);
+    addSet(sum, "− writes", liveness_.written[block]);
+    addSet(sum, "+ reads first", liveness_.readFirst[block]);
+    addSet(sum, "= live before", in[block], story_.entity(block));
     return {made,
             std::move(graph),
             "{…} is live at the block's start, so far",
@@ -261,10 +290,9 @@ private:
       node.tone = Tone::Blue;
       // A set that is cut short must not hide the one that the step is about.
       if (node.badge.find('+') != std::string::npos || story_.isLong())
-        node.badge = liveness_.liveIn[each].size() == 1
-                         ? node.badge
-                         : say("{{{}, +{}}}", flow::clipped(nameOf(variable), 14),
-                               liveness_.liveIn[each].size() - 1);
+        node.badge = liveness_.liveIn[each].size() == 1 ? node.badge
+                                                        : say("{{{}, +{}}}", briefNameOf(variable),
+                                                              liveness_.liveIn[each].size() - 1);
     }
     flow::markPath(graph, path, Tone::Green);
     const std::string name = snippet(nameOf(variable), 20);

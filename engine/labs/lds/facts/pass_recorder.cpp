@@ -13,7 +13,7 @@
 namespace passwalk::lds {
 namespace {
 
-constexpr std::size_t longestExpression = 36;
+constexpr std::size_t longestExpression = 44;
 
 bool sharesRegister(const llvm::MachineInstr& moving, const llvm::MachineInstr& other) {
   return llvm::any_of(moving.operands(), [&](const llvm::MachineOperand& own) {

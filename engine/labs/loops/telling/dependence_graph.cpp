@@ -2,6 +2,7 @@
 
 #include "engine/labs/loops/telling/code_layout.h"
 #include "engine/polyhedral/telling/region_marks.h"
+#include "engine/trace/abridged.h"
 #include "engine/trace/say.h"
 
 #include <algorithm>
@@ -33,9 +34,9 @@ GraphNode nodeFor(const Story& story, int index) {
       .title = statement.name, .entity = statementId(statement), .tone = statementTone(index)};
   const std::string text = sourceOf(story, statement);
   if (statements.size() <= 3)
-    node.lines = wrappedCode(shortened(text, 2 * width), width);
+    node.lines = wrappedCode(shortCode(text, (5 - statements.size()) * width), width);
   else if (statements.size() <= 6)
-    node.lines = {shortened(text, 36)};
+    node.lines = {shortCode(text, 36)};
   return node;
 }
 

@@ -34,6 +34,16 @@ std::string describeParallelism(const Story& story, const GeneratedCode& generat
              : "Polly finds no loop parallel.";
 }
 
+/// Polly's constant bounds would otherwise seem to drop iterations.
+std::string describeResizing(const Story& story) {
+  std::vector<std::string> sizes;
+  for (const SizeMacro& macro : story.subject.macros)
+    if (const int shown = story.subject.settings.number("param." + macro.name);
+        shown != macro.value)
+      sizes.push_back(code(say("{} = {}", macro.name, shown)));
+  return sizes.empty() ? "" : say(" Bounds are for {}.", listed(sizes, 2));
+}
+
 } // namespace
 
 void tellGeneratedLoops(const Story& story, const GeneratedCode& generated) {
@@ -55,9 +65,9 @@ void tellGeneratedLoops(const Story& story, const GeneratedCode& generated) {
        .title = "The loops it generates",
        .text =
            say("From the tree, Polly writes loops that visit every point once. {}The call {} is "
-               "your statement, with your counters set as shown. {}",
+               "your statement, with your counters set as shown. {}{}",
                describeCounters(generated), code(story.focused().name + "(…)"),
-               describeParallelism(story, generated)),
+               describeParallelism(story, generated), describeResizing(story)),
        .evidence = Evidence::Observed,
        .columns = stacks ? std::vector<Column>{{{before, after}}}
                          : std::vector<Column>{{{before}, 2}, {{after}, 3}},

@@ -12,7 +12,7 @@ namespace {
 using RowKind = NestingRow::Kind;
 
 constexpr std::size_t widestLine = 42;
-constexpr std::size_t widestPin = 28;
+constexpr std::size_t widestPin = 34;
 /// In more lines than these, those far from any pin are left out.
 constexpr int mostUnfolded = 7;
 /// Among more pins than these, what has moved is shown only where it went.

@@ -1,6 +1,7 @@
 #include "engine/labs/registers/facts/range_names.h"
 
 #include "engine/labs/registers/facts/kernel_arguments.h"
+#include "engine/trace/abridged.h"
 #include "engine/trace/say.h"
 
 #include <llvm/CodeGen/MachineRegisterInfo.h>
@@ -9,11 +10,8 @@
 namespace passwalk::registers {
 namespace {
 
-constexpr int longestLabel = 15;
-
 bool isShort(const std::string& text) {
-  const auto startsLetter = [](char byte) { return (byte & 0xC0) != 0x80; };
-  return !text.empty() && std::ranges::count_if(text, startsLetter) <= longestLabel;
+  return !text.empty() && letterCount(text) <= longestLabel;
 }
 
 /// A range holds its variables in turn, except where a GPU fetches several arguments at once.

@@ -3,6 +3,7 @@
 #include "engine/frontend/lines.h"
 #include "engine/labs/registers/facts/kernel_arguments.h"
 #include "engine/source/linear.h"
+#include "engine/trace/abridged.h"
 #include "engine/trace/say.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -111,12 +112,27 @@ std::string conversionOf(const llvm::Value& value) {
   return value.getType()->isDoubleTy() ? "(double)" : value.getType()->isFloatTy() ? "(float)" : "";
 }
 
+/// `weights[…]` or `…->height`, if the whole is too long for a label.
+std::string briefCell(const std::string& cell) {
+  const std::string folded = shortCode(cell, longestLabel, longestLabel);
+  const std::size_t link = cell.find_last_of(">.");
+  if (!folded.ends_with("…") || link == std::string::npos || link == 0)
+    return folded.ends_with("…") ? "" : folded;
+  const std::string member = shortCode(cell.substr(link - (cell[link] == '>')), longestLabel - 1);
+  return member.ends_with("…") || cell.find('[') < link ? "" : "…" + member;
+}
+
 std::string briefOf(const llvm::Value& value, const ValueName& described) {
   if (described.name == source::phrase("counter") || described.name == source::phrase("result"))
     return described.name;
   if (const auto* call = llvm::dyn_cast<llvm::CallBase>(&value);
       call && described.name.starts_with(source::operationName(*call) + '('))
     return source::operationName(*call) + "(…)";
+  const bool isCell = llvm::isa<llvm::LoadInst>(value) ||
+                      (llvm::isa<llvm::PHINode>(value) && !value.getType()->isPointerTy() &&
+                       source::bracketed(described.name) == described.name);
+  if (isCell && !source::hasPhrase(described.name))
+    return briefCell(described.name);
   return !described.array.empty() && llvm::isa<llvm::GetElementPtrInst, llvm::PHINode>(value)
              ? say("&{}[…]", described.array)
              : "";

@@ -20,6 +20,9 @@ class MachineOperand;
 
 namespace passwalk::registers {
 
+/// In characters.
+inline constexpr int longestLabel = 15;
+
 struct ValueName {
   /// A variable, an expression or a phrase.
   std::string name;

@@ -3,6 +3,7 @@
 #include "engine/compile/flags/user_flags.h"
 #include "engine/labs/registers/telling/steps.h"
 #include "engine/telling/instruction_help.h"
+#include "engine/trace/abridged.h"
 #include "engine/trace/say.h"
 
 namespace passwalk::registers {
@@ -304,7 +305,7 @@ Listing linkedAssembly(const Story& story) {
       groups[range].push_back(shown.entity);
       labels.push_back(allocation.ranges[range].label);
     }
-    shown.note = shortened(join(labels, ", "), 28);
+    shown.note = shortCode(join(labels, ", "), 28);
     if (isTraffic && line.isInFrameCode)
       shown.note = isSpill ? "save" : "restore";
     else if (isTraffic)
@@ -337,7 +338,7 @@ std::string trafficText(const Story& story) {
 Table rangeKey(const Story& story) {
   Table table{.headings = {"Range", "Register"}};
   for (const int range : story.ranges())
-    table.rows.push_back({.cells = {code(shortened(story.allocation.ranges[range].label, 16)),
+    table.rows.push_back({.cells = {code(shortCode(story.allocation.ranges[range].label, 16)),
                                     placesOf(story.allocation.ranges[range])},
                           .entity = story.entityOf(range)});
   return table;

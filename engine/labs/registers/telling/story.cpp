@@ -2,12 +2,15 @@
 
 #include "engine/compile/flags/command_words.h"
 #include "engine/source/phrase.h"
+#include "engine/trace/abridged.h"
 #include "engine/trace/say.h"
 
 namespace passwalk::registers {
 namespace {
 
 constexpr std::size_t longestRow = 25;
+/// So few columns leave room for longer rows.
+constexpr std::size_t fewRanges = 16;
 constexpr std::size_t mostOwnColumns = 22;
 
 /// The bank with the most spills, or else the fullest that holds a variable. A GPU's vector
@@ -117,7 +120,7 @@ std::string Story::spoken(int range) const {
   return source::hasPhrase(each.label) && !each.label.starts_with(each.name)
              ? say("{} ({})", code(each.label),
                    source::inSentence(source::isPhrase(each.name) ? each.name
-                                                                  : shortened(each.name, 30)))
+                                                                  : shortCode(each.name, 30)))
              : code(each.label);
 }
 
@@ -147,17 +150,15 @@ std::string Story::whereIs(int row) const {
 
 Stripes Story::sheetOf(const View& view) const {
   Stripes sheet;
+  const std::size_t most = longestRow + (ranges().size() <= fewRanges ? 8 : 0);
   for (const Row& row : view.rows) {
     const bool isLabel = row.kind == Row::Kind::Label;
-    // The limit is in bytes, and `‹` and `→` take three.
-    const std::size_t most = longestRow + std::ranges::count_if(row.text, [](char byte) {
-                               return (byte & 0xC0) == 0x80;
-                             });
-    ListingLine& line = sheet.code.lines.emplace_back(linkedLine(
-        (isLabel ? "" : " ") + shortened(row.text, most), row.line, toneOfRow(row.kind)));
-    line.help = isLabel                  ? ""
-                : row.text.size() > most ? say("{}: {}", row.text, row.machineText)
-                                         : row.machineText;
+    const std::string text = shortCode(row.text, most);
+    ListingLine& line = sheet.code.lines.emplace_back(
+        linkedLine((isLabel ? "" : " ") + text, row.line, toneOfRow(row.kind)));
+    line.help = isLabel            ? ""
+                : text != row.text ? say("{}: {}", row.text, row.machineText)
+                                   : row.machineText;
   }
   return sheet;
 }

@@ -4,6 +4,7 @@
 #include "engine/labs/vectorize/telling/lane_rows.h"
 #include "engine/labs/vectorize/telling/reduction_words.h"
 #include "engine/labs/vectorize/telling/steps.h"
+#include "engine/trace/abridged.h"
 
 #include <algorithm>
 
@@ -86,7 +87,7 @@ std::string remainderCaption(const Story& story, const Execution& execution) {
   resumes.reserve(remainder.starts.size());
   for (const auto& [phi, start] : remainder.starts)
     resumes.push_back(
-        code(say("{} = {}", shortened(story.loop.phis[phi].name, 36), brief(start.front()))));
+        code(say("{} = {}", shortCode(story.loop.phis[phi].name, 36), brief(start.front()))));
   return say("The scalar loop picks up at {}, and does {} one at a time.", listed(resumes, 4),
              execution.main.count + execution.epilogue.count > 0
                  ? say("the last {}", counted(remainder.count, "iteration"))
@@ -144,7 +145,7 @@ void tellLanes(const Story& story, const Execution& execution) {
   };
   const std::string title =
       showsReduction
-          ? shortened(say("{} = {}", story.reduction()->name, story.reduction()->next), 48)
+          ? shortCode(say("{} = {}", story.reduction()->name, story.reduction()->next), 48)
           : "What each lane reads and writes";
   Step step{.evidence = Evidence::Executed,
             .group = "Running it",

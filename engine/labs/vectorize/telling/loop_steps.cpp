@@ -5,6 +5,7 @@
 #include "engine/labs/vectorize/telling/steps.h"
 #include "engine/labs/vectorize/telling/verdict_notes.h"
 #include "engine/source/phrase.h"
+#include "engine/trace/abridged.h"
 
 #include <algorithm>
 
@@ -26,7 +27,7 @@ ListingLine bodyLine(const Story& story, const IrLine& line, std::size_t noteRoo
   ListingLine shown{.text =
                         story.usesIrNames ? shortened(line.text, 90) : shortened(line.renamed, 66),
                     .margin = line.line > 0 ? asText(line.line) : "",
-                    .note = story.usesIrNames ? "" : shortened(line.meaning, noteRoom),
+                    .note = story.usesIrNames ? "" : shortCode(line.meaning, noteRoom),
                     .help = line.text,
                     .entity = line.line > 0 ? lineEntity(line.line) : ""};
   const int index = line.phi >= 0 ? line.phi : line.feeds;
@@ -37,7 +38,7 @@ ListingLine bodyLine(const Story& story, const IrLine& line, std::size_t noteRoo
   if (line.phi >= 0) {
     shown.entity = phiEntity(index);
     if (!story.usesIrNames)
-      shown.note = shortened(say("{}, at first {}", phi.name, phi.start), noteRoom);
+      shown.note = shortCode(say("{}, at first {}", phi.name, phi.start), noteRoom);
   }
   return shown;
 }
