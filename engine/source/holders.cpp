@@ -203,21 +203,46 @@ bool isBornInLoopOf(const llvm::PHINode& phi, const Holder& holder) {
          });
 }
 
-/// After a swap at the top of a loop, each phi is recorded only as the other variable. Its own is
-/// the one that gets its next value.
-std::optional<Holder> holderBeforeSwap(const Index& index, const llvm::PHINode& phi) {
-  for (const llvm::Value* way : phi.incoming_values())
-    for (const Holder& next : holdersOf(index, *way))
-      for (const llvm::PHINode& other : phi.getParent()->phis())
-        if (&other != &phi && next.depth == 0 && next.indirections == 0 && next.bytes == 0 &&
-            llvm::isa<llvm::Instruction>(way) &&
-            llvm::cast<llvm::Instruction>(way)->getParent() == phi.getParent() &&
-            std::ranges::count(holdersOf(index, other), next.identity, &Holder::identity) > 0)
-          return next;
-  return std::nullopt;
+/// What a variable holds at the end of a block, if the blocks that lead only there say. May be
+/// null.
+const llvm::Value* lastValueBy(const llvm::BasicBlock* block,
+                               const llvm::DILocalVariable* variable) {
+  constexpr int farthest = 8;
+  for (int hops = 0; block && hops < farthest; ++hops, block = block->getSinglePredecessor())
+    for (const llvm::Instruction& instruction : llvm::reverse(*block))
+      for (const llvm::DbgVariableRecord& record :
+           llvm::reverse(llvm::filterDbgVars(instruction.getDbgRecordRange())))
+        if (record.getVariable() == variable)
+          return record.getExpression()->getNumElements() == 0 ? record.getVariableLocationOp(0)
+                                                               : nullptr;
+  return nullptr;
+}
+
+/// Variables that a loop hands round are each given several of its phis. A phi's own is the one
+/// that starts with the same value.
+std::optional<Holder> holderByStart(const Index& index, const llvm::PHINode& phi) {
+  const auto phis = phi.getParent()->phis();
+  const auto takesFromSibling = [&](const llvm::PHINode& each) {
+    return llvm::any_of(phis, [&](const llvm::PHINode& other) {
+      return &other != &each && llvm::is_contained(each.incoming_values(), &other);
+    });
+  };
+  if (phi.getNumIncomingValues() != 2 || !llvm::hasNItemsOrLess(phis, 12) ||
+      llvm::none_of(phis, takesFromSibling))
+    return std::nullopt;
+  std::map<const llvm::DILocalVariable*, Holder> starters;
+  for (const auto [start, from] : llvm::zip(phi.incoming_values(), phi.blocks()))
+    for (const llvm::PHINode& each : phis)
+      for (const Holder& holder : holdersOf(index, each))
+        if (llvm::isa<llvm::Constant, llvm::Argument>(start) && holder.indirections == 0 &&
+            holder.bytes == 0 && lastValueBy(from, holder.identity) == start)
+          starters.try_emplace(holder.identity, holder);
+  return starters.size() == 1 ? std::optional(starters.begin()->second) : std::nullopt;
 }
 
 std::optional<Holder> holderOfPhi(const Index& index, const llvm::PHINode& phi) {
+  if (std::optional<Holder> starter = holderByStart(index, phi))
+    return starter;
   std::vector<Holder> own = holdersAtAnyWidth(index, phi);
   std::erase_if(own, isHelpersParameter);
   std::erase_if(own, [&](const Holder& holder) { return isBornInLoopOf(phi, holder); });
@@ -246,7 +271,7 @@ std::optional<Holder> holderOfPhi(const Index& index, const llvm::PHINode& phi) 
             return holder;
   std::erase_if(own, [&](const Holder& holder) { return onlyStarts(index, phi, holder); });
   if (!own.empty())
-    return holderBeforeSwap(index, phi).value_or(own.front());
+    return own.front();
   if (std::optional<Holder> shared = holderOfAllWays(index, phi))
     return shared;
   const std::optional<Holder> namesake = namesakeOf(index, phi);

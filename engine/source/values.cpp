@@ -109,6 +109,15 @@ bool hasEffect(const llvm::Value& value, const std::string& text) {
 /// The variable that is given the value, if only for a while. Rotating a loop copies its test, and
 /// leaves the record with one of the copies.
 std::optional<std::string> receiverOf(const Index& index, const Instruction& made) {
+  // The variable's name may already stand for what it held in the iteration before.
+  const auto isUsedLater = [&](const llvm::User* user) {
+    const auto* reader = llvm::cast<Instruction>(user);
+    return reader->getParent() == made.getParent() && made.comesBefore(reader);
+  };
+  if (llvm::any_of(made.users(), [&](const llvm::User* user) {
+        return isa<llvm::PHINode>(user) && llvm::any_of(user->users(), isUsedLater);
+      }))
+    return std::nullopt;
   std::vector<const llvm::Value*> copies{&made};
   for (const llvm::User* user : made.users())
     if (isa<llvm::PHINode>(user))

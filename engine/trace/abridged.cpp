@@ -75,6 +75,12 @@ std::string withoutMiddleMembers(std::string_view code) {
   return std::string(code);
 }
 
+/// As `a[i] * b[j]` does.
+bool joinsAccesses(std::string_view code) {
+  const std::size_t end = code.find("] ");
+  return end != std::string_view::npos && code.find('[', end) != std::string_view::npos;
+}
+
 /// With `…` for what the longest of the innermost brackets hold. Nothing if none holds much.
 std::optional<std::string> withBracketFolded(std::string_view code) {
   constexpr std::size_t leastFolded = 4;
@@ -124,10 +130,13 @@ std::string abridged(std::string_view code, std::size_t most, std::size_t shorte
 std::string shortCode(std::string_view code, std::size_t most, std::size_t shortestName) {
   // Each round reads the whole text.
   constexpr std::size_t longestFolded = 400;
-  for (std::optional<std::string> text(code); text && code.size() <= longestFolded;
-       text = withBracketFolded(*text))
-    if (std::string brief = abridged(*text, most, shortestName); letterCount(brief) <= most)
-      return brief;
+  // In a formula the names say more than the subscripts, and in one access it is the other way
+  // round.
+  for (const std::size_t shortest : {joinsAccesses(code) ? most + 1 : shortestName, shortestName})
+    for (std::optional<std::string> text(code); text && code.size() <= longestFolded;
+         text = withBracketFolded(*text))
+      if (std::string brief = abridged(*text, most, shortest); letterCount(brief) <= most)
+        return brief;
   std::size_t end = 0;
   for (std::size_t kept = 0; end < code.size() && kept + 1 < most; ++kept)
     while (++end < code.size() && (code[end] & 0xC0) == 0x80)

@@ -22,6 +22,8 @@ private Q_SLOTS:
     QTest::newRow("a last word") << "passing_threshold" << 13 << "pas…threshold";
     QTest::newRow("names before subscripts")
         << "temperature_old[row_index]" << 22 << "tempera…old[row_index]";
+    QTest::newRow("a formula") << "velocity[q] * populations[(y * width + x) * 9 + q]" << 34
+                               << "velocity[q] * populations[…]";
     QTest::newRow("a subscript") << "image->pixels[y * image->stride + x]" << 16
                                  << "image->pixels[…]";
     QTest::newRow("from the inside") << "f(g(a + b + c + d), e)" << 12 << "f(g(…), e)";

@@ -75,7 +75,7 @@ std::optional<experiment::Change> withAtomic(const SourceLines& source,
       say(R"((\+\+|--){}|{} *(\+\+|--)|{} *[-+*&|^]=([^;]*))", cell, cell, cell) +
       ") *;[ \t\r}]*$");
   llvm::SmallVector<llvm::StringRef> parts;
-  if (race.kind != Kind::Race || race.first.line != race.second.line ||
+  if (!race.needsEqualData || race.first.line != race.second.line ||
       race.first.text != race.second.text || !update.match(line, &parts) ||
       parts[6].contains(race.name + '['))
     return std::nullopt;
@@ -92,7 +92,8 @@ std::optional<experiment::Change> withAtomic(const SourceLines& source,
 std::vector<experiment::Change> curesFor(const Job& job, const PragmaVerdict& verdict) {
   const SourceLines source(job.request.source);
   std::vector<experiment::Change> cures;
-  if (verdict.isSafe() == true || !trimmed(source.at(verdict.line)).starts_with('#'))
+  if (verdict.isSafe() == true || verdict.findings.front().hasShortStride ||
+      !trimmed(source.at(verdict.line)).starts_with('#'))
     return cures;
   const PragmaText pragma(source, verdict.line);
   const SharingFinding& gravest = verdict.findings.front();

@@ -54,6 +54,44 @@ Rewrites gatherTest(const SourceLoop& loop) {
   return {};
 }
 
+bool isUsedInSubscript(const SourceLoop& loop, const clang::VarDecl& variable) {
+  return llvm::any_of(partsOf<Expr>(&loop.body()), [&](const Expr* part) {
+    const Expr* index = subscriptOf(*part).index;
+    return index && mentions(index, &variable);
+  });
+}
+
+/// It reads only the iteration's own cells and plain numbers other than the counter. So no part of
+/// it can be there to keep another from going wrong, as in `p && p[i]` or `i < n && a[i + 1]`.
+bool testsOnlyData(const SourceLoop& loop, const Expr& test) {
+  const Expr& bare = *test.IgnoreParenImpCasts();
+  if (!bare.getType()->isArithmeticType())
+    return false;
+  if (isOwnCell(loop, bare) || bare.isEvaluatable(loop.context()))
+    return true;
+  if (const clang::VarDecl* variable = variableOf(&bare))
+    return !isUsedInSubscript(loop, *variable);
+  if (const auto* both = llvm::dyn_cast<BinaryOperator>(&bare))
+    return both->getOpcode() != clang::BO_Div && both->getOpcode() != clang::BO_Rem &&
+           testsOnlyData(loop, *both->getLHS()) && testsOnlyData(loop, *both->getRHS());
+  const auto* one = llvm::dyn_cast<clang::UnaryOperator>(&bare);
+  return one && testsOnlyData(loop, *one->getSubExpr());
+}
+
+/// Those that are read only if an earlier test allows it.
+std::vector<std::string> guardedCellsOf(const SourceLoop& loop, const BinaryOperator& logic) {
+  const Expr* first = &logic;
+  for (const BinaryOperator* outer = &logic; outer && outer->isLogicalOp();
+       outer = llvm::dyn_cast<BinaryOperator>(first))
+    first = outer->getLHS()->IgnoreParenImpCasts();
+  std::vector<std::string> cells;
+  for (const Expr* part : partsOf<Expr>(&logic))
+    if (const std::string text = isOwnCell(loop, *part) ? loop.text(*part) : "";
+        loop.text(*first).find(text) == std::string::npos && !llvm::is_contained(cells, text))
+      cells.push_back(text);
+  return cells;
+}
+
 /// In brackets, and either 0 or 1.
 std::string withoutShortcuts(const SourceLoop& loop, const Expr& test) {
   const Expr& bare = *test.IgnoreParenImpCasts();
@@ -115,13 +153,11 @@ Rewrites testBothSides(const SourceLoop& loop) {
         continue;
       for (const BinaryOperator* part : partsOf<BinaryOperator>(logic))
         done.insert(part);
-      const std::size_t known = cells.size();
-      for (const Expr* part : partsOf<Expr>(logic->getRHS()))
-        if (cells.size() == known && isOwnCell(loop, *part) &&
-            loop.text(*logic->getLHS()).find(loop.text(*part)) == std::string::npos)
-          cells.push_back(loop.text(*part));
-      if (cells.size() > known)
-        patch.replace(*span, withoutShortcuts(loop, *logic));
+      const std::vector<std::string> guarded = guardedCellsOf(loop, *logic);
+      if (guarded.empty() || !testsOnlyData(loop, *logic))
+        continue;
+      llvm::append_range(cells, guarded);
+      patch.replace(*span, withoutShortcuts(loop, *logic));
     }
   return cells.empty() ? Rewrites{} : about(loop.amended(patch), cells);
 }

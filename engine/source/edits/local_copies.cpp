@@ -197,7 +197,18 @@ bool hasSteadyAddress(const Expr& place, const Effects& effects) {
   });
 }
 
-/// Cells such as a pivot, in an array of which the loop writes other cells.
+/// As `k` is in `for (j = k + 1; j < n; j++)`.
+bool sharesVariableWithHeader(const SourceLoop& loop, const Expr& index) {
+  const auto inBody = partsOf<clang::DeclRefExpr>(&loop.body());
+  return llvm::any_of(partsOf<clang::DeclRefExpr>(&loop.statement()), [&](const auto* inHeader) {
+    return !llvm::is_contained(inBody, inHeader) &&
+           llvm::any_of(partsOf<clang::DeclRefExpr>(&index),
+                        [&](const auto* use) { return use->getDecl() == inHeader->getDecl(); });
+  });
+}
+
+/// Cells such as a pivot, in an array of which the loop writes other cells. One that has nothing to
+/// do with the bounds, such as `a[64]`, may be overwritten at a size that no sample has.
 Rewrites copyFixedCells(const SourceLoop& loop) {
   const Effects effects = loop.effects();
   Locals locals(loop);
@@ -205,8 +216,10 @@ Rewrites copyFixedCells(const SourceLoop& loop) {
     const auto isWritten = [&](const Expr* target) {
       return areAlike(loop.context(), *target, *read);
     };
-    if (isFetch(*read) && arrayOf(*read->IgnoreParenImpCasts()) && !effects.leavesAlone(*read) &&
-        hasSteadyAddress(*read, effects) && llvm::none_of(effects.targets(), isWritten))
+    const Expr* index = subscriptOf(*read->IgnoreParenImpCasts()).index;
+    if (isFetch(*read) && index && sharesVariableWithHeader(loop, *index) &&
+        !effects.leavesAlone(*read) && hasSteadyAddress(*read, effects) &&
+        llvm::none_of(effects.targets(), isWritten))
       locals.copy(*read);
   }
   return locals.rewrites();

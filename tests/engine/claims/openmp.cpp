@@ -426,6 +426,24 @@ void Stats::f() {
   for (int i = 0; i < n; i++) total += data[i];
 })",
       "It needs `reduction(+: total)`", "Nothing says which comes first", "-fopenmp"}},
+    {"a helper shares the work out",
+     {"loops", "a.c", R"(static void twice(double *a, int n) {
+  #pragma omp for
+  for (int i = 0; i < n; i++) a[i] *= 2;
+}
+void f(double *a, int n) {
+  #pragma omp parallel
+  for (int t = 0; t < 3; t++) twice(a, n);
+})",
+      "No two iterations touch", "shares nothing out", "-fopenmp"}},
+    {"a guard keeps the rows apart",
+     {"loops", "a.c", R"(void f(float *a, int n, int k) {
+  if (k > n) return;
+  #pragma omp parallel for
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < k; j++) a[i * n + j] *= 2;
+})",
+      "No two iterations touch", "on another thread", "-fopenmp"}},
 };
 
 } // namespace passwalk::test

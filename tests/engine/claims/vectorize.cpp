@@ -667,6 +667,42 @@ void f(float *key, int n, int s) {
      {"vectorize", "a.cpp", R"(#include <algorithm>
 int f(const int *a) { return *std::max_element(a, a + 999); })",
       "`std::max_element` keeps the place", "std::ranges", "-std=c++17"}},
+    {"a null check stays",
+     {"vectorize", "a.c", R"(int f(const char *mask, const int *a, int n) {
+  int c = 0;
+  for (int i = 0; i < n; i++) c += (!mask || mask[i]) && a[i] > 0;
+  return c;
+})",
+      "LLVM leaves it scalar", "whatever the test before it gives"}},
+    {"a bounds check stays",
+     {"vectorize", "a.c", R"(void f(const float *restrict a, int *restrict up, int n, int m) {
+  for (int i = 0; i < n; i++) up[i] = i < m && a[i] < a[i + 1];
+})",
+      "LLVM leaves it scalar", "whatever the test before it gives"}},
+    {"a cell that the loop may reach is not copied",
+     {"vectorize", "a.c", R"(float a[100];
+void f(int n) {
+  for (int i = 0; i < n; i++) a[i] = a[i] - a[64];
+})",
+      "LLVM leaves it scalar", "copied to a local"}},
+    {"a swap at the end of the loop keeps each variable's start",
+     {"vectorize", "a.cpp", R"(#include <utility>
+int f(int n) {
+  int a = 0, b = 1;
+  while (n-- > 0) { a += b; std::swap(a, b); }
+  return a;
+})",
+      "`b` is `1` at first", "`a` is `1`"}},
+    {"a count above a threshold has cases of both kinds",
+     {"vectorize", "a.c",
+      R"(int f(const int *a, int n) { int c = 0; for (int i = 0; i < n; i++) if (a[i] >= 60) c++; return c; })",
+      "The horizontal reduction", "and gets 0."}},
+    {"three variables go round",
+     {"vectorize", "a.c", R"(int f(int n, int a, int b, int c) {
+  for (int i = 0; i < n; i++) { int t = a; a = b; b = c; c = t ^ i; }
+  return a;
+})",
+      "the previous iteration's `b`", "`t` is"}},
 };
 
 } // namespace passwalk::test

@@ -300,12 +300,23 @@ Directive describe(const clang::FunctionDecl& function, const clang::OMPLoopDire
   return directive;
 }
 
+bool hasOneThread(const Pragma& region, const clang::FunctionDecl& function) {
+  const auto* count = region.getSingleClause<clang::OMPNumThreadsClause>();
+  return count && count->getNumThreads()->getIntegerConstantExpr(function.getASTContext()) == 1;
+}
+
 /// Nothing unless the region is just one loop, which no thread can have a part of its own in.
 std::optional<Directive> describeBare(const clang::FunctionDecl& function,
                                       const clang::OMPParallelDirective& region) {
   const FileText file(function.getASTContext());
   const clang::Stmt* loop = region.getRawStmt()->IgnoreContainers();
-  if (!llvm::isa<clang::ForStmt, clang::CXXForRangeStmt>(loop) || !partsOf<Pragma>(loop).empty())
+  const auto mayShareWork = [&](const clang::CallExpr* call) {
+    const clang::FunctionDecl* callee = call->getDirectCallee();
+    return !callee ||
+           !function.getASTContext().getSourceManager().isInSystemHeader(callee->getLocation());
+  };
+  if (!llvm::isa<clang::ForStmt, clang::CXXForRangeStmt>(loop) || !partsOf<Pragma>(loop).empty() ||
+      llvm::any_of(partsOf<clang::CallExpr>(loop), mayShareWork) || hasOneThread(region, function))
     return std::nullopt;
   Directive directive{.line = file.line(region.getBeginLoc()),
                       .loopLine = file.line(loop->getBeginLoc()),

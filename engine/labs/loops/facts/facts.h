@@ -110,6 +110,8 @@ struct SharingFinding {
   bool isConditional = false;
   /// Data picks the cell, and the two meet if theirs is the same.
   bool needsEqualData = false;
+  /// They meet only where there are fewer rows than columns.
+  bool hasShortStride = false;
   /// The cell that we cannot tell is only read, or an earlier loop's `nowait` is what is in doubt.
   bool isOfRead = false;
 };

@@ -10,6 +10,8 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 namespace passwalk::loops {
 namespace {
@@ -284,6 +286,17 @@ private:
   bool hasGuessed_ = false;
 };
 
+/// Code outside the loop, such as `if (k > n) return;`, may rule some pairs of sizes out.
+bool relatesSizes(const llvm::Loop& loop) {
+  const auto isSize = [](const llvm::Value* value) {
+    return value->getType()->isIntegerTy() && !llvm::isa<llvm::Constant, llvm::PHINode>(value);
+  };
+  return llvm::any_of(llvm::instructions(loop.getHeader()->getParent()), [&](const auto& each) {
+    return llvm::isa<llvm::ICmpInst, llvm::MinMaxIntrinsic>(each) && !loop.contains(&each) &&
+           isSize(each.getOperand(0)) && isSize(each.getOperand(1));
+  });
+}
+
 } // namespace
 
 std::optional<SharingFinding> findMeeting(const CellUses& uses,
@@ -297,9 +310,12 @@ std::optional<SharingFinding> findMeeting(const CellUses& uses,
           DryRun(uses, writes, directive, names, 0, false, polyhedral::usualShownSize - 1).run())
     return race;
   // `a[i * rows + j]`, with `j < columns`, is right for a square.
-  if (auto race = DryRun(uses, writes, directive, names, 0, false).withFewRows().run();
-      race && race->first.text == race->second.text)
-    return race;
+  if (!relatesSizes(*uses.shared.front()))
+    if (auto race = DryRun(uses, writes, directive, names, 0, false).withFewRows().run();
+        race && race->first.text == race->second.text) {
+      race->hasShortStride = true;
+      return race;
+    }
   const auto meetsItself = [&](const CellUse* write) { return !keepApart(uses, *write, *write); };
   if (llvm::any_of(writes, meetsItself))
     if (auto race = DryRun(uses, writes, directive, names, 0, false, largeSize).run())

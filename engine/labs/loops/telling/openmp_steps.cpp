@@ -83,7 +83,7 @@ std::string mistakeWords(const SharingFinding& finding) {
         name);
   case Kind::NotSharedOut:
     return say("Without `for`, `omp parallel` shares nothing out. Every thread runs all iterations "
-               "of the loop, so with two threads each write to {} is made twice.",
+               "of the loop, so with two threads all its work on {} is done twice.",
                name);
   case Kind::SharedCounter:
     return say("Every thread runs the loop on line {} around this one, and they all step the same "
@@ -245,10 +245,13 @@ void tellPragma(const Subject& subject, const PragmaVerdict& verdict, const std:
             .evidence = Evidence::Derived,
             .focus = lineEntities({verdict.line})};
   if (race) {
-    step.text += verdict.cure.empty()
-                     ? " Nothing says which comes first."
-                     : say(" It needs {}{}.", code(verdict.cure),
-                           verdict.cureRounds ? ", which may change the last digits" : "");
+    step.text +=
+        race->hasShortStride
+            ? " A row is then longer than the stride in the subscript, and runs into the next."
+        : verdict.cure.empty()
+            ? " Nothing says which comes first."
+            : say(" It needs {}{}.", code(verdict.cure),
+                  verdict.cureRounds ? ", which may change the last digits" : "");
     step.columns = subject.stack({{.title = "Two threads", .content = threadsOf(*race)},
                                   {.content = checklistOf(verdict, 4)}});
   } else {

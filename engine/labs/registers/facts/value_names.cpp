@@ -107,7 +107,10 @@ bool restsOnLaunch(const llvm::Value& value, const source::Names& names, int dep
 
 /// "(double)" for an integer that becomes a float, and so moves to another kind of register.
 std::string conversionOf(const llvm::Value& value) {
-  if (!llvm::isa<llvm::SIToFPInst, llvm::UIToFPInst>(value))
+  // The name of a float that was cut to an integer does not tell of the cut.
+  if (!llvm::isa<llvm::SIToFPInst, llvm::UIToFPInst>(value) ||
+      llvm::isa<llvm::FPToSIInst, llvm::FPToUIInst, llvm::TruncInst>(
+          llvm::cast<llvm::User>(value).getOperand(0)))
     return "";
   return value.getType()->isDoubleTy() ? "(double)" : value.getType()->isFloatTy() ? "(float)" : "";
 }

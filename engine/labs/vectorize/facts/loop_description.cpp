@@ -133,6 +133,11 @@ std::vector<std::int64_t> soughtBy(const llvm::Loop& loop) {
                 m_SpecificICmp(llvm::CmpInst::ICMP_EQ, m_Load(m_Value()), m_APInt(constant))) &&
           constant->isSignedIntN(64))
         constants.push_back(constant->getSExtValue());
+      // Sample data ends at 9, and would never pass such a test.
+      else if (llvm::CmpPredicate sign;
+               match(&test, m_ICmp(sign, m_Load(m_Value()), m_APInt(constant))) &&
+               llvm::ICmpInst::isGT(sign) && constant->sge(9) && constant->slt(10'000))
+        constants.push_back(constant->getSExtValue() + 1);
   return constants;
 }
 

@@ -13,6 +13,8 @@ using ParameterKind = Parameter::Kind;
 using Sizes = std::map<std::string, int>;
 
 constexpr std::int64_t trialSteps = 40'000;
+/// Sample data runs from 1 to 9.
+constexpr int middleOfData = 5;
 
 std::int64_t sizeIn(const Inputs& inputs, const SizeInput& size) {
   if (size.kind == ParameterKind::EndPointer)
@@ -53,7 +55,7 @@ std::vector<Sizes> candidateSizes(const LoopFacts& loop, const std::vector<SizeI
   const auto add = [&](int large, int small, const auto& isLarge) {
     Sizes sizes;
     for (const SizeInput& size : known)
-      sizes[size.name] = isLarge(size) ? large : small;
+      sizes[size.name] = size.isThreshold ? middleOfData : isLarge(size) ? large : small;
     if (std::ranges::count(candidates, sizes) == 0)
       candidates.push_back(std::move(sizes));
   };

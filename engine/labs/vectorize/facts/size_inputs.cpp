@@ -92,6 +92,14 @@ bool hasFixedPlace(const llvm::Value& value) {
          !llvm::isa<llvm::GEPOperator, llvm::PHINode>(address->stripInBoundsConstantOffsets());
 }
 
+bool isComparedWithData(const llvm::Value& value, const llvm::Loop& loop) {
+  return llvm::any_of(value.users(), [&](const llvm::User* user) {
+    const auto* test = llvm::dyn_cast<llvm::ICmpInst>(user);
+    return test && test->isRelational() && loop.contains(test) &&
+           llvm::any_of(test->operand_values(), llvm::IsaPred<llvm::LoadInst>);
+  });
+}
+
 /// The variable that the value ends up in, perhaps converted, or in place of a default.
 std::string holderOf(const llvm::Value& value, const source::Names& names) {
   std::string name = names.variable(value);
@@ -165,6 +173,9 @@ std::vector<SizeInput> sizeInputsOf(const llvm::Loop& loop, const LoopFacts& fac
             std::ranges::find(inputs, evaluate::inputName(argument), &Parameter::name);
         input != inputs.end()) {
       input->matters = slices.all.contains(&argument);
+      input->isThreshold = isComparedWithData(argument, loop) &&
+                           !slices.addresses.contains(&argument) &&
+                           !slices.bounds.contains(&argument);
       input->onlyGuards = !slices.inflow.contains(&argument);
       input->bounds |= facts.tripCount.empty() && slices.bounds.contains(&argument);
     }

@@ -13,6 +13,8 @@ struct SizeInput : Parameter {
   bool matters = true;
   /// It decides no more than whether the loop is reached.
   bool onlyGuards = false;
+  /// The loop compares its data with it.
+  bool isThreshold = false;
   /// The loads and calls that fetch it, if it is no parameter.
   std::vector<const llvm::Value*> sources;
 };

@@ -128,6 +128,17 @@ std::string subtitleOf(const Story& story, const Execution& execution, const Lan
       hasNotes ? "; beside each arrow, the value read" : "");
 }
 
+/// A long name stands only once, to leave room for what is added.
+std::string updateOf(const Phi& phi) {
+  constexpr std::size_t room = 48;
+  const std::string whole = say("{} = {}", phi.name, phi.next);
+  const std::string start = phi.name + " + ";
+  return shortCode(whole.size() > room && phi.next.starts_with(start)
+                       ? say("{} += {}", phi.name, phi.next.substr(start.size()))
+                       : whole,
+                   room);
+}
+
 } // namespace
 
 void tellLanes(const Story& story, const Execution& execution) {
@@ -144,9 +155,7 @@ void tellLanes(const Story& story, const Execution& execution) {
     return std::ranges::count(lanes.rows, entity, &LaneRow::entity) > 0;
   };
   const std::string title =
-      showsReduction
-          ? shortCode(say("{} = {}", story.reduction()->name, story.reduction()->next), 48)
-          : "What each lane reads and writes";
+      showsReduction ? updateOf(*story.reduction()) : "What each lane reads and writes";
   Step step{.evidence = Evidence::Executed,
             .group = "Running it",
             .columns = story.showing({title, subtitleOf(story, execution, lanes), lanes}),

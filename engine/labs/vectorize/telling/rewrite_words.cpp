@@ -59,10 +59,6 @@ std::optional<Words> wordsAgainstTest(RewriteKind kind, const std::vector<std::s
   case RewriteKind::TestAlways:
     return Words{"Test in every iteration", say("{} tested whatever {} is", marked(1), marked(0)),
                  "the whole array can be read"};
-  case RewriteKind::TestBothSides:
-    return Words{"Always test both sides",
-                 say("{} read whatever the test before it gives", marked(0)),
-                 "the whole array can be read"};
   case RewriteKind::GatherInInt:
     return Words{say("Gather {} in an int", plain[0]), say("{} gathered in an `int`", marked(0)),
                  plain[1].empty() ? "" : "the whole array can be read"};
@@ -123,6 +119,10 @@ Words wordsFor(const edits::Rewrite& rewrite) {
     return {"Write out the real and imaginary parts",
             say("the parts of {} worked out one by one", snippets(plain, 2)),
             "no complex number is infinite or huge"};
+  case RewriteKind::TestBothSides:
+    return {"Always test both sides",
+            say("{} read whatever the test before it gives", snippets(rewrite.subjects, 2)),
+            "every such cell exists, even where the test would have skipped it"};
   case RewriteKind::KeepExtremeValue:
     return {say("Use {}", plain[0]),
             say("{}, which keeps the value, in place of {}, which keeps its place", marked(0),
