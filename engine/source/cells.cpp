@@ -217,7 +217,10 @@ private:
   void nameHiddenMember() {
     cell_.container = cell_.text;
     cell_.role = hidden_ == "virtual table" ? Role::VirtualTable : roleOf(libraryClass_, hidden_);
-    if (cell_.role == Role::Data || cell_.role == Role::End || cell_.role == Role::Size)
+    // It has no `data()`.
+    if (cell_.role == Role::Data && libraryClass_ == "valarray")
+      cell_.text = say("&{}[0]", bracketed(cell_.text));
+    else if (cell_.role == Role::Data || cell_.role == Role::End || cell_.role == Role::Size)
       cell_.text = withMember(cell_.text, cell_.role == Role::Data  ? "data()"
                                           : cell_.role == Role::End ? "end()"
                                                                     : "size()");

@@ -181,7 +181,8 @@ std::string writtenCallee(const Index& index, const llvm::CallBase& call) {
   for (const CallSite& site : frame ? index.callsAt(*frame) : std::span<const CallSite>()) {
     llvm::StringRef suffix = site.callee;
     suffix.consume_front("__builtin_");
-    if (suffix.consume_front(name) && llvm::is_contained({"", "f", "l"}, suffix))
+    if ((suffix.consume_front(name) || (name == "fabs" && suffix.consume_front("abs"))) &&
+        llvm::is_contained({"", "f", "l"}, suffix))
       return site.writtenCallee.empty() ? site.callee : site.writtenCallee;
   }
   return name;

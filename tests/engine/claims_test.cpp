@@ -99,6 +99,37 @@ private Q_SLOTS:
     QVERIFY(!offersLocal("throw 1"));
   }
 
+  void anEditThatWouldHarmIsNotOffered_data() {
+    QTest::addColumn<QString>("lab");
+    QTest::addColumn<QString>("label");
+    QTest::addColumn<QString>("harmless");
+    QTest::addColumn<QString>("harmful");
+    const QString heat = "void f(int n, double *u, double *v) { for (int t = 0; t < 9; t++) {\n"
+                         "for (int i = 1; i < n; i++) v[i] = u[i - 1] + u[i];\n%1 } }";
+    QTest::newRow("restrict on buffers that are swapped")
+        << "loops" << "restrict" << heat.arg("") << heat.arg("double *w = u; u = v; v = w;");
+    const QString sum = "%1\nvoid f(int *a, int n) { for (int i = 0; i < n; i++) total += a[i]; }";
+    QTest::newRow("static on a second variable")
+        << "alias" << "static" << sum.arg("int total;") << sum.arg("int other, total;");
+  }
+
+  void anEditThatWouldHarmIsNotOffered() {
+    QFETCH(const QString, lab);
+    QFETCH(const QString, label);
+    QFETCH(const QString, harmless);
+    QFETCH(const QString, harmful);
+    const auto isOffered = [&](const QString& source) {
+      const Trace trace = test::trace(lab.toStdString(), source.toStdString());
+      return std::ranges::any_of(trace.steps, [&](const Step& step) {
+        return std::ranges::any_of(step.offers, [&](const Offer& offer) {
+          return offer.label.find(label.toStdString()) != std::string::npos;
+        });
+      });
+    };
+    QVERIFY(isOffered(harmless));
+    QVERIFY(!isOffered(harmful));
+  }
+
   void aMemberIsFoundWithoutItsNamespace() {
     const char* source = "namespace geo { struct Line { int a(); int b(); }; }\n"
                          "int geo::Line::a() { return 1; } int geo::Line::b() { return 2; }";

@@ -67,10 +67,11 @@ int choosePhi(Job& job, const std::vector<Phi>& phis) {
     choices.push_back({isTaken ? say("{}.{}", phi.name, choices.size() + 1) : phi.name});
   }
   const auto rank = [](const Phi& phi) {
-    return phi.category == Phi::Category::None ? 3
-           : phi.category == Phi::Category::Reduction
-               ? 2
-               : int{phi.category == Phi::Category::Recurrence};
+    return std::pair(phi.category == Phi::Category::None ? 3
+                     : phi.category == Phi::Category::Reduction
+                         ? 2
+                         : int{phi.category == Phi::Category::Recurrence},
+                     phi.name.find(' ') == std::string::npos);
   };
   const std::string chosen = job.settings.settle(
       "phi", choices[std::ranges::max_element(phis, {}, rank) - phis.begin()].value, choices);

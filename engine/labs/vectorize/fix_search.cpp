@@ -252,7 +252,7 @@ private:
     const auto isReduction = [](const Phi& phi) {
       return phi.category == Phi::Category::Reduction;
     };
-    if (story_.configuration.width > 0 ||
+    if (story_.configuration.width > 0 || !story_.loop.hasVectorRegisters ||
         (refusal.obstacle && std::ranges::none_of(story_.loop.phis, isReduction)))
       return;
     findings_.hasNoPlan =

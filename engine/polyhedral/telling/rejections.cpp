@@ -152,8 +152,9 @@ Explanation explain(const Rejection& rejection) {
                 "treat the rows as one array.",
                 quoted(rejection.access))};
   case Cause::MovingPointer:
-    return {rejection.name.empty() ? "a pointer that is made inside the loop"
-                                   : say("the pointer {}, which the loop sets or loads anew", name),
+    return {rejection.name.empty()
+                ? "a pointer that is made inside the loop"
+                : say("the pointer {}, which the loop sets or loads anew, where it is used", name),
             "Polly needs to know where each array starts before the loop does."};
   case Cause::BlockAccess:
     if (!rejection.isDismissal)

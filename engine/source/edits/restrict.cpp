@@ -8,6 +8,24 @@
 namespace passwalk::edits {
 namespace {
 
+/// As double buffers are. C leaves it undefined to assign one `restrict` parameter to another.
+bool isPointedElsewhere(const clang::ParmVarDecl& parameter) {
+  const auto* function = llvm::dyn_cast<clang::FunctionDecl>(parameter.getDeclContext());
+  const clang::Stmt* body =
+      function && parameter.getType()->isPointerType() ? function->getBody() : nullptr;
+  const auto assigns = [&](const clang::BinaryOperator* each) {
+    return each->getOpcode() == clang::BO_Assign && variableOf(each->getLHS()) == &parameter &&
+           !mentions(each->getRHS(), &parameter);
+  };
+  const auto swaps = [&](const clang::CallExpr* each) {
+    return each->getDirectCallee() && each->getDirectCallee()->getNameAsString() == "swap" &&
+           llvm::any_of(each->arguments(),
+                        [&](auto* given) { return variableOf(given) == &parameter; });
+  };
+  return llvm::any_of(partsOf<clang::BinaryOperator>(body), assigns) ||
+         llvm::any_of(partsOf<clang::CallExpr>(body), swaps);
+}
+
 /// False if it cannot be done. In C, `a[N]` becomes `a[restrict N]`; C++ has no such form.
 bool qualify(const clang::ParmVarDecl& parameter, const FileText& file, Patch& patch) {
   const clang::LangOptions& language = parameter.getASTContext().getLangOpts();
@@ -15,7 +33,8 @@ bool qualify(const clang::ParmVarDecl& parameter, const FileText& file, Patch& p
   const clang::QualType type = parameter.getType();
   const std::optional<Span> name = file.span(parameter.getLocation());
   if (!name || parameter.getLocation().isMacroID() || parameter.getName().empty() ||
-      type.isRestrictQualified() || !(type->isObjectPointerType() || type->isReferenceType()))
+      type.isRestrictQualified() || isPointedElsewhere(parameter) ||
+      !(type->isObjectPointerType() || type->isReferenceType()))
     return false;
   if (!parameter.getOriginalType()->isArrayType()) {
     patch.insert(name->begin, keyword);

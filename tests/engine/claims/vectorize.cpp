@@ -24,7 +24,7 @@ const Claims vectorizeClaims{
      {"vectorize", "a.c", R"(void f(const double *u, double *restrict v, unsigned long n) {
         for (unsigned long i = 1; i + 1 < n; i++) v[i] = u[i - 1] + u[i + 1];
       })",
-      "`i + 1` starts at `2`", "`i` starts at `2`"}},
+      "its own value (`i + 1` and `i`)", "`i` starts at `2`"}},
     {"an inner counter's start",
      {"vectorize", "a.c", R"(void f(int n, const double *restrict u, double *restrict x) {
         for (int i = n - 1; i >= 0; i--) {
@@ -703,6 +703,37 @@ int f(int n) {
   return a;
 })",
       "the previous iteration's `b`", "`t` is"}},
+    {"no vector registers",
+     {"vectorize", "a.c",
+      R"(int f(const int *a, int n) { int c = 0; for (int i = 0; i < n; i++) if (a[i] >= 60) c++; return c; })",
+      "has no vector registers", "gave no reason", "-O2 -mno-sse"}},
+    {"std::abs keeps its name",
+     {"vectorize", "a.cpp", R"(#include <cmath>
+float f(const float *a, int n) {
+  float s = 0;
+  for (int i = 0; i < n; i++) s += std::abs(a[i]);
+  return s;
+})",
+      "std::abs(a[i])", "fabs("}},
+    {"the cell that a loop's test reads",
+     {"vectorize", "a.c", R"(int f(const char *s, char c) {
+  for (int i = 0; s[i]; i++) if (s[i] == c) return 1;
+  return 0;
+})",
+      "`s[i]` is read from memory at first", "a value made from"}},
+    {"a shift that was a product",
+     {"vectorize", "a.c", R"(unsigned f(const unsigned *s, int n) {
+  unsigned h = 0;
+  for (int i = 0; i < n; i++) h = h * 32 + s[i];
+  return h;
+})",
+      "made of a multiplication by a power of two", "A reduction only adds"}},
+    {"a valarray has no data()",
+     {"vectorize", "a.cpp", R"(#include <valarray>
+void f(std::valarray<unsigned char> &v) {
+  for (std::size_t i = 0; i < v.size(); i++) v[i] += 1;
+})",
+      "`&v[0]`", "data()"}},
 };
 
 } // namespace passwalk::test

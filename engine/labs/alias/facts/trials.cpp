@@ -30,10 +30,12 @@ std::vector<Edit> addNoalias(const SourceLines& source, int line, const std::str
   return {};
 }
 
-/// Only for a line that is one plain declaration.
+/// Only for a line that is the plain declaration of one variable.
 std::vector<Edit> addStatic(const SourceLines& source, int line, const std::string& name) {
   const std::vector<Token> tokens = tokenize(source.at(line));
-  if (std::ranges::count(tokens, name, &Token::text) != 1 || !tokens.front().isWord ||
+  const auto start = std::ranges::find(tokens, "{", &Token::text);
+  if (std::ranges::count(tokens.begin(), start, ",", &Token::text) > 0 ||
+      std::ranges::count(tokens, name, &Token::text) != 1 || !tokens.front().isWord ||
       tokens.front().text == name || tokens.front().text == "extern" ||
       std::ranges::count(tokens, ";", &Token::text) != 1)
     return {};

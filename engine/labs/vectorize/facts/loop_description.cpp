@@ -6,6 +6,7 @@
 #include <llvm/Analysis/LoopAccessAnalysis.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
@@ -166,6 +167,8 @@ LoopFacts describeLoop(llvm::Loop& loop, Pipeline& pipeline, const source::Names
   for (Parameter& parameter : facts.parameters)
     parameter.label = labelOf(parameter, function, names);
   facts.savesSize = function.hasOptSize();
+  const auto& target = pipeline.get<llvm::TargetIRAnalysis>(function);
+  facts.hasVectorRegisters = target.getNumberOfRegisters(target.getRegisterClassForType(true)) > 0;
   facts.algorithm = names.loop(loop).algorithm;
   if (!llvm::isa<llvm::SCEVCouldNotCompute>(backEdges))
     facts.sought = soughtBy(loop);

@@ -147,6 +147,8 @@ struct LoopFacts {
   std::vector<std::int64_t> sought;
   /// Under `-Os`, or for a function marked `cold` or `minsize`.
   bool savesSize = false;
+  /// Not so under `-mno-sse` or `-mgeneral-regs-only`.
+  bool hasVectorRegisters = true;
   /// For a loop of the library's: `std::accumulate`.
   std::string algorithm;
 };

@@ -104,8 +104,11 @@ Refusal explainCarrying(const Phi& phi) {
     return {say("{} is not a step that can be regrouped, so each iteration needs {} from "
                 "the one before",
                 link, name),
-            "A reduction only adds, subtracts from, multiplies, combines bits, or takes a minimum "
-            "or maximum."};
+            broken.opcode == "shl"
+                ? "LLVM follows no reduction through a shift, not even one that it made of a "
+                  "multiplication by a power of two."
+                : "A reduction only adds, subtracts from, multiplies, combines bits, or takes a "
+                  "minimum or maximum."};
   case Breakage::Truncated:
   case Breakage::Widened:
   case Breakage::Narrowed:

@@ -288,6 +288,11 @@ void dropConsequences(Refusals& refusals) {
 
 Refusals explainRemarks(const LoopFacts& loop, const Outcome& outcome,
                         const Configuration& configuration) {
+  if (!loop.hasVectorRegisters && !outcome.isVectorized())
+    return {{.text = "This target, with these flags, has no vector registers",
+             .explanation = "So there is nothing to hold the lanes.",
+             .cause = Cause::Cost,
+             .line = loop.line}};
   Refusals refusals;
   for (const Remark& remark : outcome.remarks) {
     if (!refuses(remark) || (outcome.isVectorized() && remark.name != "VectorizationFactor"))
