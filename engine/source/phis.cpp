@@ -102,6 +102,16 @@ const llvm::Value* keptFromLastTrip(const llvm::PHINode& phi) {
   return nullptr;
 }
 
+/// Rotating a loop copies the read in its test, which then comes just before each iteration.
+bool areCopiesOfOneRead(const std::vector<const llvm::Value*>& loads) {
+  const llvm::DebugLoc& first = llvm::cast<llvm::Instruction>(loads.front())->getDebugLoc();
+  return loads.size() == 2 && first && first.getLine() > 0 &&
+         llvm::all_of(loads, [&](const llvm::Value* load) {
+           return !load->getName().contains(".pre") &&
+                  first.isSameSourceLocation(llvm::cast<llvm::Instruction>(load)->getDebugLoc());
+         });
+}
+
 const char* updatedValueWords(const llvm::PHINode& phi) {
   const auto picksBit = [](const llvm::Value* way) {
     return llvm::isa<llvm::Instruction>(way) &&
@@ -120,15 +130,8 @@ std::string Speller::cellBehind(const llvm::PHINode& phi) {
   if (ways.size() <= 8 && llvm::all_of(ways, llvm::IsaPred<llvm::LoadInst>))
     for (const llvm::Value* way : ways)
       reread.insert(value(*way, deepest - 1));
-  // Rotating a loop copies the read in its test, which then comes just before each iteration.
-  const auto isCopyOfFirst = [&](const llvm::Value* way) {
-    const llvm::DebugLoc& place = llvm::cast<llvm::Instruction>(way)->getDebugLoc();
-    return place && place.getLine() > 0 && !way->getName().contains(".pre") &&
-           place.isSameSourceLocation(llvm::cast<llvm::Instruction>(ways.front())->getDebugLoc());
-  };
   if (reread.size() == 1 && !hasPhrase(*reread.begin()) &&
-      (reread.begin()->find('[') == std::string::npos ||
-       (ways.size() == 2 && llvm::all_of(ways, isCopyOfFirst))))
+      (reread.begin()->find('[') == std::string::npos || areCopiesOfOneRead(ways)))
     return *reread.begin();
   std::vector<const llvm::StoreInst*> stores;
   for (const llvm::Value* incoming : phi.incoming_values())

@@ -74,7 +74,7 @@ private:
   std::string oppositeOf(const llvm::FCmpInst& test, int depth);
   std::string pointerText(const llvm::Value& pointer);
   /// `text`, or within a larger expression the variable that got the result of a side effect.
-  std::string asOperand(const llvm::Instruction& made, std::string text, int depth) const;
+  std::string asOperand(const llvm::Instruction& made, const std::string& text, int depth) const;
   std::string loaded(const llvm::LoadInst& load);
   std::string madeFrom(const llvm::Value& value) const;
 

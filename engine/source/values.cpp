@@ -256,7 +256,7 @@ std::string Speller::value(const llvm::Value& value, int depth) {
                    depth == 0 ? std::string(unknown) : computation(*instruction, depth - 1), depth);
 }
 
-std::string Speller::asOperand(const Instruction& made, std::string text, int depth) const {
+std::string Speller::asOperand(const Instruction& made, const std::string& text, int depth) const {
   const bool isOperand = depth < deepest && made.getDebugLoc() && hasEffect(made, text);
   return isOperand ? receiverOf(index_, made).value_or(text) : text;
 }

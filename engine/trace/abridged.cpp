@@ -138,9 +138,8 @@ std::string shortCode(std::string_view code, std::size_t most, std::size_t short
       if (std::string brief = abridged(*text, most, shortest); letterCount(brief) <= most)
         return brief;
   std::size_t end = 0;
-  for (std::size_t kept = 0; end < code.size() && kept + 1 < most; ++kept)
-    while (++end < code.size() && (code[end] & 0xC0) == 0x80)
-      ;
+  while (end < code.size() && letterCount(code.substr(0, end + 1)) < most)
+    ++end;
   return letterCount(code) <= most ? std::string(code) : std::string(code.substr(0, end)) + "…";
 }
 

@@ -35,10 +35,12 @@ passwalk_engine_test(claims_test.cpp
   claims/back_end.cpp
   claims/flow.cpp
   claims/loops.cpp
+  claims/parallel.cpp
   claims/motion.cpp
   claims/openmp.cpp
   claims/storage.cpp
   claims/vectorize.cpp
+  claims/vectorize_fixes.cpp
   claims/whole_compile.cpp)
 passwalk_engine_test(evaluate_test.cpp)
 passwalk_engine_test(flags_test.cpp)

@@ -19,9 +19,9 @@ class ClaimsTest : public QObject {
 private Q_SLOTS:
   void saysOnlyWhatHolds_data() {
     QTest::addColumn<Claim>("claim");
-    for (const Claims* table :
-         {&aliasClaims, &backEndClaims, &flowClaims, &loopsClaims, &motionClaims, &openmpClaims,
-          &storageClaims, &vectorizeClaims, &wholeCompileClaims})
+    for (const Claims* table : {&aliasClaims, &backEndClaims, &flowClaims, &loopsClaims,
+                                &parallelClaims, &motionClaims, &openmpClaims, &storageClaims,
+                                &vectorizeClaims, &vectorizeFixClaims, &wholeCompileClaims})
       for (const auto& [name, claim] : *table)
         QTest::newRow(name.c_str()) << claim;
   }

@@ -244,6 +244,19 @@ private:
     return words;
   }
 
+  std::vector<Piece> openingOfRangeFor(const Statement& statement, int at,
+                                       const Instructions& instructions, int block) const {
+    const std::string& element = passages_[at].element;
+    if (const Touch* write = touchFor({element, Role::Write}, instructions))
+      return {pieceOf(*write), {" = ‹next of› "}};
+    // Its variable stays in memory.
+    if (reading_.blocks[block]->getName().starts_with("for.body"))
+      return {{element.empty() ? "‹next of› " : element + " = ‹next of› "}};
+    return {{statement.isTest                  ? "‹more in› "
+             : block == *blocksOf_[at].begin() ? "‹start on› "
+                                               : "‹go on in› "}};
+  }
+
   void quote(Statement& statement, int at, const Instructions& instructions, int block,
              bool isLast) {
     using Kind = Passage::Kind;
@@ -257,16 +270,8 @@ private:
     const bool spellsOut =
         !passage.spelledOut.empty() && touchFor(passage.spelledOut.front(), instructions);
     const auto half = spellsOut ? std::nullopt : halfOf(at, instructions);
-    const Touch* element = touchFor({passage.element, Role::Write}, instructions);
-    if (passage.kind == Kind::RangeFor && element)
-      pieces = {pieceOf(*element), {" = ‹next of› "}};
-    else if (passage.kind == Kind::RangeFor &&
-             reading_.blocks[block]->getName().starts_with("for.body"))
-      pieces = {{passage.element.empty() ? "‹next of› " : passage.element + " = ‹next of› "}};
-    else if (passage.kind == Kind::RangeFor)
-      pieces = {{statement.isTest                  ? "‹more in› "
-                 : block == *blocksOf_[at].begin() ? "‹start on› "
-                                                   : "‹go on in› "}};
+    if (passage.kind == Kind::RangeFor)
+      pieces = openingOfRangeFor(statement, at, instructions, block);
     else if (passage.kind == Kind::Switch && statement.isTest)
       pieces = {{"switch "}};
     else if (!half && block != *blocksOf_[at].begin() &&

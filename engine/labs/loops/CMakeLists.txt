@@ -33,6 +33,7 @@ passwalk_polly_library(passwalk_loops_facts
   facts/loop_printer.cpp
   facts/meetings.cpp
   facts/openmp.cpp
+  facts/pragma_judge.cpp
   facts/races.cpp
   facts/schedule.cpp
   facts/separation.cpp

@@ -126,25 +126,7 @@ void go(float *a, float *b, float *c, int n) { tr<<<4, dim3(T, T)>>>(a, b, c, n)
       })",
       "work-group", "read of `a[t]`"}},
     {"a loop of the library's is not the user's",
-     {"registers", "a.cpp", R"(#include <vector>
-int reach(const std::vector<std::vector<int>> &adj, int start) {
-  std::vector<int> dist(adj.size(), -1);
-  std::vector<int> queue;
-  queue.push_back(start);
-  dist[start] = 0;
-  int far = 0;
-  for (std::size_t head = 0; head < queue.size(); ++head) {
-    int u = queue[head];
-    for (int v : adj[u]) {
-      if (dist[v] >= 0) continue;
-      dist[v] = dist[u] + 1;
-      if (dist[v] > far) far = dist[v];
-      queue.push_back(v);
-    }
-  }
-  return far;
-})",
-      "a loop in a header's code", "done away with a loop,"}},
+     {"registers", "a.cpp", breadthFirst, "a loop in a header's code", "done away with a loop,"}},
     {"launch bounds give the work-group",
      {"lds", "a.cu", R"(__global__ void __launch_bounds__(256) tr(const float *in, float *out) {
   __shared__ float t[64][4];

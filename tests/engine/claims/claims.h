@@ -22,10 +22,12 @@ extern const Claims aliasClaims;
 extern const Claims backEndClaims;
 extern const Claims flowClaims;
 extern const Claims loopsClaims;
+extern const Claims parallelClaims;
 extern const Claims motionClaims;
 extern const Claims openmpClaims;
 extern const Claims storageClaims;
 extern const Claims vectorizeClaims;
+extern const Claims vectorizeFixClaims;
 extern const Claims wholeCompileClaims;
 
 // Programs that several labs are tried on.
@@ -36,6 +38,25 @@ inline const char* const rowSums =
   for (int k = 0; k < n; k++)
     s += a[get_global_id(0) * n + k];
   out[get_global_id(0)] = s;
+})";
+
+inline const char* const breadthFirst = R"(#include <vector>
+int reach(const std::vector<std::vector<int>> &adj, int start) {
+  std::vector<int> dist(adj.size(), -1);
+  std::vector<int> queue;
+  queue.push_back(start);
+  dist[start] = 0;
+  int far = 0;
+  for (std::size_t head = 0; head < queue.size(); ++head) {
+    int u = queue[head];
+    for (int v : adj[u]) {
+      if (dist[v] >= 0) continue;
+      dist[v] = dist[u] + 1;
+      if (dist[v] > far) far = dist[v];
+      queue.push_back(v);
+    }
+  }
+  return far;
 })";
 
 inline const char* const gridStride = R"(__global__ void f(float *y, int n) {

@@ -33,13 +33,6 @@ const Claims loopsClaims{
      {"loops", "a.cpp", R"(#include <vector>
       void f(std::vector<bool> &seen, int n) { for (int i = 0; i < n; i++) seen[i] = true; })",
       "words of seen", "`seen[0]`"}},
-    {"a running sum that another sum reads",
-     {"loops", "a.c", R"(unsigned f(const unsigned char *p, long n) {
-        unsigned low = 1, high = 0;
-        for (long i = 0; i < n; i++) { low += p[i]; high += low; }
-        return high << 16 | low;
-      })",
-      "cannot run in parallel", "it is parallel"}},
     {"a start that depends on a parity",
      {"loops", "a.c", R"(void f(float u[9][9]) {
         for (int i = 1; i < 8; i++)
@@ -59,26 +52,10 @@ const Claims loopsClaims{
       R"(struct Sum { long all; void add(int x) { all += x; } void f(int *a, int n); };
       void Sum::f(int *a, int n) { for (int i = 0; i < n; i++) add(a[i]); })",
       "We know no OpenMP clause", "reduction(+: all)"}},
-    {"the last match",
-     {"loops", "a.c", R"(int f(int n, int *a) {
-        int last = -1;
-        for (int i = 0; i < n; i++) if (a[i] == 7) last = i;
-        return last;
-      })",
-      "lastprivate(conditional: last)", "cannot run in parallel"}},
     {"a second counter",
      {"loops", "a.c",
       "void f(int n, int *b) { int k = 0; for (int i = 0; i < n; i++) { b[k] = i; k += 2; } }",
       "needs `linear(k: 2)`", "cannot run in parallel"}},
-    {"one vector in two loops is one array",
-     {"loops", "a.cpp", R"(#include <vector>
-      int f(int n) {
-        std::vector<int> a(n), b(n);
-        for (int i = 0; i < n; i++) a[i] = a[i] + i;
-        for (int i = 0; i < n; i++) b[i] = a[i];
-        return b[0];
-      })",
-      "A read after a write is a RAW dependence", "`a2"}},
     {"an exit in the library",
      {"loops", "a.cpp", R"(#include <vector>
       void f(std::vector<int> &out, int n) { for (int i = 0; i < n; i++) out.push_back(i); })",
@@ -87,15 +64,6 @@ const Claims loopsClaims{
      {"loops", "a.cpp", R"(#include <algorithm>
       void f(float *a, float *b, int n) { for (int i = 0; i < n; i++) b[i] = std::clamp(a[i], 0.f, 1.f); })",
       "`S[3]` reads `a[3]`, and writes `b[3]`", "running value"}},
-    {"a diagonal, from its end",
-     {"loops", "a.c", R"(void f(int n, double A[n][n], double x[n]) {
-        for (int i = n - 1; i >= 0; i--) {
-          for (int j = i + 1; j < n; j++) x[i] -= A[i][j] * x[j];
-          x[i] /= A[i][i];
-        }
-      })",
-      // 28 along the rows, and 28 from each x[j] to the rows above it.
-      "With `n = 8`, there are 56 such arrows", "assumptions fail"}},
     {"three bytes for a pixel",
      {"loops", "a.c", R"(void f(const char *rgb, char *restrict g, int w, int h) {
         for (int y = 0; y < h; y++)
@@ -115,14 +83,6 @@ const Claims loopsClaims{
      {"loops", "a.cpp", R"(#include <vector>
       void f(std::vector<int> &v) { for (auto it = v.rbegin(); it != v.rend(); ++it) *it *= 2; })",
       "`S[3]` reads `v[4]`", "noalias"}},
-    {"the halves of a complex sum",
-     {"loops", "a.cpp", R"(#include <complex>
-      std::complex<double> f(const std::complex<double> *z, int n) {
-        std::complex<double> s{};
-        for (int i = 0; i < n; i++) s += z[i];
-        return s;
-      })",
-      "We know no OpenMP clause", "s2"}},
     {"a member keeps its name beside the same member of another object",
      {"loops", "a.cpp", R"(struct M { int cols; float *d;
         void f(const M &other, float *__restrict out) const {
@@ -162,22 +122,6 @@ const Claims loopsClaims{
      {"loops", "a.cpp", R"(#include <valarray>
       void f(std::valarray<double> &a, const std::valarray<double> &b) { a += b; })",
       "`f` has 1 loop", "no loop of its own"}},
-    {"a small size hides no dependence",
-     {"loops", "a.c", R"(#define N 100
-      double a[N], b[N];
-      void f(void) {
-        for (int i = 4; i < N; i++)
-          a[i] = a[i - 4] + b[i];
-      })",
-      "cannot run in parallel", "No run reads a value"}},
-    {"a small size hides no repeated cell",
-     {"loops", "a.c", R"(#define N 100
-      double a[N], b[N];
-      void f(void) {
-        for (int i = 0; i < N; i++)
-          b[i % 16] += a[i];
-      })",
-      "a reduction", "No run reads a value"}},
     {"a loop goes by its own counter",
      {"loops", "a.c", R"(#define N 100
       double a[N], b[N];
@@ -187,18 +131,6 @@ const Claims loopsClaims{
           b[j++] = a[i];
       })",
       "loop i still needs", "loop j"}},
-    {"a scratch struct can be private",
-     {"loops", "a.c", R"(#define N 100
-      double a[N], b[N];
-      void f(void) {
-        struct { double x, y; } q;
-        for (int i = 0; i < N; i++) {
-          q.x = a[i];
-          q.y = -a[i];
-          b[i] = q.x * q.y;
-        }
-      })",
-      "With `private(q)`", "cannot run in parallel"}},
     {"OpenMP takes one counter",
      {"loops", "a.c", R"(void f(int n, int *restrict a, const int *b) {
         for (int i = 0, j = n - 1; i < n; i++, j--)
@@ -234,14 +166,6 @@ const Claims loopsClaims{
             d[i][j] = 1 + std::min({d[i - 1][j], d[i][j - 1], d[i - 1][j - 1]});
       })",
       "That holds here", "has 3 loops"}},
-    {"no clause takes a section of a std::array",
-     {"loops", "a.cpp", R"(#include <array>
-      void f(std::array<int, 9> &__restrict c, const int *a) {
-        for (int i = 0; i < 5; i++)
-          for (int j = 0; j < 5; j++)
-            c[i + j] += a[i] * a[j];
-      })",
-      "We know no OpenMP clause", "c[0:"}},
     {"a const int sizes a row",
      {"loops", "a.c", R"(void *get(void);
       void f(void) {
@@ -269,24 +193,6 @@ const Claims loopsClaims{
             y[i] += x[j] * x[MAX(i - 1, 0)];
       })",
       "That holds here", "not affine"}},
-    {"a small size drops no branch",
-     {"loops", "a.c", R"(#define N 100
-      double f(const double *a) {
-        double s = 0;
-        for (int i = 0; i < N; i++)
-          if (i < 10) s += a[i];
-          else s = s * 0.5 + a[i];
-        return s;
-      })",
-      "cannot run in parallel", "a reduction"}},
-    {"a small size keeps an odd length odd",
-     {"loops", "a.c", R"(#define N 101
-      int a[N];
-      void f(void) {
-        for (int i = 0; i <= N / 2; i++)
-          a[i] += a[N - 1 - i];
-      })",
-      "`N` shown at 9", "cannot run in parallel"}},
     {"a constexpr size may go into std::min",
      {"loops", "a.cpp", R"(#include <algorithm>
       constexpr int N = 10;
@@ -322,12 +228,6 @@ const Claims loopsClaims{
         }
       })",
       "depends on `v`", "depends on `in"}},
-    {"an echo is drawn at sizes that show it",
-     {"loops", "a.c", R"(void f(float *a, int n, int delay) {
-        for (int i = delay; i < n; i++)
-          a[i] += a[i - delay];
-      })",
-      "dependence", "no such arrow"}},
     {"a bound that is read anew is quoted",
      {"loops", "a.cpp", R"(#include <vector>
 #include <complex>
@@ -413,21 +313,6 @@ void f(std::vector<std::complex<float>> &z, const std::vector<std::complex<float
             for (int j = 1 + (i + color) % 2; j < n - 1; j += 2) u[i * n + j] = u[i * n + j - 1];
       })",
       "`S` runs 36 times", "phi of j"}},
-    {"a cell of a flat matrix is a reduction",
-     {"loops", "a.c", R"(void f(int n, double *a, double *b, double *c) {
-        for (int i = 0; i < n; i++)
-          for (int j = 0; j < n; j++)
-            for (int k = 0; k < n; k++) c[i * n + j] += a[i * n + k] * b[k * n + j];
-      })",
-      "`reduction(+: c[i * n + j:1])`", "no OpenMP clause"}},
-    {"a row and a bound share a size",
-     {"loops", "a.c", R"(void f(int n, int m, int ld, int *A) {
-        for (int i = m; i < n; i++) {
-          A[i * ld + i] = 0;
-          for (int j = 1; j < n - 1; j++) A[j * ld + i] = A[(n - 1) * ld + j];
-        }
-      })",
-      "That holds here", "we found no dependence"}},
     {"neighbours by whole rows, with a halo",
      {"loops", "a.c", R"(void f(int n, double *u, double *restrict v) {
         for (int i = 1; i <= n; i++)
@@ -504,10 +389,6 @@ void f(std::vector<std::complex<float>> &z, const std::vector<std::complex<float
      {"loops", "a.c",
       R"(void f(int n, int *t) { for (int i = 1; i < n; i++) t[i >> 1] = t[i << 1 | 1]; })",
       "`S[4]` reads `t[9]`, and writes `t[2]`", "not affine"}},
-    {"two halves of a product of sizes",
-     {"loops", "a.c",
-      R"(void f(int w, int h, int *a) { for (int i = 0; i < w * h; i++) a[w * h + i] = a[i]; })",
-      "there is no RAW dependence", "two runs touch"}},
     {"a cell that a call may change is two sizes",
      {"loops", "a.c", R"(void more(void);
       void f(int *w, int *a) { long n = w[0]; more(); for (long i = n; i < w[0]; i++) a[i] = a[i - 1]; })",
@@ -546,14 +427,6 @@ void edit(const char *a, int n, const char *b, int m) {
     }
 })",
       "writes `table[3][5]`, and", "writes `cost`, and `S1[4,5]` reads it. A read"}},
-    {"two rings in turn",
-     {"loops", "ring.cpp", R"(struct Rings { double cells[2][40]; void run(int steps); };
-void Rings::run(int steps) {
-  for (int step = 0; step < steps; ++step)
-    for (int cell = 0; cell < 40; ++cell)
-      cells[(step + 1) % 2][cell] = cells[step % 2][(cell + 39) % 40] + cells[step % 2][(cell + 1) % 40];
-})",
-      "A loop is parallel if", "never comes round"}},
     {"a generator keeps its loops to itself",
      {"loops", "draw.cpp", R"(#include <random>
 unsigned sum(std::mt19937 &generator, int n) {
@@ -568,38 +441,6 @@ void rows(int *a, int n, int m) {
   for (int i = 0; i < n; i++) std::sort(a + i * m, a + i * m + m);
 })",
       "stops at a call inside std::sort(", "a call to a call"}},
-    {"the rows of a std::array are filled",
-     {"loops", "rows.cpp", R"(#include <array>
-void stripes(std::array<std::array<double, 16>, 16> &a) {
-  for (int i = 0; i < 16; i++) a[i].fill(i);
-})",
-      "parallel", "can model no loop"}},
-    {"two rows are swapped",
-     {"loops", "rows.cpp", R"(#include <utility>
-void exchange(double (*a)[64], double (*b)[64], int n) {
-  for (int i = 0; i < n; i++) std::swap(a[i], b[i]);
-})",
-      "parallel", "can model no loop"}},
-    {"one member counts while another is read",
-     {"loops", "a.cpp", R"(struct C { int hits, limit; void f(const int *v, int n); };
-void C::f(const int *v, int n) {
-  for (int i = 0; i < n; ++i)
-    if (v[i] > limit) ++hits;
-})",
-      "With `reduction(+: hits)` it is parallel", "by default"}},
-    {"a member is handed to std::max",
-     {"loops", "a.cpp", R"(#include <algorithm>
-struct Meter { float peak; void f(const float *in, int n); };
-void Meter::f(const float *in, int n) {
-  for (int i = 0; i < n; ++i) peak = std::max(peak, in[i]);
-})",
-      "`reduction(max: peak)`", "no OpenMP clause"}},
-    {"a dependence that needs a negative size",
-     {"loops", "a.c", R"(void f(int *best, int room, int weight, int gain) {
-  for (int w = room; w >= weight; --w)
-    best[w] = best[w - weight] + gain;
-})",
-      "only if `weight` is negative", "At other sizes, two runs"}},
     {"a member is the cursor",
      {"loops", "a.cpp", R"(#include <span>
 #include <cstddef>

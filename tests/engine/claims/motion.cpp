@@ -220,25 +220,7 @@ void count(const int *a, int *bins, int n) {
 })",
       "`temperature_old[row_index]` and `temperature_new[row_index]`", "…"}},
     {"a dead path has no value at hand",
-     {"motion", "a.cpp", R"(#include <vector>
-int reach(const std::vector<std::vector<int>> &adj, int start) {
-  std::vector<int> dist(adj.size(), -1);
-  std::vector<int> queue;
-  queue.push_back(start);
-  dist[start] = 0;
-  int far = 0;
-  for (std::size_t head = 0; head < queue.size(); ++head) {
-    int u = queue[head];
-    for (int v : adj[u]) {
-      if (dist[v] >= 0) continue;
-      dist[v] = dist[u] + 1;
-      if (dist[v] > far) far = dist[v];
-      queue.push_back(v);
-    }
-  }
-  return far;
-})",
-      "`start`", "at hand on 1 of 2"}},
+     {"motion", "a.cpp", breadthFirst, "`start`", "at hand on 1 of 2"}},
 };
 
 } // namespace passwalk::test

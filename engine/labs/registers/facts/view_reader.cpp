@@ -156,6 +156,14 @@ std::string deedOf(const llvm::MachineInstr& instruction) {
   return instruction.mayStore() && !instruction.mayLoad() ? "store" : mnemonicOf(instruction);
 }
 
+std::string workRow(const std::string& made, const std::string& deed,
+                    const std::vector<std::string>& inputs, bool namesValues) {
+  if (!namesValues && !made.empty())
+    return say("{} ← {}", made, deed);
+  const std::string work = trimmed(deed + ' ' + join(inputs, ", "));
+  return made.empty() ? work : say("{} = {}", made, work);
+}
+
 /// `read` may be null.
 std::string memoryText(const ValueName* read, const std::vector<std::string>& address) {
   return read ? read->operation : say("[{}]", join(address, ", "));
@@ -373,13 +381,9 @@ std::string ViewReader::plainText(const llvm::MachineInstr& instruction, const N
     return say("leave {} unset", made);
   if (!constant.empty())
     return constantRow(instruction, made, constant);
-  const std::string deed = deedOf(instruction);
-  if (inputs.size() == 1 && inputs.front() == made && !address.empty())
+  if (inputs == std::vector{made} && !address.empty())
     return "load " + made;
-  if (!namesValues && !made.empty())
-    return say("{} ← {}", made, deed);
-  const std::string work = trimmed(deed + ' ' + join(inputs, ", "));
-  return made.empty() ? work : say("{} = {}", made, work);
+  return workRow(made, deedOf(instruction), inputs, namesValues);
 }
 
 } // namespace passwalk::registers

@@ -94,19 +94,34 @@ std::string keyToForm(const Story& story) {
   return story.isLong() ? text + " A block with … shows only part of its code." : text;
 }
 
+/// May be empty.
+std::string clangsOwnPhis(const flow::Code& flow, bool followsOthers) {
+  std::string first;
+  std::int64_t count = 0;
+  for (const flow::Variable& each : flow.variables)
+    if (!each.isOwn && !each.phis.empty()) {
+      first = first.empty() ? each.name : first;
+      count += std::ssize(each.phis);
+    }
+  if (count == 0)
+    return "";
+  return say(" It makes {} for variables of clang's own, such as {}{}.",
+             counted(count, followsOthers ? "more phi" : "phi"), snippet(first),
+             first == "retval"              ? ", for the result"
+             : first.starts_with("__begin") ? ", for the position in a range-for"
+                                            : "");
+}
+
 } // namespace
 
 void tellForm(const Story& story, const std::string& note) {
   const flow::Code& flow = story.flow;
   int promoted = 0;
   int phis = 0;
-  int helpersPhis = 0;
-  std::string helper;
   int hand = 0;
   for (const flow::Variable& each : flow.variables) {
     promoted += each.isOwn && each.round > 0;
-    (each.isOwn ? phis : helpersPhis) += static_cast<int>(each.phis.size());
-    helper = helper.empty() && !each.isOwn && !each.phis.empty() ? each.name : helper;
+    phis += each.isOwn ? static_cast<int>(each.phis.size()) : 0;
     hand = hand > 0 || each.phis.empty() ? hand : *each.phis.begin();
   }
   if (story.isLong())
@@ -127,20 +142,14 @@ void tellForm(const Story& story, const std::string& note) {
       promoted == 0
           ? "mem2reg finds no variable of yours that it can take out of memory."
           : say("mem2reg takes {} out of memory, and needs {} for that. Each numbered name is "
-                "written in "
-                "one place, so a read shows where its value comes from.",
+                "written in one place, so a read shows where its value comes from.",
                 counted(promoted, "variable"), phis == 0 ? "no phi" : counted(phis, "phi"));
   text += keyToForm(story);
   if (hasDropped)
     text += " A grey phi has only one value to give, so LLVM leaves it out.";
   if (!unwritten.empty())
     text += say(" {} means never written.", snippet(unwritten));
-  if (!helper.empty())
-    text += say(" It makes {} for variables of clang's own, such as {}{}.",
-                counted(helpersPhis, phis > 0 ? "more phi" : "phi"), snippet(helper),
-                helper == "retval"              ? ", for the result"
-                : helper.starts_with("__begin") ? ", for the position in a range-for"
-                                                : "");
+  text += clangsOwnPhis(flow, phis > 0);
   if (flow.isMarkedOptnone)
     text += " The function is marked `optnone`, so `opt` itself would skip it.";
   story.tell({{.id = "form",

@@ -110,6 +110,16 @@ private:
             {{"Variables", "", std::move(table)}}};
   }
 
+  /// The other blocks of a round need not lie in the frontier of `from`.
+  std::string furtherPhis(const Indices& blocks, int from) const {
+    if (blocks.empty())
+      return "";
+    if (std::ranges::includes(flow_.blocks[from].frontier, blocks))
+      return say(" The same goes for {}.", story_.names(blocks, 3));
+    return say(" The frontiers in the table also hold {}, which {} too.", story_.names(blocks, 3),
+               blocks.size() == 1 ? "gets one" : "each get one");
+  }
+
   Still round(int index) const {
     const std::map<int, int>& added = placement_.rounds[index];
     Indices earlier;
@@ -156,13 +166,7 @@ private:
                   "gets a phi as well.",
                   name_, story_.name(from), story_.name(block));
     fresh.erase(block);
-    const bool isOneSource = std::ranges::all_of(
-        added, [&](const auto& each) { return flow_.blocks[from].frontier.contains(each.first); });
-    if (!fresh.empty())
-      text += isOneSource
-                  ? say(" The same goes for {}.", story_.names(fresh, 3))
-                  : say(" The frontiers in the table also hold {}, which {} too.",
-                        story_.names(fresh, 3), fresh.size() == 1 ? "gets one" : "each get one");
+    text += furtherPhis(fresh, from);
     if (index + 1 == placement_.rounds.size())
       text += " Another round would add no block, so the placing ends here.";
     return {step("", say("Round {}: {}", index + 1, counted(std::ssize(added), "phi")), text,
