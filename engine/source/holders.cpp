@@ -222,20 +222,25 @@ const llvm::Value* lastValueBy(const llvm::BasicBlock* block,
 /// that starts with the same value.
 std::optional<Holder> holderByStart(const Index& index, const llvm::PHINode& phi) {
   const auto phis = phi.getParent()->phis();
-  const auto takesFromSibling = [&](const llvm::PHINode& each) {
-    return llvm::any_of(phis, [&](const llvm::PHINode& other) {
-      return &other != &each && llvm::is_contained(each.incoming_values(), &other);
-    });
+  const auto isHandedBetween = [&](const llvm::PHINode& other) {
+    return &other != &phi && (llvm::is_contained(phi.incoming_values(), &other) ||
+                              llvm::is_contained(other.incoming_values(), &phi));
+  };
+  const auto isOwnStart = [&](const llvm::Value* start) {
+    return llvm::isa<llvm::Constant, llvm::Argument>(start) &&
+           llvm::none_of(phis, [&](const llvm::PHINode& other) {
+             return &other != &phi && llvm::is_contained(other.incoming_values(), start);
+           });
   };
   if (phi.getNumIncomingValues() != 2 || !llvm::hasNItemsOrLess(phis, 12) ||
-      llvm::none_of(phis, takesFromSibling))
+      llvm::none_of(phis, isHandedBetween))
     return std::nullopt;
   std::map<const llvm::DILocalVariable*, Holder> starters;
   for (const auto [start, from] : llvm::zip(phi.incoming_values(), phi.blocks()))
     for (const llvm::PHINode& each : phis)
       for (const Holder& holder : holdersOf(index, each))
-        if (llvm::isa<llvm::Constant, llvm::Argument>(start) && holder.indirections == 0 &&
-            holder.bytes == 0 && lastValueBy(from, holder.identity) == start)
+        if (isOwnStart(start) && holder.indirections == 0 && holder.bytes == 0 &&
+            lastValueBy(from, holder.identity) == start)
           starters.try_emplace(holder.identity, holder);
   return starters.size() == 1 ? std::optional(starters.begin()->second) : std::nullopt;
 }

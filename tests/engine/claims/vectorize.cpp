@@ -422,6 +422,17 @@ void f(std::valarray<unsigned char> &v) {
   for (std::size_t i = 0; i < v.size(); i++) v[i] += 1;
 })",
       "`&v[0]`", "data()"}},
+    {"a counter that starts like another variable",
+     {"vectorize", "a.c", R"(void fib(long *out, int n) {
+  long a = 0, b = 1;
+  for (int i = 0; i < n; i++) {
+    long next = a + b;
+    out[i] = a;
+    a = b;
+    b = next;
+  }
+})",
+      "its own value (`i`)", "its own value (`a`)"}},
 };
 
 } // namespace passwalk::test
