@@ -60,7 +60,7 @@ experiment::Change withClauses(PragmaText pragma, const PragmaVerdict& verdict) 
   if (verdict.lacksFor())
     pragma.replace("omp +parallel", "omp parallel for");
   pragma.append(verdict.cure);
-  return pragma.change(verdict.lacksFor() ? trimmed("Add for " + verdict.cure)
+  return pragma.change(verdict.lacksFor() ? trimmed("Make it omp parallel for " + verdict.cure)
                        : replaces         ? say("Use {} instead", verdict.cure)
                                           : "Add " + verdict.cure);
 }

@@ -33,7 +33,9 @@ std::string rowFor(const ValueName& made, const llvm::MachineInstr& instruction)
 std::string resultText(const ValueName* value) {
   if (!value || value->isVariable || value->operation.empty())
     return "";
-  return fitsLabel(value) ? value->name : source::phrase("that");
+  return fitsLabel(value)                ? value->name
+         : value->brief.starts_with("…") ? value->brief
+                                         : source::phrase("that");
 }
 
 std::vector<llvm::Register> inputsOf(const llvm::MachineInstr& instruction) {
